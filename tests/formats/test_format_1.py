@@ -87,7 +87,7 @@ def test_a_changed_package_keeps_the_edits_and_loses_no_category(
 
 
 def test_retracted_skills_return_with_their_edits_columns_and_grants(app, package):
-    app.order("enable", "disabled")
+    app.command("enable", "disabled")
     entry = "  - {slug: retired, title: Title retired, summary: About retired., instructions: Shipped.}\n"
     app.seed(change(package, "skills.yaml", "skills:\n", "skills:\n" + entry))
     query = (
@@ -98,7 +98,7 @@ def test_retracted_skills_return_with_their_edits_columns_and_grants(app, packag
 
 
 def test_an_administrators_skill_can_be_reverted_before_any_run(app):
-    app.order("revert", "taken-over")
+    app.command("revert", "taken-over")
     assert app.skills()["taken-over"] == "Shipped."
 
 

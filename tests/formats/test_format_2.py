@@ -23,8 +23,8 @@ def test_its_past_can_be_read_and_brought_back(app, package, cli_here):
     assert "renamed from old-slug" in cli_here("history", "renamed").stdout
     assert "+ Edited" in cli_here("history", "--agent", "bot").stdout
     assert "revision 4f2a9c1" in cli_here("status").stdout
-    app.order("enable", "disabled")
-    app.order("revert", "admins")
+    app.command("enable", "disabled")
+    app.command("revert", "admins")
     assert app.one("SELECT title FROM skills WHERE slug = 'admins'") == "New"
 
     plan = app.seed(

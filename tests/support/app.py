@@ -1,5 +1,9 @@
-"""The application's side of a database: what people do there, and what they see."""
+"""A test's view of the application: what people do in its tables, and what they see.
 
+It uses the seeder only through the public functions and the command line.
+"""
+
+import json
 import time
 import uuid
 from contextlib import contextmanager
@@ -8,10 +12,20 @@ from copy import copy
 import psycopg
 
 import seeder
-from seeder.operations import orders
-from seeder.postgres.connection import Database
-from seeder.postgres.transaction import HOST_TABLES
+from tests.support.processes import run_here
 from tests.support.server import with_parameters
+
+# A table comes after the tables that it refers to.
+HOST_TABLES = (
+    "deployment_packages",
+    "skills",
+    "skill_tools",
+    "agents",
+    "agent_profiles",
+    "channels",
+    "channel_agents",
+    "plugin_grants",
+)
 
 
 class App:
@@ -34,7 +48,7 @@ class App:
         return value
 
     def until(self, query, *values):
-        """Wait for a query to give a row."""
+        """Wait until the query returns a row, and return its rows."""
         deadline = time.monotonic() + 60
         while not (rows := self.sql(query, *values)):
             assert time.monotonic() < deadline, f"never true: {query}"
@@ -47,16 +61,24 @@ class App:
     def plan(self, package, **settings):
         return seeder.plan(package, self.url, **settings)
 
-    def order(self, command, slug, tenant="acme"):
-        """disable, enable or revert."""
-        with Database(self.url) as database:
-            return database.write(
-                lambda each: getattr(orders, command)(each, tenant, slug)
-            )
+    def command(self, name, slug, *options, tenant="acme", code=0):
+        """Run `seeder disable`, `enable` or `revert`, and check its exit code."""
+        arguments = [name, slug, *options, "--tenant", tenant]
+        return run_here(*arguments, url=self.url, code=code)
+
+    def order(self, name, slug, tenant="acme"):
+        """Run the command, and raise its refusal as an error."""
+        result = self.command(name, slug, tenant=tenant, code=None)
+        if result.returncode:
+            raise seeder.DatabaseError(result.stderr)
+
+    def warnings_of_run(self, package, *options):
+        """Run `seeder run`, and return each warning that it logs as a line of JSON."""
+        lines = run_here("run", package, *options, url=self.url).stderr.splitlines()
+        return [line for line in lines if json.loads(line)["level"] == "warning"]
 
     def migrate(self):
-        with Database(self.url) as database:
-            database.write(lambda transaction: None)
+        run_here("migrate", url=self.url)
 
     def create_skill(
         self, slug, *, owner="person", origin="yours", id=None, tools=(), text="Mine."
@@ -76,6 +98,10 @@ class App:
     def edit_skill(self, slug, text="Edited."):
         self.sql("UPDATE skills SET instructions = %s WHERE slug = %s", text, slug)
 
+    def save_as_administrator(self, slug, text="Theirs."):
+        query = "UPDATE skills SET origin = 'yours', instructions = %s WHERE slug = %s"
+        self.sql(query, text, slug)
+
     def delete_skill(self, slug):
         self.sql("DELETE FROM skills WHERE slug = %s", slug)
 
@@ -94,6 +120,24 @@ class App:
     def grant(self, ref, agent, by="person", kind="skill"):
         query = "INSERT INTO plugin_grants (kind, ref, agent_id, granted_by) VALUES (%s, %s, %s, %s)"
         self.sql(query + " ON CONFLICT DO NOTHING", kind, ref, agent, by)
+
+    def revoke(self, slug, agent="bot"):
+        query = "DELETE FROM plugin_grants WHERE ref = %s AND agent_id = %s"
+        self.sql(query, slug, agent)
+
+    def set_groups(self, *groups):
+        self.sql("UPDATE channels SET allowed_groups = %s WHERE id = 'room'", [*groups])
+
+    def add_member(self, agent):
+        query = "INSERT INTO channel_agents (channel_id, agent_id) VALUES ('room', %s)"
+        self.sql(query, agent)
+
+    def remove_member(self, agent):
+        self.sql("DELETE FROM channel_agents WHERE agent_id = %s", agent)
+
+    def overwrite_checksum(self):
+        """Leave the trace that another program leaves when it seeds the tenant."""
+        self.sql("UPDATE deployment_packages SET checksum = 'other', loaded_at = now()")
 
     def dump(self, *more_tables):
         """Back up the application's tables, and none of the seeder's."""
@@ -119,9 +163,25 @@ class App:
     def grants(self):
         return set(self.sql("SELECT ref, agent_id, granted_by FROM plugin_grants"))
 
+    def granted(self, agent="bot"):
+        """Return the slugs that the agent is granted, whoever granted them."""
+        query = "SELECT ref FROM plugin_grants WHERE agent_id = %s ORDER BY 1"
+        return self.column(query, agent)
+
+    def groups(self):
+        return self.one("SELECT allowed_groups FROM channels WHERE id = 'room'")
+
+    def members(self):
+        return self.column(
+            "SELECT agent_id FROM channel_agents WHERE channel_id = 'room' ORDER BY 1"
+        )
+
+    def configuration(self, agent="bot"):
+        return self.one("SELECT configuration FROM agents WHERE id = %s", agent)
+
     def history(self, slug):
         return self.sql(
-            "SELECT version, reason, instructions FROM seeder_history WHERE slug = %s ORDER BY id",
+            "SELECT version, reason, instructions FROM seeder_history WHERE slug = %s ORDER BY at, id",
             slug,
         )
 
@@ -131,14 +191,14 @@ class App:
         )
 
     def versions(self):
-        """Every row of every table, with the transactions that wrote and locked it."""
+        """Return every row of every table, with the transaction that wrote it."""
         return {
             table: sorted(self.sql(f"SELECT xmin::text, t::text FROM {table} t"))
             for table in self.tables()
         }
 
     def content(self):
-        """The application's rows, without times and generated ids."""
+        """Return the application's rows, without times and generated ids."""
         noise = "'{created_at,updated_at,loaded_at,source_path,package_id,deleted_at}'::text[]"
         query = f"SELECT (to_jsonb(t) - {noise})::text, to_jsonb(t) ->> 'deleted_at' IS NULL FROM {{}} t"
         rows = {
@@ -152,7 +212,7 @@ class App:
 
 @contextmanager
 def as_role(app):
-    """The application as a new role sees it, which may write every table and owns none."""
+    """Yield a copy of `app` that seeds as a new role, which may write every table but owns none."""
     name = f"seeder_test_{uuid.uuid4().hex}"
     app.sql(f"CREATE ROLE {name} LOGIN PASSWORD 'secret'")
     app.sql(
