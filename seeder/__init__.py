@@ -13,9 +13,9 @@ from seeder.errors import (
 
 if TYPE_CHECKING:
     from seeder.boot import plan, seed
-    from seeder.delivery.catalogue import Catalogue, prompt
-    from seeder.delivery.refusals import DisabledError, NotFoundError, RefusalError
-    from seeder.delivery.skills import ServedSkill
+    from seeder.catalogue.catalogue import Catalogue, prompt
+    from seeder.catalogue.refusals import DisabledError, NotFoundError, RefusalError
+    from seeder.catalogue.skills import ServedSkill
     from seeder.package.load import validate
     from seeder.package.model import Package
     from seeder.package.problems import Problem
@@ -49,12 +49,12 @@ __all__ = [
 _MODULES = {
     "seed": "boot",
     "plan": "boot",
-    "Catalogue": "delivery.catalogue",
-    "prompt": "delivery.catalogue",
-    "ServedSkill": "delivery.skills",
-    "RefusalError": "delivery.refusals",
-    "NotFoundError": "delivery.refusals",
-    "DisabledError": "delivery.refusals",
+    "Catalogue": "catalogue.catalogue",
+    "prompt": "catalogue.catalogue",
+    "ServedSkill": "catalogue.skills",
+    "RefusalError": "catalogue.refusals",
+    "NotFoundError": "catalogue.refusals",
+    "DisabledError": "catalogue.refusals",
     "validate": "package.load",
     "Package": "package.model",
     "Problem": "package.problems",

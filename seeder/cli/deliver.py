@@ -2,13 +2,13 @@
 
 import click
 
+from seeder.catalogue.budget import Budget
+from seeder.catalogue.catalogue import Catalogue
+from seeder.catalogue.prompt import Mode, make_prompt
+from seeder.catalogue.reads import Total, check_run_id
+from seeder.catalogue.usage import Review, review, totals
 from seeder.cli import options, output, prompt_options
 from seeder.cli.options import example, option
-from seeder.delivery.budget import Budget
-from seeder.delivery.catalogue import Catalogue
-from seeder.delivery.prompt import Mode, make_prompt
-from seeder.delivery.reads import Total, check_run_id
-from seeder.delivery.usage import Review, review, totals
 
 agent_option = option(
     "--agent", metavar="ID", help="Only the skills granted to this agent."

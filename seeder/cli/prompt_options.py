@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import click
 
+from seeder.catalogue.budget import MAX_BYTES, WARN_BYTES
 from seeder.cli.options import Command, option
-from seeder.delivery.budget import MAX_BYTES, WARN_BYTES
 
 
 def prompt_mode(text: str) -> Callable[[Command], Command]:

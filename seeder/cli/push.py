@@ -12,10 +12,10 @@ import click
 from seeder.cli import options, output
 from seeder.cli.database import connect
 from seeder.cli.options import example, option
-from seeder.delivery.push import mirror
-from seeder.delivery.push.api import Api
-from seeder.delivery.push.ledger import Ledger
-from seeder.delivery.push.report import AgentOutcome, Report
+from seeder.push import mirror
+from seeder.push.api import Api
+from seeder.push.ledger import Ledger
+from seeder.push.report import AgentOutcome, Report
 
 T = TypeVar("T")
 

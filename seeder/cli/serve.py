@@ -5,16 +5,16 @@ import signal
 
 import click
 
+from seeder.catalogue.reads import check_run_id
 from seeder.cli import options, output
 from seeder.cli.database import connect
 from seeder.cli.deliver import agent_option, open_catalogue
 from seeder.cli.options import example, option
-from seeder.delivery.reads import check_run_id
-from seeder.delivery.serve import transports
-from seeder.delivery.serve.counter import Counter
-from seeder.delivery.serve.endpoint import Endpoint, read_token
-from seeder.delivery.serve.library import Library
-from seeder.delivery.serve.server import make_server
+from seeder.mcp import transports
+from seeder.mcp.counter import Counter
+from seeder.mcp.endpoint import Endpoint, read_token
+from seeder.mcp.library import Library
+from seeder.mcp.server import make_server
 
 
 @click.command(

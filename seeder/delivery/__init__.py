@@ -1,1 +1,0 @@
-"""Handing seeded skills to models. A boot imports none of it."""

@@ -1,1 +1,0 @@
-"""Mirroring the catalogue to Anthropic's Skills API."""

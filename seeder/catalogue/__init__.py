@@ -1,0 +1,1 @@
+"""Handing seeded skills to models. A boot imports none of it."""

@@ -1,0 +1,1 @@
+"""Mirroring the catalogue to Anthropic's Skills API."""

@@ -1,0 +1,92 @@
+import os
+import runpy
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from seeder.postgres.connection import Database
+from seeder.push import mirror
+from seeder.push.api import Api
+from seeder.push.ledger import Ledger, pushed
+from tests.push.fake import KEY, Fake
+from tests.support.shared_database import emptied_app, fresh, shared_app  # noqa: F401
+
+FENCE = Path(__file__).with_name("fence")
+runpy.run_path(str(FENCE / "sitecustomize.py"))
+
+
+@pytest.fixture(autouse=True)
+def fake(app, monkeypatch):
+    """The only server, but for the database, that this test and its processes can reach."""
+    with Fake() as fake:
+        for name in [*os.environ]:
+            if name.lower().endswith("_proxy") or name.startswith(
+                ("ANTHROPIC_", "OTEL_")
+            ):
+                monkeypatch.delenv(name)
+        # macOS and Windows also have proxies outside the environment.
+        monkeypatch.setenv("no_proxy", "*")
+        # The fake speaks plain HTTP, and loading the machine's roots is slow.
+        monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+        monkeypatch.setenv("SSL_CERT_DIR", str(FENCE))
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", fake.url)
+        database = app.connection.info
+        allowed = [
+            fake.address,
+            f"{database.host}:{database.port}",
+            f"{database.hostaddr}:{database.port}",
+        ]
+        monkeypatch.setenv("FENCE_ALLOWS", " ".join(allowed))
+        monkeypatch.setenv("PYTHONPATH", str(FENCE), prepend=os.pathsep)
+        yield fake
+
+
+class Pusher:
+    """`seeder push` in this process, which spares each test the seconds that the SDK takes to import."""
+
+    def __init__(self, url):
+        self.url, self.warnings, self.waits = url, [], []
+
+    def __call__(self, *agents, url=None, tenant=None, timeout=60, wait=60, **settings):
+        database = Database(url or self.url, wait, self.waits.append)
+        with closing(Api(timeout, self.waits.append)) as api, database:
+            return mirror.push(api, Ledger(database, tenant), self, agents, **settings)
+
+    def actions(self, *agents, **settings):
+        report = self(*agents, **settings)
+        return {skill.slug: skill.action for skill in report.skills}
+
+    def warn(self, event, **fields):
+        self.warnings.append({"event": event} | fields)
+
+    def progress(self, steps, length, label):
+        return steps
+
+
+@pytest.fixture
+def push(app, monkeypatch):
+    monkeypatch.setattr("seeder.push.api.FIRST_PAUSE", 0.001)
+    return Pusher(app.url)
+
+
+@pytest.fixture
+def ship(app, package):
+    """Seeds exactly these skills."""
+    return lambda *skills: app.seed(package.ship(skills=skills))
+
+
+@pytest.fixture
+def recorded(app):
+    """Each slug's remote ids, as `list` and `show` read them."""
+
+    def read():
+        with Database(app.url) as database:
+            found = database.read(lambda transaction: pushed(transaction, "acme"))
+        return {
+            slug: [copy["remote_id"] for copy in copies]
+            for slug, copies in found.items()
+        }
+
+    return read
