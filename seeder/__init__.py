@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from seeder.package.problems import Problem
     from seeder.planning.plan import Change, Notice, Plan
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Catalogue",
