@@ -1,4 +1,4 @@
-"""Which failures are worth waiting for, whoever words them and in whatever language."""
+"""Which connection failures are retried, from any proxy and in any language."""
 
 import uuid
 
@@ -16,7 +16,10 @@ from tests.support.server import new_database, with_parameters
 
 
 def failure(url, code):
-    """A refusal must come at once. For what may pass, the wait is cut to nothing."""
+    """Run the seeder, check that it exits with `code` at once, and return its error.
+
+    A temporary failure (exit 5) would be retried, so it is run with no wait.
+    """
     wait = "0" if code == 5 else "30"
     result = run_here("run", SUPPORT_DESK, "--wait", wait, url=url, code=code)
     assert not result.logged("waiting")
@@ -33,7 +36,7 @@ def language(request, own_server):
     own_server.speak("C")
 
 
-def test_a_refused_login_is_judged_the_same_in_any_language(own_server, language):
+def test_a_refused_login_is_classified_the_same_in_any_language(own_server, language):
     admin, name = own_server.admin, f"role_{uuid.uuid4().hex}"
     admin.sql(f"CREATE ROLE {name} LOGIN PASSWORD '{PASSWORD}'")
     url = with_parameters(admin.url, user=name, password=PASSWORD)
@@ -54,12 +57,12 @@ def test_a_refused_login_is_judged_the_same_in_any_language(own_server, language
     assert name in failure(url, 4)
 
 
-def test_a_role_that_does_not_exist_is_refused_where_no_password_is_asked(server):
+def test_a_role_that_does_not_exist_is_refused(server):
     assert "no_such_role" in failure(with_parameters(server, user="no_such_role"), 4)
 
 
 @pytest.mark.parametrize("name", ["certificate file", "authentication failed"])
-def test_a_databases_name_is_not_taken_for_the_cause(server, name):
+def test_a_databases_name_is_not_mistaken_for_the_cause(server, name):
     assert name in failure(with_parameters(server, dbname=name), 5)
 
 
@@ -84,7 +87,7 @@ def test_a_databases_name_is_not_taken_for_the_cause(server, name):
         (5, "57P03", "das Datenbanksystem startet"),
     ],
 )
-def test_a_proxys_refusal_is_judged_by_its_words_or_its_code(code, sqlstate, message):
+def test_a_proxys_refusal_is_classified_by_message_or_code(code, sqlstate, message):
     with Refusing(sqlstate, message) as proxy:
         assert message in failure(proxy.url, code)
 
@@ -93,7 +96,7 @@ def test_a_proxys_refusal_is_judged_by_its_words_or_its_code(code, sqlstate, mes
     "code, first",
     [(5, "Max client connections reached"), (4, "Tenant or user not found")],
 )
-def test_of_several_answers_one_that_may_pass_is_waited_for(code, first):
+def test_several_hosts_are_retried_if_one_failure_is_temporary(code, first):
     with (
         Refusing("XX000", first) as one,
         Refusing("XX000", "SSL connection is required") as two,
@@ -123,9 +126,9 @@ def test_a_setting_that_libpq_refuses_is_exit_2_at_once(query):
 
 @pytest.mark.parametrize("query", ["no_such=1", "TimeZone=Mars", "shared_buffers=1GB"])
 def test_a_setting_that_the_server_refuses_is_exit_2_at_once(app, query):
-    said = failure(f"{app.url}&{query}", 2)
-    assert query.partition("=")[0] in said
-    assert "--database-url of its own" in said
+    error = failure(f"{app.url}&{query}", 2)
+    assert query.partition("=")[0] in error
+    assert "--database-url of its own" in error
     assert app.skills() == {}
 
 
