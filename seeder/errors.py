@@ -20,13 +20,20 @@ class SettingsError(SeederError):
 
 
 class PackageError(SeederError):
-    """The package is refused. `problems` has its errors and warnings, in file order."""
+    """The package is refused.
+
+    `problems` has its errors and warnings, in file order. `tenant` is the id of the
+    package's tenant, if that much of the package could be read.
+    """
 
     exit_code = 3
 
-    def __init__(self, problems: Sequence["Problem"]) -> None:
+    def __init__(
+        self, problems: Sequence["Problem"], tenant: str | None = None
+    ) -> None:
         super().__init__(problems)
         self.problems = tuple(problems)
+        self.tenant = tenant
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))

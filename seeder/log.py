@@ -1,11 +1,90 @@
-"""What the parts that log need of a logger. The command line supplies one."""
+"""The log that the commands write to stderr, built on structlog.
 
-from typing import Any, Protocol
+structlog's global configuration is never touched, because it belongs to any program
+that imports the seeder. The functions of the Python API do not log.
+"""
+
+import os
+import sys
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from seeder.text import one_line, printable, without_passwords
+
+if TYPE_CHECKING:
+    from structlog.typing import FilteringBoundLogger, Processor
+
+Log = Any  # delivery/serve still imports this name
+
+_LEVEL_COLOURS = {"info": "green", "warning": "yellow", "error": "red"}
+
+# Not a context variable, because the threads that a command starts must see it too.
+_bound_fields: dict[str, object] = {}
 
 
-class Log(Protocol):
-    def info(self, event: str, **fields: Any) -> Any: ...
+def get_logger() -> "FilteringBoundLogger":
+    """Return a logger that writes plain lines to a terminal, and JSON anywhere else.
 
-    def warning(self, event: str, **fields: Any) -> Any: ...
+    It never renders an exception, whose message or variables could hold a password.
+    """
+    import structlog  # slow to import, and most commands log nothing
 
-    def error(self, event: str, **fields: Any) -> Any: ...
+    processors: list[Processor] = [_mask_passwords, structlog.processors.add_log_level]
+    if sys.stderr.isatty():
+        processors.append(_render_for_terminal)
+    else:
+        processors.append(_add_bound_fields)
+        processors.append(structlog.processors.TimeStamper(fmt="iso"))
+        processors.append(structlog.processors.JSONRenderer())
+    logger: FilteringBoundLogger = structlog.wrap_logger(
+        structlog.WriteLogger(sys.stderr),
+        processors,
+        wrapper_class=structlog.make_filtering_bound_logger("info"),
+    )
+    return logger
+
+
+def bind(**fields: object) -> None:
+    """Add these fields to every later JSON line. Empty values are left out."""
+    for name, value in fields.items():
+        if value not in (None, ""):
+            _bound_fields[name] = _masked(value)
+
+
+def clear_bound_fields() -> None:
+    """Forget what `bind` has added."""
+    _bound_fields.clear()
+
+
+def _masked(value: object) -> object:
+    return without_passwords(value) if isinstance(value, str) else value
+
+
+def _mask_passwords(_: object, level: str, event: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _masked(value) for name, value in event.items()}
+
+
+def _add_bound_fields(
+    _: object, level: str, event: Mapping[str, Any]
+) -> dict[str, Any]:
+    return {**_bound_fields, **event}
+
+
+def _render_for_terminal(_: object, level: str, event: Mapping[str, Any]) -> str:
+    """For example, `warning: skill skipped (slug one): a person has taken it`."""
+    text = event["event"].replace("_", " ")
+    details = [
+        f"{name} {value}"
+        for name, value in event.items()
+        if name not in ("event", "level", "reason") and value is not None
+    ]
+    if details:
+        text += f" ({', '.join(details)})"
+    if event.get("reason"):
+        text += f": {event['reason']}"
+    label = f"{level}:"
+    if not os.environ.get("NO_COLOR"):
+        label = click.style(label, fg=_LEVEL_COLOURS[level])
+    return f"{label} {printable(one_line(text))}"

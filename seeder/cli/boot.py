@@ -8,10 +8,10 @@ from typing import Any, NoReturn
 
 import click
 
+from seeder import log
 from seeder.boot import seed
 from seeder.cli import options, output
 from seeder.cli.options import example
-from seeder.cli.problems import log_problems
 from seeder.cli.summary import log_notices, summary
 from seeder.errors import SettingsError
 from seeder.text import quoted
@@ -39,26 +39,31 @@ class ThenCommand(click.Command):
     cls=ThenCommand, epilog=example("seeder run ./package -- node server.js")
 )
 @options.package
-@options.database_url
-@options.wait(60)
+@options.connection(wait=60)
 @options.release
 @options.revision
 @options.force
 @options.create_tables
 @options.skills_only
 @options.package_tenant
-@options.as_json
-def run(as_json: bool, **settings: Any) -> None:
+@options.formats()
+def run(connection: options.ConnectionOptions, **settings: Any) -> None:
     """Seed the package, then become COMMAND.
 
     PACKAGE defaults to TENANT_PACKAGE_DIR.
     """
     started = time.monotonic()
-    done = seed(**settings, on_wait=output.log_waiting)
-    log_problems(done.warnings)
+    done = seed(
+        database_url=connection.url,
+        wait=connection.wait,
+        on_wait=output.log_waiting,
+        **settings,
+    )
+    log.bind(tenant=done.tenant)
+    output.log_problems(done.warnings)
     log_notices(done)
     if not sys.stderr.isatty():  # a person has the line below
-        output.log().info(
+        log.get_logger().info(
             "run_finished",
             outcome=done.outcome,
             tenant=done.tenant,
@@ -68,7 +73,7 @@ def run(as_json: bool, **settings: Any) -> None:
             counts=done.counts | {"skipped": len(done.skipped)},
             duration=round(time.monotonic() - started, 3),
         )
-    if as_json:
+    if output.chosen_format() == "json":
         output.print_json(done.as_json())
     else:
         output.say(f"{done.tenant}: {summary(done)}")
@@ -84,7 +89,8 @@ def _become(command: list[str]) -> NoReturn:
     try:
         os.execvp(command[0], command)
     except (OSError, ValueError) as error:
-        output.json_wanted = False  # the one document is out already
+        # The one JSON document is already printed, so this failure must not add one.
+        click.get_current_context().ensure_object(output.Format).name = "text"
         cause = getattr(error, "strerror", error)
         raise SettingsError(
             f"the package is seeded, but {quoted(command[0])} cannot be run: {cause}"

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from seeder import log
 from seeder.cli import output
 from seeder.postgres.connection import Database
 from seeder.postgres.transaction import Transaction
@@ -22,6 +23,7 @@ def for_tenant(
 
     def work_for_tenant(transaction: Transaction) -> T:
         chosen = choose_tenant(transaction, tenant)
+        log.bind(tenant=chosen)
         return work(transaction, chosen)
 
     return work_for_tenant

@@ -9,21 +9,21 @@ from typing import Any
 
 import click
 
+from seeder import log
 from seeder.cli import output
-from seeder.cli.problems import log_problems
 from seeder.errors import PackageError, SeederError
 from seeder.text import printable, without_passwords
 
 TERMINATION_LOG_BYTES = 4096
 
 
-def report(error: Exception) -> int:
+def report(error: Exception, as_json: bool) -> int:
     """Tell the user of `error`, and return the exit code."""
     if isinstance(error, click.ClickException):
         _report_wrong_usage(error)
         return error.exit_code
     failure = _as_seeder_error(error)
-    _report_failure(failure)
+    _report_failure(failure, as_json)
     return failure.exit_code
 
 
@@ -47,18 +47,19 @@ def _report_wrong_usage(error: click.ClickException) -> None:
     _write_termination_log(usage)
 
 
-def _report_failure(error: SeederError) -> None:
+def _report_failure(error: SeederError, as_json: bool) -> None:
     message = without_passwords(str(error))
     document: dict[str, Any] = {"error": message, "exit_code": error.exit_code}
     if isinstance(error, PackageError):
-        log_problems(error.problems)
+        log.bind(tenant=error.tenant)
+        output.log_problems(error.problems)
         document["problems"] = [problem._asdict() for problem in error.problems]
     elif sys.stderr.isatty():
         label = output.in_colour("error:", "red", sys.stderr)
         print(label, printable(message), file=sys.stderr)
     else:
-        output.log().error("failed", **document)
-    if output.json_wanted:
+        log.get_logger().error("failed", **document)
+    if as_json:
         with suppress(OSError):
             output.print_json(document)
     _write_termination_log(message)

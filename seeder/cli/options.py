@@ -1,16 +1,155 @@
 """The options that several commands share."""
 
+import os
 from collections.abc import Callable
-from typing import Any, TypeVar
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import click
 
+from seeder import log
 from seeder.cli import output
 from seeder.text import storable
+
+if TYPE_CHECKING:
+    from seeder.postgres.connection import Database
+    from seeder.postgres.transaction import Transaction
 
 CHECK_FAILED = 6  # the exit code of --check
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+P = ParamSpec("P")
+T = TypeVar("T")
+Operation = Callable[Concatenate["Transaction", str, P], T]
+
+
+@dataclass(frozen=True)
+class ConnectionOptions:
+    """The values of --database-url and --wait.
+
+    The methods import what they need, so that a command which ends up using no
+    database does not spend time loading psycopg.
+    """
+
+    url: str | None = field(repr=False)
+    wait: float
+
+    def open(self) -> "Database":
+        """Return the database, for use in a `with` block."""
+        from seeder.postgres.connection import Database
+
+        return Database(self.url, self.wait, output.log_waiting)
+
+    def read(
+        self,
+        tenant: str | None,
+        operation: Operation[P, T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Return `operation(transaction, tenant, ...)`, run in a read-only transaction.
+
+        If `tenant` is None, the operation gets the database's only tenant.
+        """
+        with self.open() as database:
+            return database.read(
+                lambda each: operation(each, _choose(each, tenant), *args, **kwargs)
+            )
+
+    def write(
+        self,
+        tenant: str | None,
+        operation: Operation[P, T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Do the same as `read`, in a transaction that holds the seeder's lock."""
+        with self.open() as database:
+            return database.write(
+                lambda each: operation(each, _choose(each, tenant), *args, **kwargs)
+            )
+
+
+def _choose(transaction: "Transaction", tenant: str | None) -> str:
+    from seeder.store.lookup import choose_tenant
+
+    chosen = choose_tenant(transaction, tenant)
+    log.bind(tenant=chosen)
+    return chosen
+
+
+def connection(wait: int = 5) -> Callable[[Callable[..., T]], Callable[..., T]]:
+    """Add --database-url and --wait, whose default is `wait` seconds.
+
+    The command receives both as one `ConnectionOptions`, named `connection`.
+    """
+
+    def decorate(command: Callable[..., T]) -> Callable[..., T]:
+        @click.option(
+            "--database-url",
+            metavar="URL",
+            help="Defaults to DATABASE_URL, the file named by DATABASE_URL_FILE, "
+            "or the PG* variables.",
+        )
+        @option(
+            "--wait",
+            type=click.FloatRange(min=0),
+            default=wait,
+            metavar="SECONDS",
+            help="How long to wait for the database, its tables and locks.",
+        )
+        @wraps(command)
+        def with_connection(database_url: str | None, wait: float, **others: Any) -> T:
+            return command(connection=ConnectionOptions(database_url, wait), **others)
+
+        return with_connection
+
+    return decorate
+
+
+def formats(*others: str, help: str = "") -> Callable[[Command], Command]:
+    """Add --json, and also --format if the command has formats besides text and JSON.
+
+    --json means --format json, and wins if both are given. The command receives no
+    argument: it calls `output.show`, or asks `output.chosen_format`.
+    """
+    names = ["text", "json", *others]
+
+    def default() -> str:
+        # The variable is seen by every command, and may be meant for another one.
+        name = os.environ.get("SEEDER_FORMAT", "")
+        return name if name in names else "text"
+
+    json_option = option(
+        "--json",
+        is_flag=True,
+        expose_value=False,
+        callback=_set_format,
+        help="Print one JSON document.",
+    )
+    format_option = click.option(
+        "--format",
+        type=click.Choice(names),
+        default=default,
+        expose_value=False,
+        callback=_set_format,
+        help=f"{help}  [env var: SEEDER_FORMAT]",
+    )
+    if not others:
+        return json_option
+    return lambda command: format_option(json_option(command))
+
+
+def _set_format(context: click.Context, _: click.Parameter, value: str | bool) -> None:
+    chosen = context.ensure_object(output.Format)
+    if value and chosen.name != "json":
+        chosen.name = "json" if value is True else value
+
+
+def _bind_to_log(context: click.Context, parameter: click.Parameter, value: T) -> T:
+    log.bind(**{str(parameter.name): value})
+    return value
 
 
 def option(flag: str, *names: str, **settings: Any) -> Callable[[Command], Command]:
@@ -65,7 +204,7 @@ def as_slug(typed: str) -> str:
 def _remember_json(
     context: click.Context, parameter: click.Parameter, wanted: bool
 ) -> bool:
-    output.json_wanted = wanted
+    _set_format(context, parameter, wanted)
     return wanted
 
 
@@ -78,10 +217,16 @@ database_url = click.option(
     help="Else DATABASE_URL, the file named by DATABASE_URL_FILE, or PG* variables.",
 )
 tenant = option(
-    "--tenant", metavar="ID", help="The tenant, if the database has several."
+    "--tenant",
+    metavar="ID",
+    callback=_bind_to_log,
+    help="The tenant, if the database has several.",
 )
 package_tenant = option(
-    "--tenant", metavar="ID", help="The tenant, if the package has no brand.yaml."
+    "--tenant",
+    metavar="ID",
+    callback=_bind_to_log,
+    help="The tenant, if the package has no brand.yaml.",
 )
 skills_only = option(
     "--skills-only", is_flag=True, help="Leave agents, channels and their grants alone."
@@ -105,7 +250,13 @@ release = option(
     "--release",
     type=click.IntRange(min=0),
     metavar="N",
+    callback=_bind_to_log,
     help="A number that rises with each deployment. A lower one writes nothing.",
 )
-revision = option("--revision", metavar="TEXT", help="A label, such as a commit id.")
+revision = option(
+    "--revision",
+    metavar="TEXT",
+    callback=_bind_to_log,
+    help="A label, such as a commit id.",
+)
 slug = click.argument("slug", type=as_slug)

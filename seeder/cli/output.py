@@ -6,18 +6,42 @@ Users' text is escaped on its way to either, so that it cannot drive a terminal.
 import json
 import os
 import sys
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
-from seeder.log import Log
+from seeder.log import get_logger
+from seeder.package.problems import Problem
 from seeder.text import one_line, printable
 
-json_wanted = False  # set by --json; a failure is then a document too
 
-_LEVEL_COLOURS = {"info": "green", "warning": "yellow", "error": "red"}
+@dataclass
+class Format:
+    """The output format that the options ask for. It is the click context's object."""
+
+    name: str = "text"
+
+
+def chosen_format() -> str:
+    """Return "text", "json", or another format that the running command offers."""
+    return click.get_current_context().ensure_object(Format).name
+
+
+def show(document: Any, text: str | Callable[[], object]) -> None:
+    """Print a command's result: `document` if JSON was asked for, or else `text`.
+
+    `text` is either a string or a function that does the printing.
+    """
+    if chosen_format() == "json":
+        print_json(document)
+    elif callable(text):
+        text()
+    else:
+        say(text)
 
 
 def coloured(stream: Any = None) -> bool:
@@ -55,7 +79,7 @@ def result(as_json: bool, document: Any, text: str) -> None:
 
 
 def table(rows: Iterable[Iterable[object]], indent: str = "") -> None:
-    lines = [[_harmless(cell) for cell in row] for row in rows]
+    lines = [[printable(one_line(str(cell))) for cell in row] for row in rows]
     columns = zip(*lines, strict=True)
     widths = [max(map(len, column)) for column in columns]
     for cells in lines:
@@ -67,57 +91,51 @@ def when(time: datetime) -> str:
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
-def log() -> Log:
-    return _StderrLog()
-
-
 def log_waiting(reason: str) -> None:
-    log().info("waiting", reason=reason)
+    """Log what a command is waiting for. This is the `on_wait` of every command."""
+    get_logger().info("waiting", reason=reason)
 
 
-class _StderrLog:
-    """One line an event: plain text on a terminal, and JSON anywhere else."""
-
-    def info(self, event: str, **fields: Any) -> None:
-        self._write("info", event, fields)
-
-    def warning(self, event: str, **fields: Any) -> None:
-        self._write("warning", event, fields)
-
-    def error(self, event: str, **fields: Any) -> None:
-        self._write("error", event, fields)
-
-    def _write(self, level: str, event: str, fields: dict[str, Any]) -> None:
-        if sys.stderr.isatty():
-            line = _plain_line(level, event, fields)
-        else:
-            line = _json_line(level, event, fields)
-        # One write, so that the lines of several threads do not mix.
-        sys.stderr.write(line + "\n")
-        sys.stderr.flush()
+def print_problems(problems: Iterable[Problem], stream: TextIO) -> None:
+    """Print a line for each problem. A terminal also gets the source and a caret."""
+    for problem in problems:
+        line = _problem_line(problem)
+        if stream.isatty():
+            colour = "red" if problem.severity == "error" else "yellow"
+            line = in_colour(line, colour, stream) + _caret(problem)
+        print(line, file=stream)
 
 
-def _json_line(level: str, event: str, fields: dict[str, Any]) -> str:
-    timestamp = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
-    heading = {"event": event, "level": level, "timestamp": timestamp}
-    return json.dumps(fields | heading, default=repr)
+def log_problems(problems: Iterable[Problem]) -> None:
+    """Write a package's errors and warnings to stderr."""
+    if sys.stderr.isatty():
+        print_problems(problems, sys.stderr)
+        return
+    logger = get_logger()
+    for problem in problems:
+        write = logger.error if problem.severity == "error" else logger.warning
+        write(f"package_{problem.severity}", problem=_problem_line(problem))
 
 
-def _plain_line(level: str, event: str, fields: dict[str, Any]) -> str:
-    """For example, `warning: skill skipped (slug one): a person has taken it`."""
-    label = in_colour(f"{level}:", _LEVEL_COLOURS[level], sys.stderr)
-    text = event.replace("_", " ")
-    details = [
-        f"{name} {value}"
-        for name, value in fields.items()
-        if name != "reason" and value is not None
-    ]
-    if details:
-        text += f" ({', '.join(details)})"
-    if fields.get("reason"):
-        text += f": {fields['reason']}"
-    return f"{label} {_harmless(text)}"
+def _problem_line(problem: Problem) -> str:
+    return printable(str(problem)).replace("\n", "\\n")
 
 
-def _harmless(value: object) -> str:
-    return printable(one_line(str(value)))
+def _caret(problem: Problem) -> str:
+    """Return the problem's source line, with a caret under its column."""
+    if not problem.excerpt.strip() or problem.column > len(problem.excerpt) + 1:
+        return ""
+    excerpt = printable(problem.excerpt).expandtabs(4)
+    before = printable(problem.excerpt[: problem.column - 1]).expandtabs(4)
+    margin = " " * sum(map(_width, before))
+    return f"\n{problem.line:6} | {excerpt}\n{'':6} | {margin}^"
+
+
+def _width(character: str) -> int:
+    """Return how many columns of a terminal the character fills."""
+    if unicodedata.combining(character):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
+
+
+log = get_logger  # the old name

@@ -2,15 +2,18 @@
 
 import gc
 import os
+import re
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 from click.shell_completion import CompletionItem
 
-from seeder import __version__
+from seeder import __version__, log
+from seeder.cli import output
 from seeder.cli.failures import report
 from seeder.errors import SettingsError
 from seeder.text import did_you_mean
@@ -35,11 +38,13 @@ SECTIONS = {
     "Write a package": [
         Listed("init", "author", "Start a small package, or a fork of another."),
         Listed("add", "author", "Copy in a skill folder, or a zip of one."),
+        Listed("lint", "validate", "Check that a package's skills will work."),
         Listed("build", "author", "Write a package that stands alone."),
         Listed("export", "export", "Write people's edits back into a package."),
     ],
     "Look at a deployment": [
         Listed("status", "status", "Show the last runs, and what differs."),
+        Listed("why", "why", "Say why a change to a skill is not showing."),
         Listed("list", "look", "List the tenant's skills."),
         Listed("explain", "look", "Show which tools an agent is offered, and why."),
         Listed("show", "show", "Print a skill as a SKILL.md."),
@@ -117,9 +122,20 @@ class Program(click.Group):
         return commands + options
 
 
+def _module_of(listed: Listed) -> str:
+    """Find the module that defines a command, trying the listed one first."""
+    name = listed.name
+    definition = rf'^@click\.(command|group)\((\s*"{name}"|(.*\n)(.+\n)*?def {name}\()'
+    files = Path(__file__).parent.glob("*.py")
+    for file in sorted(files, key=lambda file: file.stem != listed.module):
+        if re.search(definition, file.read_text(encoding="utf-8"), re.MULTILINE):
+            return file.stem
+    raise SettingsError(f"there is no command {name!r}")
+
+
 def _load(listed: Listed) -> click.Command:
     try:
-        module = import_module(f"seeder.cli.{listed.module}")
+        module = import_module(f"seeder.cli.{_module_of(listed)}")
     except ImportError:
         if listed.if_not_installed:
             raise SettingsError(listed.if_not_installed) from None
@@ -146,14 +162,16 @@ def run() -> int:
     """Run the command that the arguments name, and return its exit code."""
     sys.stdout = _as_utf8(sys.stdout)
     sys.stderr = _as_utf8(sys.stderr)
+    log.clear_bound_fields()
+    chosen = output.Format()
     try:
-        code: int = program.main(prog_name="seeder", standalone_mode=False) or 0
+        code: int = program.main(None, "seeder", standalone_mode=False, obj=chosen) or 0
         with suppress(BrokenPipeError):
             sys.stdout.flush()  # a full disk must not pass for success
     except SystemExit as done:  # shell completion, or a closed pipe
         code = int(done.code or 0)
     except Exception as error:
-        code = report(error)
+        code = report(error, as_json=chosen.name == "json")
     with suppress(OSError):
         sys.stdout.flush()
         sys.stderr.flush()

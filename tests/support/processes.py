@@ -10,7 +10,7 @@ from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
 
-from seeder.cli import output, program
+from seeder.cli import program
 
 SEEDER = str(Path(sys.executable).with_name("seeder"))
 
@@ -73,7 +73,6 @@ def run_here(*arguments, code=0, url=None, env=None, cwd="."):
     streams = [io.TextIOWrapper(io.BytesIO(), write_through=True) for _ in range(2)]
     with (
         patch.object(sys, "argv", command),
-        patch.object(output, "json_wanted", False),
         patch.dict(os.environ, environment(url, **env or {})),
         chdir(cwd),
         redirect_stdout(streams[0]),
