@@ -1,15 +1,5 @@
-"""Lists of text as parameters."""
+"""The old home of `array`."""
 
-from collections.abc import Iterable
+from seeder.postgres.statements import array
 
-from psycopg.adapt import PyFormat, Transformer
-
-
-def array(values: Iterable[str]) -> str:
-    """The sorted values as one literal, for a parameter that is cast to `text[]`.
-
-    Made once, it serves many statements.
-    """
-    entries = sorted(values)
-    dumper = Transformer().get_dumper(entries, PyFormat.TEXT)
-    return bytes(dumper.dump(entries) or b"").decode()
+__all__ = ["array"]

@@ -2,7 +2,6 @@
 
 import ctypes
 import inspect
-import math
 import re
 import selectors
 import time
@@ -66,10 +65,7 @@ _PQERRORS_SQLSTATE = 3
 
 def arguments(address: Address, seconds: float = USUAL_TIMEOUT) -> dict[str, Any]:
     """What psycopg needs to connect within about `seconds`, through a pooler too."""
-    longest = int(address.libpq.get("connect_timeout", 0)) or USUAL_TIMEOUT
-    timeout = max(SHORTEST_TIMEOUT, math.ceil(min(seconds, longest)))
-    ours = {"connect_timeout": timeout, "autocommit": True, "prepare_threshold": None}
-    return address.libpq | ours
+    return address.connect_arguments(seconds)
 
 
 def connect(address: Address, seconds: float = USUAL_TIMEOUT) -> WatchedConnection:

@@ -14,8 +14,10 @@ from seeder.postgres import connecting
 from seeder.postgres.faults import CollisionError, MovedError, translate
 from seeder.postgres.migrate import migrate
 from seeder.postgres.transaction import LONGEST_STATEMENT, SESSION, Mode, Transaction
-from seeder.postgres.url import address
+from seeder.postgres.url import Address, address
 from seeder.postgres.watchdog import NO_ANSWER, WatchedConnection
+
+__all__ = ["Database", "OnWait", "WatchedConnection"]
 
 T = TypeVar("T")
 OnWait = Callable[[str], object]
@@ -40,11 +42,11 @@ class Database:
     """
 
     def __init__(
-        self, url: str | None, wait: float = 5, on_wait: OnWait | None = None
+        self, url: str | Address | None, wait: float = 5, on_wait: OnWait | None = None
     ) -> None:
         if not wait >= 0:  # which also catches NaN
             raise SettingsError("--wait must be 0 seconds or more")
-        self._address = address(url)
+        self._address = url if isinstance(url, Address) else address(url)
         self._wait = wait
         self._on_wait = on_wait
         self._connection: WatchedConnection | None = None

@@ -1,8 +1,11 @@
 """Named statements, kept in `.sql` files."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+
+from psycopg.adapt import PyFormat, Transformer
 
 
 class Statements:
@@ -31,3 +34,13 @@ def compose(statement: str, **parts: str) -> str:
     """Put SQL text, such as a name that the server has quoted, into a statement."""
     escaped = {key: part.replace("%", "%%") for key, part in parts.items()}
     return statement.format_map(escaped)
+
+
+def array(values: Iterable[str]) -> str:
+    """The sorted values as one literal, for a parameter that is cast to `text[]`.
+
+    Made once, it serves many statements.
+    """
+    entries = sorted(values)
+    dumper = Transformer().get_dumper(entries, PyFormat.TEXT)
+    return bytes(dumper.dump(entries) or b"").decode()

@@ -3,10 +3,12 @@
 No message here quotes a value from it, since any part may be a piece of the password.
 """
 
+import math
 import os
 import re
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 from urllib.parse import unquote
 
 import psycopg
@@ -17,6 +19,8 @@ from seeder.postgres import tls
 from seeder.postgres.parameters import Kind, check_unknown, kind_of, split_options
 
 LONGEST_URL = 65_536  # characters
+SHORTEST_TIMEOUT = 2  # seconds: libpq takes nothing shorter
+USUAL_TIMEOUT = 10
 
 _URL = re.compile(
     r"(?:jdbc:)?postgres(?:ql)?(?:\+\w+)?://"
@@ -42,18 +46,54 @@ _LIBPQ_VARIABLES = (
 Pairs = list[tuple[str, str]]
 
 
-class Address(NamedTuple):
+@dataclass(frozen=True, repr=False)  # it holds the password
+class Address:
+    """Where the database is, and how to log in."""
+
     libpq: dict[str, str]
     settings: dict[str, str]  # for each transaction: a pooler refuses them at start-up
     verifies_by_guess: bool  # the URL says only ssl=true, which drivers read two ways
+    file: Path | None = None  # where the URL came from, if that can be read again
 
-    def __repr__(self) -> str:
-        return "Address(...)"  # it holds the password
+    def connect_arguments(self, seconds: float = USUAL_TIMEOUT) -> dict[str, Any]:
+        """Return the keyword arguments with which psycopg connects within `seconds`.
+
+        A URL that came from a file is read again, as its password may be rotated.
+        """
+        libpq = _parse(_from_file(self.file)).libpq if self.file else self.libpq
+        longest = int(libpq.get("connect_timeout", 0)) or USUAL_TIMEOUT
+        return libpq | {
+            "connect_timeout": max(SHORTEST_TIMEOUT, math.ceil(min(seconds, longest))),
+            "autocommit": True,
+            "prepare_threshold": None,  # a pooler does not keep prepared statements
+        }
 
 
 def address(url: str | None) -> Address:
-    """Parse `url`, or else what the environment gives."""
-    url = (url or "").strip() or _from_environment()
+    """Parse `url` or, if it is empty, the URL that the environment gives.
+
+    Raises `SettingsError` if there is no URL, or if it is malformed.
+    """
+    if not isinstance(url, str | None):
+        raise SettingsError(
+            f"pass the database URL as text, not as a {type(url).__name__} object; "
+            "with SQLAlchemy, use engine.url.render_as_string(hide_password=False)"
+        )
+    if url := (url or "").strip() or os.environ.get("DATABASE_URL", "").strip():
+        return _parse(url)
+    if path := os.environ.get("DATABASE_URL_FILE"):
+        file = Path(path).absolute()
+        parsed = _parse(_from_file(file))
+        # A pipe can be read only once.
+        return replace(parsed, file=file) if file.is_file() else parsed
+    if any(os.environ.get(name) for name in _LIBPQ_VARIABLES):
+        return _parse("")  # libpq reads them itself
+    raise SettingsError(
+        "no database is given; set DATABASE_URL, or pass --database-url"
+    )
+
+
+def _parse(url: str) -> Address:
     if len(url) > LONGEST_URL:
         raise SettingsError(f"the database URL has over {LONGEST_URL:,} characters")
     _check_characters(url)
@@ -68,18 +108,6 @@ def address(url: str | None) -> Address:
     if "://" in url.partition("=")[0] and not url.lower().startswith("postgres"):
         raise SettingsError("the database URL must start with postgresql://")
     return _sorted_out(_parse_with_libpq(url))
-
-
-def _from_environment() -> str:
-    if url := os.environ.get("DATABASE_URL", "").strip():
-        return url
-    if path := os.environ.get("DATABASE_URL_FILE"):
-        return _from_file(Path(path))
-    if any(os.environ.get(name) for name in _LIBPQ_VARIABLES):
-        return ""  # libpq reads them itself
-    raise SettingsError(
-        "no database is given; set DATABASE_URL, or pass --database-url"
-    )
 
 
 def _from_file(path: Path) -> str:
