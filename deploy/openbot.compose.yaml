@@ -1,24 +1,39 @@
 # Adds the seeder to OpenBot's own docker-compose.yml. See docs/openbot.md.
-# Copy it beside that file as docker-compose.override.yml.
+# Copy this file beside that one, as docker-compose.override.yml.
+
+# Add any variable of your own here or to .env, so that both services get it.
+x-variables: &variables
+  DEPLOYMENT_ID: ${DEPLOYMENT_ID:?set it as seeder build --as openbot says}
+
 services:
   server:
     environment:
+      <<: *variables
       TENANT_PACKAGE_DIR: /openbot-package
-      DEPLOYMENT_ID: ${DEPLOYMENT_ID:?set it as seeder build --as openbot says}
     volumes:
       - ./openbot-package:/openbot-package:ro
 
   seed:
-    profiles: [openbot]
+    # The seeder must see the same variables as the server, or it would hide an agent whose
+    # endpoint is in one of them. OpenBot's file rewrites some, so sharing .env is not enough.
+    extends: {file: docker-compose.yml, service: server}
+    environment:
+      <<: *variables
+      TENANT_PACKAGE_DIR: /package
     image: tenant-seeder
+    pull_policy: never
+    entrypoint: [seeder]
+    command: [run]
+    working_dir: /
+    user: "65532:65532"
+    restart: "no"
     read_only: true
     cap_drop: [ALL]
-    environment:
-      DATABASE_URL: postgres://openbot:openbot@postgres:5432/openbot
-      # Add the variables that your package names.
-    volumes:
+    healthcheck: !override {disable: true}
+    ports: !reset []
+    volumes: !override
       - ./built-package:/package:ro
-    networks: [data]
+    networks: !override [data]
     depends_on:
       # The server creates the tables when it starts.
       server: {condition: service_healthy}

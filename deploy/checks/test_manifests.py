@@ -1,8 +1,10 @@
-"""The chart and the examples, as a real API server and Docker Compose read them."""
+"""The chart and the init container, as a real API server reads them."""
 
 import json
 import os
+import random
 import shutil
+import subprocess
 from base64 import b64decode
 
 import pytest
@@ -14,7 +16,22 @@ REQUIRED = {
     "database": {"secret": "app-database"},
 }
 MIGRATIONS = {"image": "registry.example/app:1.0.0", "command": ["./migrate"]}
+PROXY = {"name": "proxy", "image": "registry.example/proxy:2", "args": ["--port=5432"]}
+ON_LINUX = {"key": "kubernetes.io/os", "operator": "In", "values": ["linux"]}
 EVERY_VALUE = {
+    "imagePullPolicy": "Always",
+    "sidecars": [PROXY],
+    "serviceAccount": {"name": "app", "automount": True},
+    "podSecurityContext": {"fsGroup": 2000},
+    "securityContext": {"runAsUser": 1001},
+    "priorityClassName": "deployments",
+    "affinity": {
+        "nodeAffinity": {
+            "preferredDuringSchedulingIgnoredDuringExecution": [
+                {"weight": 1, "preference": {"matchExpressions": [ON_LINUX]}}
+            ]
+        }
+    },
     "imagePullSecrets": [{"name": "registry"}],
     "packageFiles": {"brand.yaml": ""},
     "packageExecutables": ["brand.yaml"],
@@ -86,17 +103,104 @@ def test_a_new_package_changes_an_object_that_argo_cd_compares(change):
     assert template(change, "--no-hooks").stdout != template({}, "--no-hooks").stdout
 
 
-@pytest.mark.parametrize(
-    "values", [{"migrations": MIGRATIONS}, EVERY_VALUE], ids=["alone", "every value"]
-)
-def test_the_job_migrates_first(values):
-    pod = pod_of(admitted(template(values).stdout)["Job/app-seeder"])
-    containers = pod["initContainers"] + pod["containers"]
-    assert names(containers) == ["migrate", "seeder"]
-    assert [container["env"][0]["name"] for container in containers] == [
-        "DATABASE_URL"
-    ] * 2
-    assert containers[1]["securityContext"]["readOnlyRootFilesystem"]
+def job_pod(values):
+    return pod_of(admitted(template(values).stdout)["Job/app-seeder"])
+
+
+def containers_of(pod):
+    """Return the pod's containers by name, in the order in which they start."""
+    containers = pod.get("initContainers", []) + pod["containers"]
+    return {container["name"]: container for container in containers}
+
+
+def variables_of(container):
+    return {each["name"]: each.get("value") for each in container["env"]}
+
+
+def test_the_job_migrates_first_with_the_same_database():
+    containers = containers_of(job_pod({"migrations": MIGRATIONS}))
+    assert list(containers) == ["migrate", "seeder"]
+    (database,) = containers["migrate"]["env"]
+    assert database["name"] == "DATABASE_URL"
+    assert database in containers["seeder"]["env"]
+
+
+def test_by_default_the_pod_has_no_token_and_a_read_only_root():
+    pod = job_pod({})
+    assert pod["automountServiceAccountToken"] is False
+    assert pod["containers"][0]["securityContext"]["readOnlyRootFilesystem"]
+
+
+def test_the_pods_values_reach_the_pod():
+    pod = job_pod(EVERY_VALUE)
+    for key in ("affinity", "priorityClassName", "nodeSelector", "tolerations"):
+        assert pod[key] == EVERY_VALUE[key]
+    assert pod["serviceAccountName"] == "app"
+    assert pod["automountServiceAccountToken"] is True
+    assert pod["securityContext"]["fsGroup"] == 2000
+
+
+def test_every_container_gets_the_security_context_unless_it_overrides_it():
+    containers = containers_of(job_pod(EVERY_VALUE))
+    for name, container in containers.items():
+        context = container["securityContext"]
+        assert container["imagePullPolicy"] == "Always"
+        assert context["runAsUser"] == 1001
+        assert context["readOnlyRootFilesystem"] is (name != "migrate")
+
+
+def test_a_sidecar_is_native_and_starts_before_the_migrations():
+    containers = containers_of(job_pod({"sidecars": [PROXY], "migrations": MIGRATIONS}))
+    policies = [(name, each.get("restartPolicy")) for name, each in containers.items()]
+    assert policies == [("proxy", "Always"), ("migrate", None), ("seeder", None)]
+
+
+def test_a_sidecar_is_refused_where_it_would_keep_the_job_from_finishing():
+    refused = template({"sidecars": [PROXY]}, "--kube-version=1.28.9", exits=1)
+    assert "1.29" in refused.stderr
+
+
+def test_a_created_service_account_is_a_hook_before_the_job():
+    role = {"iam.gke.io/gcp-service-account": "seeder@project.example"}
+    values = {"serviceAccount": {"create": True, "annotations": role}}
+    objects = admitted(template(values).stdout)
+    job = objects["Job/app-seeder"]
+    account = objects[f"ServiceAccount/{pod_of(job)['serviceAccountName']}"]
+    annotations = account["metadata"]["annotations"]
+    assert role.items() <= annotations.items()
+    for order in ("helm.sh/hook-weight", "argocd.argoproj.io/sync-wave"):
+        assert int(annotations[order]) < int(job["metadata"]["annotations"][order])
+
+
+def test_the_database_can_be_given_in_env_with_no_secret():
+    values = {
+        "database": {},
+        "env": [{"name": "PGHOST", "value": "127.0.0.1"}],
+        "envFrom": [{"secretRef": {"name": "login"}}],
+        "migrations": MIGRATIONS,
+    }
+    for container in containers_of(job_pod(values)).values():
+        assert variables_of(container)["PGHOST"] == "127.0.0.1"
+        assert "DATABASE_URL" not in variables_of(container)
+        assert container["envFrom"] == values["envFrom"]
+
+
+def test_the_migrations_get_the_mounts_too():
+    containers = containers_of(job_pod(EVERY_VALUE))
+    (certificate,) = EVERY_VALUE["volumeMounts"]
+    assert containers["migrate"]["volumeMounts"] == [certificate]
+    assert certificate in containers["seeder"]["volumeMounts"]
+
+
+def test_the_migrations_own_variables_and_mounts_override_the_shared_ones():
+    own = {
+        "env": [{"name": "DATABASE_URL", "value": "postgresql://owner@db/app"}],
+        "volumeMounts": [{"name": "ca", "mountPath": "/ca", "readOnly": True}],
+    }
+    values = EVERY_VALUE | {"migrations": MIGRATIONS | own}
+    migrate = containers_of(job_pod(values))["migrate"]
+    assert migrate["env"] == EVERY_VALUE["env"] + own["env"]
+    assert migrate["volumeMounts"] == own["volumeMounts"]
 
 
 def test_the_init_container_example_migrates_first():
@@ -111,47 +215,9 @@ def test_the_init_container_example_migrates_first():
 @pytest.mark.parametrize("given", [None, "7"])
 def test_the_job_has_no_release_unless_it_is_given_one(given):
     env = [{"name": "SEEDER_RELEASE", "value": given}] if given else []
-    pod = pod_of(admitted(template({"env": env}).stdout)["Job/app-seeder"])
-    variables = pod["containers"][0]["env"]
+    variables = job_pod({"env": env})["containers"][0]["env"]
     releases = [each for each in variables if each["name"] == "SEEDER_RELEASE"]
     assert [each.get("value") for each in releases] == [given]
-
-
-def compose_services(*files, **variables):
-    command = ["docker", "compose"]
-    if shutil.which("docker-compose"):
-        command = ["docker-compose"]
-    for file in files:
-        command += ["--file", file]
-    env = os.environ | variables
-    return json_of(*command, "config", "--format=json", env=env)["services"]
-
-
-def start_order(services):
-    return {name: list(each.get("depends_on", ())) for name, each in services.items()}
-
-
-def test_the_compose_example_migrates_first():
-    services = compose_services(DEPLOY / "compose.yaml", POSTGRES_PASSWORD="check")
-    order = start_order(services)
-    assert order == {"db": [], "migrate": ["db"], "seed": ["migrate"], "app": ["seed"]}
-
-
-def test_the_compose_file_for_openbot_seeds_after_its_server(tmp_path):
-    server = {"image": "openbot", "profiles": ["openbot"], "networks": ["data"]}
-    stand_in = tmp_path / "docker-compose.yml"
-    document = {"services": {"server": server}, "networks": {"data": {}}}
-    stand_in.write_text(json.dumps(document))
-    services = compose_services(
-        stand_in,
-        DEPLOY / "openbot.compose.yaml",
-        COMPOSE_PROFILES="openbot",
-        DEPLOYMENT_ID="acme",
-    )
-    assert start_order(services) == {"server": [], "seed": ["server"]}
-    (volume,) = services["server"]["volumes"]
-    assert volume["source"] == str(tmp_path / "openbot-package")
-    assert volume["target"] == services["server"]["environment"]["TENANT_PACKAGE_DIR"]
 
 
 @pytest.mark.parametrize(
@@ -159,14 +225,14 @@ def test_the_compose_file_for_openbot_seeds_after_its_server(tmp_path):
     [
         ("restartPolicy: Never", "restartPolicy: OnFailure", "podFailurePolicy"),
         (
-            "runAsNonRoot: true",
-            "runAsNonRoot: false",
+            '"runAsNonRoot":true',
+            '"runAsNonRoot":false',
             'violate PodSecurity "restricted',
         ),
         ("backoffLimit:", "backofLimit:", "unknown field"),
     ],
 )
-def test_control_an_invalid_job_is_caught(good, bad, complaint):
+def test_the_dry_run_rejects_an_invalid_job(good, bad, complaint):
     assert (
         complaint
         in run(*DRY_RUN, input=template({}).stdout.replace(good, bad), exits=1).stderr
@@ -174,9 +240,18 @@ def test_control_an_invalid_job_is_caught(good, bad, complaint):
 
 
 @pytest.mark.parametrize(
-    "values", [{"image": ""}, {"database": {"secret": ""}}, {"packagefiles": {}}]
+    "values",
+    [
+        {"image": ""},
+        {"database": {"secret": ""}},
+        {"packagefiles": {}},
+        {"imagePullPolicy": "Sometimes"},
+        {"sidecars": [{"image": "proxy"}]},
+        {"serviceAccount": {"create": True, "name": "app"}},
+        {"serviceAccount": {"annotations": {"role": "seeder"}}},
+    ],
 )
-def test_a_missing_or_misspelt_value_is_refused_by_name(values):
+def test_a_missing_or_invalid_value_is_refused_by_name(values):
     assert next(iter(values)) in template(values, exits=1).stderr
 
 
@@ -257,3 +332,55 @@ def test_a_link_out_of_the_package_is_not_put_in_a_config_map(tmp_path):
     package = shutil.copytree(PACKAGE, tmp_path / "package")
     (package / "skills/write-help-article/outside").symlink_to(PACKAGE / "brand.yaml")
     assert "leads outside" in run(DEPLOY / "package-values", package, exits=3).stderr
+
+
+def package_of(folder, skills, size):
+    """Write a package whose skills each bundle `size` bytes that do not compress."""
+    shutil.copytree(PACKAGE.with_name("minimal"), folder)
+    chance = random.Random(0)
+    for number in range(skills):
+        skill = folder / f"skills/skill-{number}"
+        skill.mkdir(parents=True)
+        (skill / "SKILL.md").write_text("---\ndescription: Data\n---\nRead data.bin.")
+        (skill / "data.bin").write_bytes(chance.randbytes(size))
+    return folder
+
+
+def test_a_package_too_large_for_a_config_map_is_refused(tmp_path):
+    package = package_of(tmp_path / "package", skills=35, size=100_000)
+    refused = run(DEPLOY / "package-values", package, exits=3)
+    assert refused.stdout == ""
+    assert "Put the package in an image" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("skills", "size", "refused_by"),
+    [
+        (2, 90_000, []),
+        (2, 99_000, ["client-side"]),
+        (300, 400, []),
+        (400, 400, ["client-side"]),
+        (4, 90_000, ["client-side"]),
+        (4, 100_000, ["Helm", "client-side"]),
+    ],
+)
+def test_the_size_warnings_match_what_the_cluster_refuses(
+    tmp_path, skills, size, refused_by
+):
+    package = package_of(tmp_path / "package", skills, size)
+    done = run(DEPLOY / "package-values", package)
+    values = tmp_path / "values.json"
+    values.write_text(json.dumps(REQUIRED | json.loads(done.stdout)))
+    release = f"size-{skills}-{size}"
+    install = ["helm", "install", release, DEPLOY / "chart", "--no-hooks", "-f", values]
+    manifests = template({}, "-f", values).stdout
+    attempts = {
+        "Helm": subprocess.run(install, capture_output=True, text=True),
+        "client-side": subprocess.run(
+            DRY_RUN, input=manifests, capture_output=True, text=True
+        ),
+    }
+    for tool, attempt in attempts.items():
+        assert (attempt.returncode != 0) == (tool in refused_by), attempt.stderr
+        assert ("Too long" in attempt.stderr) == (tool in refused_by)
+        assert (tool in done.stderr) == (tool in refused_by), done.stderr

@@ -1,5 +1,5 @@
 {{- if .Values.packageFiles }}
-# A hook too: an ordinary ConfigMap would still hold the old package when the Job runs.
+# This is a hook because an ordinary ConfigMap would still hold the old package when the Job runs.
 apiVersion: v1
 kind: ConfigMap
 metadata:

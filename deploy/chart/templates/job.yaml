@@ -1,8 +1,5 @@
-{{- $database := include "seeder.database" . | fromYaml }}
-{{- $restricted := include "seeder.restricted" . | fromYaml }}
-{{- $named := list }}
-{{- range .Values.env }}
-{{- $named = append $named .name }}
+{{- if and .Values.sidecars (semverCompare "<1.29.0-0" .Capabilities.KubeVersion.Version) }}
+  {{- fail "sidecars need Kubernetes 1.29 or later" }}
 {{- end }}
 apiVersion: batch/v1
 kind: Job
@@ -22,11 +19,11 @@ spec:
   ttlSecondsAfterFinished: 86400
   podFailurePolicy:
     rules:
-      # An eviction uses up no try.
+      # An eviction does not count as a try.
       - action: Ignore
         onPodConditions:
           - {type: DisruptionTarget, status: "True"}
-      # No retry mends these. Exit 5 (not ready) and signals are tried again.
+      # A retry would not fix these. Exit 5 (not ready) and signals are retried.
       - action: FailJob
         onExitCodes: {containerName: seeder, operator: In, values: [1, 2, 3, 4]}
   template:
@@ -38,41 +35,36 @@ spec:
       {{- end }}
     spec:
       restartPolicy: Never
-      automountServiceAccountToken: false
+      {{- if .Values.serviceAccount.create }}
+      serviceAccountName: {{ include "seeder.name" . }}
+      {{- else if .Values.serviceAccount.name }}
+      serviceAccountName: {{ quote .Values.serviceAccount.name }}
+      {{- end }}
+      automountServiceAccountToken: {{ .Values.serviceAccount.automount | default false }}
       enableServiceLinks: false # a Service named seeder would set SEEDER_* variables
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile: {type: RuntimeDefault}
-      {{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" }}
+      securityContext: {{ toJson .Values.podSecurityContext }}
+      {{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
       {{- with get $.Values $key }}
       {{ $key }}: {{ toJson . }}
       {{- end }}
       {{- end }}
-      {{- with .Values.migrations }}
-      {{- $migrate := mergeOverwrite (dict "name" "migrate" "securityContext" (deepCopy $restricted)) . }}
       initContainers:
-        - {{ set $migrate "env" (prepend (.env | default list) $database) | toJson }}
-      {{- end }}
+        {{- range .Values.sidecars }}
+        {{- $defaults := include "seeder.containerDefaults" $ | fromYaml }}
+        - {{ mergeOverwrite $defaults . (dict "restartPolicy" "Always") | toJson }}
+        {{- end }}
+        {{- if .Values.migrations }}
+        - {{ include "seeder.migrations" . }}
+        {{- end }}
       containers:
         - name: seeder
           image: {{ quote .Values.image }}
           command: [seeder, run]
           args: {{ toJson .Values.args }}
-          env:
-            - {{ toJson $database }}
-            {{- if .Values.packageFiles }}
-            - {name: TENANT_PACKAGE_DIR, value: /package}
-            {{- end }}
-            {{- if not (has "SEEDER_RELEASE" $named) }}
-            # Even if the image sets one: a rollback runs this Job with the older image.
-            - {name: SEEDER_RELEASE, value: ""}
-            {{- end }}
-            {{- range .Values.env }}
-            - {{ toJson . }}
-            {{- end }}
+          env: {{ include "seeder.env" . }}
           envFrom: {{ toJson .Values.envFrom }}
           resources: {{ toJson .Values.resources }}
-          securityContext: {{ toJson $restricted }}
+          {{- include "seeder.containerDefaults" . | nindent 10 }}
           volumeMounts:
             {{- if .Values.packageFiles }}
             - {name: package, mountPath: /package, readOnly: true}
