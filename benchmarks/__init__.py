@@ -1,1 +1,1 @@
-"""Timings of real processes against a real database. `python -m benchmarks` prints them."""
+"""Timings against a real database. `python -m benchmarks --help` lists the options."""

@@ -1,29 +1,67 @@
-"""python -m benchmarks [NAME...]"""
+"""Run the benchmarks, and print their results as Markdown tables."""
 
 import compileall
-import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import aged, boot, catalogue, commands, push, search, serve
-from tests.support.packages import ROOT
+import click
+
+import seeder
+from benchmarks import boot, commands, reads, search
+from benchmarks.tools import Options
 from tests.support.server import any_server
 
-TABLES = {
-    "boot": boot.against_the_loader,
-    "floors": boot.floors,
-    "unchanged": boot.unchanged_boots,
-    "commands": commands.every_command,
-    "aged": aged.long_lives,
-    "refusals": commands.refusals,
-    "catalogue": catalogue.every_method,
-    "search": search.quality,
-    "serve": serve.skill_get,
-    "push": push.first_and_unchanged,
-}
+BENCHMARKS = {"boot": boot, "commands": commands, "reads": reads, "search": search}
 
-compileall.compile_dir(ROOT / "seeder", quiet=1)  # as pip does for an installed package
-with any_server() as server:
-    for name in sys.argv[1:] or TABLES:
-        with tempfile.TemporaryDirectory() as folder:
-            TABLES[name](server, Path(folder))
+
+def numbers(text):
+    return tuple(int(number) for number in text.split(","))
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(BENCHMARKS))
+@click.option(
+    "--sizes",
+    type=numbers,
+    metavar="N,...",
+    help="Numbers of skills. The default is 5,50,200,2000 for boot, "
+    "20,20000 for commands and 20,2000 for reads.",
+)
+@click.option(
+    "--delays",
+    type=numbers,
+    metavar="MS,...",
+    default="0,1",
+    show_default=True,
+    help="Milliseconds added to each round trip of a boot.",
+)
+@click.option(
+    "--repeats",
+    type=click.IntRange(min=1),
+    default=9,
+    show_default=True,
+    help="The most rounds to time, for boot and reads.",
+)
+@click.option(
+    "--seconds",
+    type=float,
+    default=25,
+    show_default=True,
+    help="Start no new round of a boot after this long on one size and delay.",
+)
+@click.option(
+    "--against",
+    type=click.Path(exists=True, dir_okay=False, executable=True, resolve_path=True),
+    help="The `seeder` program of another installation, to time its boots too.",
+)
+def main(names, **options):
+    """Run the named benchmarks, or all of them."""
+    # pip compiles an installed package, but not an editable one.
+    compileall.compile_dir(Path(seeder.__file__).parent, quiet=1)
+    with any_server() as server:
+        for name in names or BENCHMARKS:
+            with tempfile.TemporaryDirectory() as folder:
+                BENCHMARKS[name].run(server, Path(folder), Options(**options))
+
+
+main()

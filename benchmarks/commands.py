@@ -1,110 +1,78 @@
-"""Every other command, on packages of several shapes, and the refusal of each limit."""
+"""Each command that does its work and exits, timed once at each size."""
 
-import shutil
-import sys
-
-from benchmarks.tools import heading, make_skills, row, timed, write_skills
-from tests.support.oversized import OVERSIZED
+from benchmarks.tools import SEEDER, heading, make_skills, row, timed, write_skills
 from tests.support.packages import PackageFolder, agent, channel
-from tests.support.processes import SEEDER
 from tests.support.server import APPLICATION, new_database
 
-# skills, characters of instructions, agents with 20 skills and a channel each, in folders
-SHAPES = {
-    "20 skills": (20, 500, 2, False),
-    "20,000 skills": (20_000, 500, 2, False),
-    "2,000 agents": (2_000, 500, 2_000, False),
-    "200 of 200 kB": (200, 200_000, 2, False),
-    "10,000 folders": (10_000, 500, 2, True),
-}
-API = "import sys, seeder; seeder.seed(sys.argv[1], force=True)"
+SIZES = (20, 20_000)
+SKILLS_PER_AGENT = 20
+MAY_REPORT_FINDINGS = ("lint", "why")  # with exit code 6
 
 
-def every_command(server, folder):
-    columns = [
-        _time_commands(server, folder / "shape", *shape) for shape in SHAPES.values()
-    ]
-    heading("Every command, in seconds", "Command", *SHAPES)
-    for name in columns[0]:
-        row(name, *(f"{column[name]:.2f}" for column in columns))
+def run(server, folder, options):
+    sizes = options.sizes or SIZES
+    results = [measure(server, folder / str(size), size) for size in sizes]
+    heading("Commands", "Command", *(f"{size:,} skills" for size in sizes))
+    for name in results[0]:
+        row(name, *(f"{seconds[name]:.2f} s" for seconds in results))
 
 
-def _time_commands(server, folder, count, characters, agents, in_folders):
-    shutil.rmtree(folder, ignore_errors=True)
-    skills, package = (
-        make_skills(count, characters, seed=2),
-        PackageFolder(folder / "package"),
-    )
+def measure(server, folder, size):
+    """Return the seconds that each command takes."""
+    seconds = {}
+    with new_database(server, APPLICATION) as url:
+        for name, arguments in commands(folder, make_skills(size)).items():
+            codes = (0, 6) if arguments[0] in MAY_REPORT_FINDINGS else (0,)
+            seconds[name] = timed(SEEDER, *arguments, url=url, codes=codes).seconds
+    return seconds
+
+
+def write_package(folder, skills):
+    """Write the skills, and for every twenty of them an agent with its own channel."""
     slugs = [skill["slug"] for skill in skills]
-    if in_folders:
-        for skill in skills:
-            package.folder_skill(
-                skill["slug"],
-                skill["instructions"],
-                {"notes.md": skill["summary"]},
-                tools=skill["tools"],
-            )
-    else:
-        write_skills(package, skills)
-    names = [f"agent-{number}" for number in range(agents)]
-    package.ship(
-        agents=[
-            agent(name, *(slugs * 2)[number % count :][:20])
-            for number, name in enumerate(names)
-        ],
-        channels=[channel(name, name) for name in names],
-    )
-    nothing = PackageFolder(folder / "nothing").ship(skills=[])
-    nothing.folder_skill("added", root="../source")
-    commands = {
+    agents = [
+        agent(f"agent-{start}", *slugs[start : start + SKILLS_PER_AGENT])
+        for start in range(0, len(slugs), SKILLS_PER_AGENT)
+    ]
+    channels = [channel(each["id"], each["id"]) for each in agents]
+    package = write_skills(PackageFolder(folder), skills)
+    return package.ship(agents=agents, channels=channels)
+
+
+def commands(folder, skills):
+    """Return the arguments of each command, in the order in which they must run."""
+    package = write_package(folder / "package", skills)
+    empty = PackageFolder(folder / "empty").ship(skills=[])
+    PackageFolder(folder / "source").folder_skill("added")
+    slug = skills[0]["slug"]
+    return {
         "`validate`": ["validate", package],
+        "`lint`": ["lint", package],
         "`plan`, first": ["plan", package],
         "`run`, first": ["run", package],
         "`run`, unchanged": ["run", package],
         "`plan`, unchanged": ["plan", package],
         "`plan --against`": ["plan", package, "--against", package],
         "`status --check`": ["status", "--check"],
+        "`why`": ["why", slug, package],
         "`list`": ["list"],
-        "`show`": ["show", slugs[0]],
-        "`history`": ["history", slugs[0]],
-        "`explain`": ["explain", names[0]],
-        "`disable`": ["disable", slugs[0]],
-        "`enable`": ["enable", slugs[0]],
-        "`revert`": ["revert", slugs[0]],
-        "`history --agent`": ["history", "--agent", names[0]],
-        "`history --erase`": ["history", slugs[0], "--erase", "--yes"],
+        "`show`": ["show", slug],
+        "`history`": ["history", slug],
+        "`explain`": ["explain", "agent-0"],
+        "`disable`": ["disable", slug],
+        "`enable`": ["enable", slug],
+        "`revert`": ["revert", slug],
+        "`history --erase`": ["history", slug, "--erase", "--yes"],
         "`prompt`": ["prompt"],
         "`usage`": ["usage"],
         "`export`, into a new folder": ["export", folder / "exported"],
         "`export`, into the package": ["export", package],
         "`build`": ["build", package, folder / "built"],
         "`build --as skills`": ["build", package, folder / "skills", "--as=skills"],
-        "`run`, retiring all": ["run", nothing, "--force"],
+        "`run`, retiring all": ["run", empty, "--force"],
         "`run`, restoring all": ["run", package],
         "`remove`": ["remove", "--tenant", "acme", "--yes"],
         "`migrate`": ["migrate"],
         "`init`": ["init", folder / "new"],
+        "`add`": ["add", folder / "source/skills/added", package],
     }
-    with new_database(server, APPLICATION) as url:
-        times = {
-            name: timed(SEEDER, *arguments, url=url).seconds
-            for name, arguments in commands.items()
-        }
-        times["`seeder.seed(force=True)`"] = timed(
-            sys.executable, "-c", API, package, url=url
-        ).seconds
-    return times | {
-        "`add`": timed(SEEDER, "add", folder / "source/added", package).seconds
-    }
-
-
-def refusals(server, folder):
-    heading("Refusals", "Past the limit of", "Time", "Peak memory")
-    cases = {name: make for name, (make, _) in OVERSIZED.items()}
-    cases["skills, in a file of 63 MB"] = lambda package: write_skills(
-        package, make_skills(100_001, 400)
-    )
-    for name, make in cases.items():
-        make(package := PackageFolder(folder / name))
-        seconds, megabytes = timed(SEEDER, "validate", package, code=3)
-        row(name, f"{seconds:.2f} s", f"{megabytes:.0f} MB")

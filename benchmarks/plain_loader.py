@@ -1,4 +1,7 @@
-"""The baseline: no validation, then an upsert, a delete and an insert a skill, in one transaction."""
+"""The baseline for boots: a loader that validates nothing and keeps no history.
+
+It sends an upsert, a delete and an insert for each skill, all in one transaction.
+"""
 
 import os
 import sys

@@ -2,23 +2,12 @@
 
 import seeder
 from benchmarks.tools import heading, row
-from tests.delivery.search.judged import REQUESTS, SKILLS, missed
+from tests.catalogue.search.judged import REQUESTS, SKILLS, missed
 from tests.support.packages import PackageFolder
 from tests.support.server import APPLICATION, new_database
 
 
-def word_match(request):
-    """The search of version 0.1: each word is in the slug, title or summary."""
-    words = request.lower().split()
-    found = []
-    for skill in SKILLS:
-        text = "{slug} {title} {summary}".format_map(skill).lower()
-        if all(word in text for word in words):
-            found.append(skill["slug"])
-    return sorted(found)
-
-
-def quality(server, folder):
+def run(server, folder, options):
     title = f"{len(REQUESTS)} model-labelled requests over {len(SKILLS)} skills"
     heading(title, "Search", "Right skill first", "In the first five")
     with new_database(server, APPLICATION) as url:
@@ -29,7 +18,6 @@ def quality(server, folder):
                 return [skill.slug for skill in catalogue.search(request)]
 
             row("Catalogue.search", share(ranked, 1), share(ranked, 5))
-            row("every word must match", share(word_match, 1), share(word_match, 5))
 
 
 def share(search, first):

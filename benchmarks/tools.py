@@ -5,9 +5,10 @@ import random
 import subprocess
 import sys
 import tempfile
-from typing import NamedTuple
+from dataclasses import dataclass
+from pathlib import Path
 
-from tests.support.processes import environment
+SEEDER = Path(sys.executable).with_name("seeder")
 
 _words = random.Random(0)
 WORDS = [
@@ -25,7 +26,19 @@ print(time.perf_counter() - started, usage.ru_maxrss, os.waitstatus_to_exitcode(
 """
 
 
-class Timing(NamedTuple):
+@dataclass(frozen=True)
+class Options:
+    """The command line's options. `--help` explains them."""
+
+    sizes: tuple[int, ...] | None
+    delays: tuple[int, ...]
+    repeats: int
+    seconds: float
+    against: str | None
+
+
+@dataclass(frozen=True)
+class Timing:
     seconds: float
     megabytes: float
 
@@ -34,18 +47,15 @@ def text(chance, characters):
     return " ".join(chance.choices(WORDS, k=max(1, characters * 2 // 13))).capitalize()
 
 
-def make_skills(count, characters=500, seed=1):
-    """Varied skills of about 600 characters, with three refs each."""
-    chance = random.Random(seed)
+def make_skills(count):
+    """Return varied skills of about 600 characters, with three refs each."""
+    chance = random.Random(1)
     return [
         {
             "slug": f"{chance.choice(WORDS[:5000])}-{number}",
             "title": text(chance, 25),
             "summary": text(chance, 75),
-            "instructions": "\n".join(
-                text(chance, 100) for _ in range(characters // 100)
-            )
-            + "\n",
+            "instructions": "\n".join(text(chance, 100) for _ in range(5)) + "\n",
             "tools": [
                 f"{chance.choice(WORDS[:40])}/{tool}_{n}"
                 for n, tool in enumerate(chance.choices(WORDS[:300], k=3))
@@ -56,7 +66,7 @@ def make_skills(count, characters=500, seed=1):
 
 
 def write_skills(package, skills):
-    """As people write them: block text, and refs in brackets."""
+    """Write `skills.yaml` the way people do, with block text and refs in brackets."""
     entry = "  - slug: {slug}\n    title: {title}\n    summary: {summary}\n    instructions: |\n      {}\n    tools: [{}]\n"
     entries = (
         entry.format(
@@ -69,24 +79,18 @@ def write_skills(package, skills):
     return package.write("skills.yaml", "skills:\n" + "".join(entries))
 
 
-def timed(*command, url=None, code=0, env=None):
+def timed(*command, url, codes=(0,)):
+    """Run a whole process against the database at `url`, and return its Timing."""
     with tempfile.NamedTemporaryFile("r") as figures:
-        wrapper = [
-            sys.executable,
-            "-S",
-            "-c",
-            _MEASURE,
-            figures.name,
-            *map(os.fspath, command),
-        ]
         done = subprocess.run(
-            wrapper,
-            env=environment(url, **env or {}),
+            [sys.executable, "-S", "-c", _MEASURE, figures.name, *command],
+            env=os.environ | {"DATABASE_URL": url},
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
         )
-        seconds, kilobytes, exit_code = figures.read().split()
-    assert int(exit_code) == code, done.stderr.decode()[-2000:]
+        seconds, kilobytes, code = figures.read().split()
+    assert int(code) in codes, f"{command} exited {code}: {done.stderr[-2000:]}"
     return Timing(float(seconds), int(kilobytes) / 1000)
 
 
