@@ -6,7 +6,7 @@ FROM ${BASE} AS build
 ARG EXTRAS=
 ENV PIP_CONSTRAINT=/source/constraints.txt
 COPY . /source
-# pip and the build backend stay behind in /tools.
+# pip and the build backend go in /tools, which is not copied to the final image.
 RUN python3 -m venv /tools \
  && /tools/bin/pip install --quiet hatchling \
  && /tools/bin/pip wheel --quiet --no-deps --no-build-isolation --wheel-dir /dist /source \
@@ -22,7 +22,7 @@ RUN python3 -m compileall -q -f -j 0 --invalidation-mode unchecked-hash -x '/(te
       /opt/seeder/lib "$(python3 -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')" \
  && mkdir /package
 ENV PATH=/opt/seeder/bin:$PATH TENANT_PACKAGE_DIR=/package
-# A number, so that Kubernetes can verify runAsNonRoot.
+# The user is a number, so that Kubernetes can verify runAsNonRoot.
 USER 65532:65532
 ENTRYPOINT ["seeder"]
 CMD ["run"]

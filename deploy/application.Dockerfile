@@ -1,5 +1,5 @@
-# Your application's image, which seeds and then becomes the application.
-# Migrate first, past the entrypoint: docker run --entrypoint ./migrate IMAGE
+# Your application's image, which runs the seeder and then starts the application.
+# Run the migrations first, bypassing the entrypoint: docker run --entrypoint ./migrate IMAGE
 
 # Your image. It needs Python 3.11 or later with venv (Debian: python3-venv).
 ARG BASE

@@ -1,4 +1,4 @@
-# Database, migrations, seeder, application: each starts when the one before it is done.
+# Starts the database, the migrations, the seeder and the application, in that order.
 #   POSTGRES_PASSWORD=choose-one docker compose -f deploy/compose.yaml run --rm app
 # The seeder's image stands in for yours in `migrate` and `app`.
 
@@ -8,7 +8,7 @@ x-client: &client
   cap_drop: [ALL]
   environment:
     DATABASE_URL: postgresql://postgres@db/postgres
-    # Outside the URL it needs no percent-encoding.
+    # A password outside the URL needs no percent-encoding.
     PGPASSWORD: &password ${POSTGRES_PASSWORD:?choose a password for the database}
 
 services:
@@ -19,7 +19,7 @@ services:
     volumes:
       - data:/var/lib/postgresql/data
     healthcheck:
-      # Over TCP: while it initialises, a temporary server answers on the socket.
+      # Check over TCP, because during initialisation a temporary server answers on the socket.
       test: [CMD, pg_isready, --host, 127.0.0.1]
       interval: 1s
       retries: 60

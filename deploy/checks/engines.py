@@ -48,7 +48,7 @@ class Docker:
 
 
 class Buildah:
-    """Needs neither a daemon nor an image registry."""
+    """Builds and runs images without a daemon or an image registry."""
 
     def __init__(self, work):
         self.work = work
@@ -104,7 +104,7 @@ class Buildah:
 
 
 def _make_debian(root):
-    """Debian with Python and, like Python's own image, no bytecode.
+    """Install Debian and Python in `root`, with no bytecode, like Python's own image.
 
     Its pip installs from /wheels.
     """

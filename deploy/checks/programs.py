@@ -1,4 +1,4 @@
-"""Running the real programs."""
+"""Helpers that run real programs."""
 
 import json
 import subprocess

@@ -72,7 +72,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def container(engine, images, server):
-    """Gives the command that runs an image against a new database with no tables."""
+    """Builds the command that runs an image against a new, empty database."""
     url, socket = server
     name = f"check_{uuid4().hex}"
     with psycopg.connect(url, autocommit=True) as connection:
@@ -181,5 +181,5 @@ def test_every_dependency_is_pinned(container):
 
 
 def pins(text):
-    """To pip, a name is the same with "_" or "-"."""
+    """Return the requirements in `text`. pip treats "_" and "-" in a name alike."""
     return set(text.replace("_", "-").split())

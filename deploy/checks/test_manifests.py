@@ -3,13 +3,15 @@
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 from base64 import b64decode
 
 import pytest
+import yaml
 
-from deploy.checks.programs import DEPLOY, PACKAGE, checksum, json_of, run
+from deploy.checks.programs import DEPLOY, PACKAGE, ROOT, checksum, json_of, run
 
 REQUIRED = {
     "image": "registry.example/app-package:1.0.0",
@@ -74,7 +76,7 @@ def template(values, *options, release="app", **settings):
 
 
 def admitted(manifests):
-    """The objects as the API server would store them, by kind and name."""
+    """Return the objects as the API server would store them, by kind and name."""
     answer = json_of(*DRY_RUN, input=manifests)
     return {
         f"{item['kind']}/{item['metadata']['name']}": item
@@ -131,7 +133,7 @@ def test_by_default_the_pod_has_no_token_and_a_read_only_root():
     assert pod["containers"][0]["securityContext"]["readOnlyRootFilesystem"]
 
 
-def test_the_pods_values_reach_the_pod():
+def test_scheduling_and_account_values_reach_the_pod():
     pod = job_pod(EVERY_VALUE)
     for key in ("affinity", "priorityClassName", "nodeSelector", "tolerations"):
         assert pod[key] == EVERY_VALUE[key]
@@ -201,6 +203,14 @@ def test_the_migrations_own_variables_and_mounts_override_the_shared_ones():
     migrate = containers_of(job_pod(values))["migrate"]
     assert migrate["env"] == EVERY_VALUE["env"] + own["env"]
     assert migrate["volumeMounts"] == own["volumeMounts"]
+
+
+def test_the_manuals_example_values_give_a_job():
+    manual = (ROOT / "docs/deploy.md").read_text()
+    with_secret, with_proxy = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+    for example, first in ((with_secret, "migrate"), (with_proxy, "proxy")):
+        values = {"database": {}} | yaml.safe_load(example)
+        assert list(containers_of(job_pod(values))) == [first, "seeder"]
 
 
 def test_the_init_container_example_migrates_first():
@@ -316,7 +326,7 @@ def test_an_empty_skills_folder_survives_the_config_map(tmp_path):
     )
 
 
-def test_layers_and_includes_go_along_in_the_config_map(tmp_path):
+def test_layers_and_includes_are_in_the_config_map(tmp_path):
     packages = shutil.copytree(PACKAGE.parent, tmp_path / "packages")
     (packages / "shared/pdf").mkdir(parents=True)
     (packages / "shared/pdf/SKILL.md").write_text("---\ndescription: PDF\n---\nRead.")
