@@ -3,7 +3,7 @@
 
 # Add any variable of your own here or to .env, so that both services get it.
 x-variables: &variables
-  DEPLOYMENT_ID: ${DEPLOYMENT_ID:?set it as seeder build --as openbot says}
+  DEPLOYMENT_ID: ${DEPLOYMENT_ID:?set it in .env, as docs/openbot.md explains}
 
 services:
   server:
