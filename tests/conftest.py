@@ -7,7 +7,6 @@ from hypothesis import HealthCheck, settings
 from psycopg.conninfo import conninfo_to_dict
 
 from seeder.postgres.connection import Database
-from seeder.postgres.transaction import Mode
 from tests.support import processes
 from tests.support.app import App
 from tests.support.packages import PackageFolder
@@ -62,12 +61,8 @@ def new_app(server):
         if shape not in templates:
             url = stack.enter_context(new_database(server, SHAPES[shape]))
             if shape == "created tables":
-                with Database(url) as database:
-                    database.retry(
-                        lambda: database.attempt(
-                            Mode.WRITE, lambda _: None, create_tables=True
-                        )
-                    )
+                with Database(url, create_tables=True) as database:
+                    database.write(lambda transaction: None)
             templates[shape] = conninfo_to_dict(url)["dbname"]
         with new_database(server, template=templates[shape]) as url:
             app = App(url)

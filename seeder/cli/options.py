@@ -35,11 +35,11 @@ class ConnectionOptions:
     url: str | None = field(repr=False)
     wait: float
 
-    def open(self) -> "Database":
+    def open(self, create_tables: bool = False) -> "Database":
         """Return the database, for use in a `with` block."""
         from seeder.postgres.connection import Database
 
-        return Database(self.url, self.wait, output.log_waiting)
+        return Database(self.url, self.wait, output.log_waiting, create_tables)
 
     def read(
         self,

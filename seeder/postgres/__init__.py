@@ -1,1 +1,1 @@
-"""URLs, connecting, waiting, transactions and migrating. Knows no skills."""
+"""Access to PostgreSQL: URLs, connections, retries, transactions and migrations."""

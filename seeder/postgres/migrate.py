@@ -1,4 +1,4 @@
-"""Making and upgrading tables."""
+"""Creates and upgrades tables."""
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -7,7 +7,7 @@ import psycopg
 
 from seeder.errors import DatabaseError
 from seeder.postgres.faults import primary_message
-from seeder.postgres.statements import Statements, compose
+from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import SESSION, Transaction
 
 HOST_TABLE = Statements(__file__, "host_tables")
@@ -17,16 +17,14 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 def migrate(transaction: Transaction) -> None:
     """Create the application's missing tables, and bring the seeder's up to date.
 
-    The caller holds the lock.
+    The transaction must hold the lock.
     """
-    missing = transaction.missing_tables
-    statements = script(missing, applied_migrations(transaction))
+    statements = script(transaction.missing_tables, applied_migrations(transaction))
     if not statements:
         return
+    if transaction.schema_is_usable is None:
+        statements = f"CREATE SCHEMA {transaction.schema};\n{statements}"
     try:
-        if missing and transaction.column(SESSION["current_schema"]) == [None]:
-            create = compose(SESSION["create_schema"], schema=transaction.schema)
-            transaction.run(create)
         transaction.connection.execute(statements)
     except psycopg.errors.InsufficientPrivilege as error:
         advice = "run 'seeder migrate' as their owner"
@@ -37,26 +35,27 @@ def migrate(transaction: Transaction) -> None:
             f"this role cannot create or upgrade tables ({primary_message(error)}); "
             + advice
         ) from None
-    transaction.tables.update(missing)
-    transaction.tables.add("seeder_migrations")
+    transaction.tables.update(transaction.missing_tables, ["seeder_migrations"])
 
 
 def script(host_tables: Iterable[str] = (), applied: Collection[int] = ()) -> str:
-    """SQL that creates `host_tables`, and applies each migration not yet `applied`.
+    """Return SQL that creates `host_tables` and runs each migration not yet `applied`.
 
-    A number in `applied` that has no file is a later seeder's. It only added.
+    A number in `applied` that has no file comes from a newer seeder. It is harmless,
+    because migrations only add.
     """
     parts = [HOST_TABLE[table] for table in host_tables]
     for file in sorted(MIGRATIONS.glob("*.sql")):
         number = int(file.name.partition("_")[0])
         if number not in applied:
-            parts.append(f"-- tenant-seeder migration {number}")
-            parts.append(file.read_text(encoding="utf-8"))
-            parts.append(SESSION["record_migration"].format(number=number))
+            parts += [
+                f"-- tenant-seeder migration {number}",
+                file.read_text(encoding="utf-8"),
+                SESSION["record_migration"].format(number=number),
+            ]
     return "\n\n".join(part.strip() for part in parts)
 
 
 def applied_migrations(transaction: Transaction) -> list[int]:
-    if not transaction.migrated:
-        return []
-    return transaction.column(SESSION["migrations"])
+    """Return the numbers of the migrations that the database has, in order."""
+    return transaction.column(SESSION["migrations"]) if transaction.migrated else []

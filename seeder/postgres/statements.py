@@ -1,4 +1,4 @@
-"""Named statements, kept in `.sql` files."""
+"""Named SQL statements that are kept in `.sql` files, and their parameters."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ class Statements:
     """The statements of one file in the `sql` folder beside a module.
 
     `Statements(__file__, "state")["skills"]` is the text that follows
-    `-- name: skills` in `sql/state.sql`.
+    `-- name: skills` in `sql/state.sql`. The file is read on first use.
     """
 
     def __init__(self, module_file: str, name: str) -> None:
@@ -24,22 +24,23 @@ class Statements:
     @cached_property
     def _by_name(self) -> dict[str, str]:
         text = self._path.read_text(encoding="utf-8")
-        parts = re.split(r"^-- name: (\w+)\n", text, flags=re.MULTILINE)
-        names = parts[1::2]
-        bodies = parts[2::2]
-        return dict(zip(names, bodies, strict=True))
+        _, *parts = re.split(r"^-- name: (\w+)\n", text, flags=re.MULTILINE)
+        return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
 def compose(statement: str, **parts: str) -> str:
-    """Put SQL text, such as a name that the server has quoted, into a statement."""
+    """Return `statement` with each `{name}` replaced by SQL text.
+
+    The text is not quoted, so it must be our own or a name that the server has quoted.
+    """
     escaped = {key: part.replace("%", "%%") for key, part in parts.items()}
     return statement.format_map(escaped)
 
 
 def array(values: Iterable[str]) -> str:
-    """The sorted values as one literal, for a parameter that is cast to `text[]`.
+    """Return the sorted values as one literal, for a parameter cast to `text[]`.
 
-    Made once, it serves many statements.
+    A long list is then converted once, however many statements use it.
     """
     entries = sorted(values)
     dumper = Transformer().get_dumper(entries, PyFormat.TEXT)

@@ -1,7 +1,8 @@
-"""One transaction: its settings, its schema, and the statements run in it."""
+"""One transaction: its settings, its schema, and the statements that run in it."""
 
 import json
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
 from typing import Any, TypeVar
@@ -13,13 +14,13 @@ from psycopg.rows import class_row, dict_row, scalar_row
 from seeder.errors import DatabaseError, NotReadyError, SettingsError
 from seeder.postgres.faults import primary_message
 from seeder.postgres.statements import Statements
-from seeder.postgres.watchdog import WatchedConnection
 from seeder.text import listed
 
 SESSION = Statements(__file__, "session")
 
 T = TypeVar("T")
 
+# The application's tables that the seeder needs, in an order that suits creating them.
 HOST_TABLES = (
     "deployment_packages",
     "skills",
@@ -32,8 +33,8 @@ HOST_TABLES = (
 )
 LONGEST_STATEMENT = 15 * 60  # seconds
 
-# These outrank the settings of the server, the role and the URL. They are local to
-# the transaction, since a pooler lets a client keep nothing longer.
+# These override the settings of the server, the role and the URL. They are local to
+# the transaction, because a pooler gives each transaction a different session.
 _SETTINGS = {
     # Far below deadlock_timeout, so that the seeder gives way, not the application.
     "lock_timeout": "100ms",
@@ -42,8 +43,8 @@ _SETTINGS = {
     "idle_in_transaction_session_timeout": "10s",
     "tcp_user_timeout": "20s",
     "jit": "off",
-    # How statements are read and values are written. The time zone stays the
-    # application's, as now() in a column that has no zone must agree with its own.
+    # These fix how statements are parsed and values are printed. The time zone is left
+    # alone, so that a column without a zone gets the same times as the application's.
     "array_nulls": "on",
     "bytea_output": "hex",
     "client_encoding": "UTF8",
@@ -64,66 +65,46 @@ _WRONG_SETTING = (
 
 
 class Mode(Enum):
-    READ = "one snapshot, and no writes"
-    WRITE_UNLOCKED = "writes that no seeding depends on, without the lock"
-    WRITE = "under the schema's lock"
+    """The kind of a transaction."""
+
+    READ = "sees one snapshot, and cannot write"
+    WRITE_UNLOCKED = "writes rows that no run depends on, and takes no lock"
+    WRITE = "holds the lock that lets one seeder at a time write to a schema"
 
 
+@dataclass(frozen=True)
 class Transaction:
-    def __init__(self, connection: WatchedConnection, mode: Mode) -> None:
-        self.connection = connection
-        self.mode = mode
-        self.backend: int | None = None  # the id of the server's process
-        self.started_at: datetime | None = None  # by the server's clock
-        self.role = ""  # quoted for SQL
-        self.schema = ""  # quoted for SQL
-        self.tables: set[str] = set()  # the application's and the seeder's, as found
+    """An open transaction, and what it found when it began. Names are quoted for SQL.
 
-    def begin(self, settings: dict[str, str]) -> None:
-        """Start, apply the settings, lock and find the tables, in one round trip."""
-        if self.connection.info.server_version < 14_0000:
-            raise DatabaseError("the seeder needs PostgreSQL 14 or later")
-        isolation = "READ COMMITTED"
-        if self.mode is Mode.READ:
-            isolation = "REPEATABLE READ READ ONLY"
-        query = sql.SQL(SESSION["begin"]).format(
-            isolation=sql.SQL(isolation),
-            settings=json.dumps(settings | _SETTINGS, ensure_ascii=False),
-            lock=self.mode is Mode.WRITE,
-            tables=" ".join(HOST_TABLES) + " mcp_tools",
-        )
-        cursor = self.connection.cursor(row_factory=dict_row)
-        try:
-            cursor.execute(query)
-        except psycopg.errors.LockNotAvailable:
-            raise NotReadyError("the lock that another seeder holds") from None
-        except _WRONG_SETTING as error:
-            raise SettingsError(
-                "the server refuses a setting in the database URL: "
-                f"{primary_message(error)}; if it is for the application's driver, "
-                "give the seeder a --database-url of its own without it"
-            ) from None
-        (found,) = cursor.set_result(-1).fetchall()
-        self.backend = found["backend"]
-        self.started_at = found["started_at"]
-        self.role = found["role"]
-        self.schema = found["schema"]
-        self.tables = set(found["tables"])
+    The methods that run a statement take its `%(name)s` parameters as keywords.
+    """
+
+    connection: psycopg.Connection[Any]
+    mode: Mode
+    backend: int  # the id of the server's process
+    started_at: datetime  # by the server's clock
+    role: str
+    schema: str  # where the application's tables and the seeder's are, or will be
+    first_schema: str  # the first one that the search path names
+    schema_is_usable: bool | None  # None if the schema does not exist
+    tables: set[str]  # those of the application's and the seeder's that exist
 
     def run(self, statement: str, /, **values: Any) -> psycopg.Cursor[Any]:
+        """Run a statement, and return its cursor."""
         return self.connection.execute(statement, values)
 
     def column(self, statement: str, /, **values: Any) -> list[Any]:
-        """The values of a statement's only column."""
+        """Run a query, and return the values of its only column."""
         cursor = self.connection.cursor(row_factory=scalar_row)
         return cursor.execute(statement, values).fetchall()
 
     def objects(self, kind: type[T], statement: str, /, **values: Any) -> list[T]:
-        """Each row as a `kind`, whose fields are named as the columns are."""
+        """Run a query, and return each row as a `kind` with the columns as fields."""
         cursor = self.connection.cursor(row_factory=class_row(kind))
         return cursor.execute(statement, values).fetchall()
 
     def dicts(self, statement: str, /, **values: Any) -> list[dict[str, Any]]:
+        """Run a query, and return each row as a dictionary."""
         cursor = self.connection.cursor(row_factory=dict_row)
         return cursor.execute(statement, values).fetchall()
 
@@ -134,53 +115,62 @@ class Transaction:
 
     @property
     def missing_tables(self) -> list[str]:
+        """The application's tables that do not exist."""
         return [table for table in HOST_TABLES if table not in self.tables]
 
-    def sees_record_of(self, earlier: "Transaction") -> bool:
-        """Whether `earlier` has left a row that bears its time, to the microsecond.
-
-        Its id would not do: after a crash or a failover, another may get the same.
-        """
-        if self.missing_tables or not self.migrated:
-            return False
-        return self.run(SESSION["records_at"], time=earlier.started_at).rowcount > 0
-
-    def require_host_tables(self) -> None:
-        if not self.missing_tables:
-            return
-        if closed := self.column(SESSION["closed_schemas"]):
-            raise DatabaseError(
-                f"permission denied for schema {closed[0]}; as its owner, run: "
-                f"GRANT USAGE ON SCHEMA {closed[0]} TO {self.role};"
-            )
-        missing = ", ".join(self.missing_tables)
-        raise NotReadyError(
-            f"the application's tables in schema {self.schema} ({missing}); run its "
-            "migrations, or pass --create-tables to 'seeder run' if it has none"
-        )
-
     def require_every_row(self, tables: Iterable[str]) -> None:
-        """Refuse a role from which a policy may hide rows of these tables."""
+        """Raise `DatabaseError` if row-level security may hide rows of these tables."""
         present = sorted(self.tables.intersection(tables))
-        if not present:
-            return
-        filtered = self.column(SESSION["filtered_tables"], tables=present)
-        if not filtered:
-            return
-        raise DatabaseError(
-            f"row-level security may hide rows of {listed(filtered)} from this role, "
-            "and the seeder must see them all to know whose they are; exempt the role "
-            "from restrictive policies, and run, for each table: CREATE POLICY seeder "
-            f"ON {filtered[0]} TO {self.role} USING (true);"
-        )
+        if present and (
+            found := self.column(SESSION["filtered_tables"], tables=present)
+        ):
+            raise DatabaseError(
+                f"row-level security may hide rows of {listed(found)} from this role, "
+                "and the seeder must see them all to know whose they are; exempt the "
+                "role from restrictive policies, and run, for each table: "
+                f"CREATE POLICY seeder ON {found[0]} TO {self.role} USING (true);"
+            )
 
-    @property
-    def grant(self) -> str:
-        """How to give this role what the transaction needs."""
-        if not self.tables:
-            return "check the role and the settings in the database URL"
-        rights = "SELECT, INSERT, UPDATE, DELETE"
-        if self.mode is Mode.READ:
-            rights = "SELECT"
+    def privilege_advice(self) -> str:
+        """Return advice on how to give the role what this transaction needs."""
+        rights = (
+            "SELECT" if self.mode is Mode.READ else "SELECT, INSERT, UPDATE, DELETE"
+        )
         tables = ", ".join(f"{self.schema}.{table}" for table in sorted(self.tables))
         return f"as their owner, run: GRANT {rights} ON {tables} TO {self.role};"
+
+
+def begin(
+    connection: psycopg.Connection[Any], mode: Mode, settings: dict[str, str]
+) -> Transaction:
+    """Start a transaction with these server settings, and return it.
+
+    One round trip applies the settings, takes the lock and finds the tables.
+    """
+    if connection.info.server_version < 14_0000:
+        raise DatabaseError("the seeder needs PostgreSQL 14 or later")
+    isolation = "REPEATABLE READ READ ONLY" if mode is Mode.READ else "READ COMMITTED"
+    query = sql.SQL(SESSION["begin"]).format(
+        isolation=sql.SQL(isolation),
+        settings=json.dumps(settings | _SETTINGS, ensure_ascii=False),
+        lock=mode is Mode.WRITE,
+        tables="{" + ",".join(HOST_TABLES) + "}",
+    )
+    try:
+        cursor = connection.cursor(row_factory=dict_row).execute(query)
+    except psycopg.errors.LockNotAvailable:
+        raise NotReadyError("the lock that another seeder holds") from None
+    except _WRONG_SETTING as error:
+        raise SettingsError(
+            "the server refuses a setting in the database URL: "
+            f"{primary_message(error)}; if it is for the application's driver, "
+            "give the seeder a --database-url of its own without it"
+        ) from None
+    (found,) = cursor.set_result(-1).fetchall()
+    found["tables"] = set(found["tables"])
+    if found["schema_is_usable"] is False:
+        raise DatabaseError(
+            f"permission denied for schema {found['schema']}; as its owner, run: "
+            f"GRANT USAGE ON SCHEMA {found['schema']} TO {found['role']};"
+        )
+    return Transaction(connection, mode, **found)

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from seeder.postgres import cluster
@@ -88,6 +89,8 @@ def test_db_start_gives_a_seedable_database_that_keeps_its_data(tmp_path):
     try:
         url = run_here("db", "start", folder).stdout.strip()
         assert run_here("db", "start", folder, "--json").json == {"url": url}
+        with psycopg.connect(url) as connection:
+            connection.execute("INSERT INTO mcp_tools VALUES ('drive', 'search')")
         assert "seeded" in run_here("run", SUPPORT_DESK, url=url).stdout
         assert [run_here("db", "stop", folder).stdout for _ in range(2)] == [
             "stopped\n",

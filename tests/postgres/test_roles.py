@@ -47,6 +47,16 @@ def test_a_schema_that_the_role_may_not_use_is_exit_4(app, role):
     )
 
 
+def test_a_closed_schema_does_not_fall_through_to_a_later_one(app, role):
+    name, url = role
+    run_here("migrate", "--create-tables", url=f"{app.url}&schema=t1")
+    app.sql(f"GRANT ALL ON SCHEMA public TO {name}")
+    app.sql(f"GRANT ALL ON ALL TABLES IN SCHEMA public TO {name}")
+    refused = run_here("run", SUPPORT_DESK, url=f"{url}&search_path=t1,public", code=4)
+    assert advice(refused) == f"GRANT USAGE ON SCHEMA t1 TO {name};"
+    assert app.skills() == {}
+
+
 def test_a_table_whose_rows_are_hidden_from_the_role_is_not_cascaded_into(
     app, package, role
 ):

@@ -163,3 +163,9 @@ def test_a_server_is_asked_to_watch_the_socket_only_where_it_can(
             lambda tx: tx.column("SHOW client_connection_check_interval")
         )
     assert shown == [interval]
+
+
+def test_a_single_query_has_the_urls_settings_also_through_pgbouncer(app):
+    asked = "SELECT current_setting(%(name)s) AS zone"
+    with pgbouncer(app.url) as url, Database(f"{url}&TimeZone=Asia/Tokyo") as database:
+        assert database.query(asked, name="TimeZone") == [{"zone": "Asia/Tokyo"}]

@@ -59,6 +59,47 @@ def test_the_seeders_tables_go_beside_the_applications(app):
     )
 
 
+@pytest.mark.parametrize("command", [["run", "{}"], ["migrate"]])
+@pytest.mark.parametrize("first", ["CREATE SCHEMA t1", "SELECT 'no schema t1 yet'"])
+def test_create_tables_does_not_fall_through_to_a_later_schema(
+    app, package, first, command
+):
+    app.seed(SUPPORT_DESK)
+    app.sql(first)
+    before = app.versions()
+    package.ship(skills=["one"])
+    arguments = [word.format(package.path) for word in command]
+    url = f"{app.url}&search_path=T1,public"
+    refused = run_here(*arguments, "--create-tables", url=url, code=4)
+    assert "schema t1" in refused.stderr and "schema public" in refused.stderr
+    assert app.versions() == before
+
+
+def test_tables_are_created_in_the_first_schema_even_if_it_does_not_exist(empty):
+    url = f"{empty.url}&search_path=t1,public"
+    outcomes = [
+        seeder.seed(SUPPORT_DESK, url, create_tables=True).outcome for _ in range(2)
+    ]
+    assert outcomes == ["seeded", "unchanged"]
+    assert empty.one("SELECT count(*) FROM t1.skills") == 7
+    assert empty.tables() == []
+
+
+def test_a_half_migrated_schema_is_not_completed_from_a_later_one(app, package):
+    app.seed(SUPPORT_DESK)
+    app.sql("CREATE SCHEMA t1; CREATE TABLE t1.agents (LIKE agents INCLUDING ALL)")
+    before = app.versions()
+    url = f"{app.url}&search_path=t1,public"
+    with pytest.raises(seeder.NotReadyError, match="tables in schema t1"):
+        seeder.seed(package.ship(skills=["one"]), url, wait=0)
+    assert app.versions() == before
+
+
+def test_a_schema_with_a_comma_and_a_quote_in_its_name_is_used(empty):
+    seeder.seed(SUPPORT_DESK, f"{empty.url}&schema=a,%22b", create_tables=True)
+    assert empty.one('SELECT count(*) FROM "a,""b".skills') == 7
+
+
 def test_an_older_seeder_runs_on_a_later_ones_tables(app, package):
     app.seed(package.ship(skills=["one"]))
     app.sql("INSERT INTO seeder_migrations VALUES (999)")

@@ -60,3 +60,11 @@ def test_a_url_that_asks_for_tls_never_goes_on_without(query):
         with pytest.raises(seeder.DatabaseError, match="does not support SSL"):
             seed(f"{server.url}?{query}")
         assert server.logins == 0
+
+
+def test_neons_demand_for_tls_is_refused_at_once_and_after_one_login():
+    message = "connection is insecure (try using `sslmode=require`)"
+    with Refusing("XX000", message) as server:
+        with pytest.raises(seeder.DatabaseError, match="connection is insecure"):
+            seeder.plan(SUPPORT_DESK, server.url)
+        assert server.logins == 1

@@ -1,3 +1,6 @@
+import os
+from collections import namedtuple
+
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 
@@ -10,8 +13,7 @@ PLAIN = {"user": "me", "password": "pw", "host": "db", "port": "5432", "dbname":
 
 
 def libpq(url):
-    ours = ("fallback_application_name", "client_encoding")
-    return {key: value for key, value in address(url).libpq.items() if key not in ours}
+    return address(url).libpq
 
 
 @pytest.mark.parametrize(
@@ -124,7 +126,7 @@ def test_a_name_that_may_be_part_of_a_password_is_not_quoted(url):
     assert "hunter" not in str(refusal.value)
 
 
-def test_a_slip_near_a_password_still_gets_its_suggestion():
+def test_a_typo_near_a_password_still_gets_its_suggestion():
     with pytest.raises(SettingsError, match="did you mean 'password'"):
         address("postgres://db/app?pasword=hunter")
 
@@ -141,7 +143,7 @@ def test_a_slip_near_a_password_still_gets_its_suggestion():
         "dbname=postgres://me:hunter@db/app",
     ],
 )
-def test_a_password_that_slipped_into_another_value_is_sent_nowhere(url):
+def test_a_password_inside_another_value_is_sent_nowhere(url):
     with pytest.raises(SettingsError, match="password inside another") as refusal:
         address(url)
     assert "hunter" not in str(refusal.value)
@@ -221,3 +223,28 @@ def test_the_database_can_come_from_a_file_or_pg_variables(app, tmp_path):
     variables = {names[key]: value for key, value in conninfo_to_dict(app.url).items()}
     assert "unchanged" in run_here("run", SUPPORT_DESK, env=variables).stdout
     assert "DATABASE_URL" in run_here("run", SUPPORT_DESK, code=2).stderr
+
+
+def test_each_new_connection_reads_the_url_file_again(tmp_path, monkeypatch):
+    file = tmp_path / "url"
+    monkeypatch.setenv("DATABASE_URL_FILE", str(file))
+    file.write_text("postgres://me:old@db/app")
+    found = address(None)
+    file.write_text("postgres://me:new@db/app")
+    assert found.connect_arguments()["password"] == "new"
+
+
+def test_a_url_file_that_is_a_pipe_is_read_once(monkeypatch):
+    reading, writing = os.pipe()
+    with open(writing, "w") as pipe:
+        pipe.write("postgres://me:pw@db/app")
+    with open(reading):
+        monkeypatch.setenv("DATABASE_URL_FILE", f"/dev/fd/{reading}")
+        assert address(None).connect_arguments()["password"] == "pw"
+
+
+def test_a_url_object_is_refused_with_advice_to_pass_text():
+    url = namedtuple("URL", "host password")("db", "hunter")  # as SQLAlchemy's is
+    with pytest.raises(SettingsError, match="as text") as refusal:
+        address(url)
+    assert "hunter" not in str(refusal.value)

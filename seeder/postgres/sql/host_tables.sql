@@ -86,3 +86,12 @@ CREATE TABLE plugin_grants (
     PRIMARY KEY (kind, ref, agent_id)
 );
 CREATE INDEX ON plugin_grants (agent_id);
+
+-- name: mcp_tools
+-- The tools of the connected servers. Only `db start` creates this table.
+CREATE TABLE IF NOT EXISTS mcp_tools (
+    server_id text,
+    name text,
+    description text NOT NULL DEFAULT '',
+    PRIMARY KEY (server_id, name)
+);

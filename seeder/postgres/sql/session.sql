@@ -1,5 +1,5 @@
 -- name: begin
--- The server reads all of this before any setting applies, so it has no backslash.
+-- The server parses all of this before any setting applies, so it has no backslash.
 BEGIN ISOLATION LEVEL {isolation};
 
 SELECT set_config(key, value, true) FROM json_each_text({settings});
@@ -14,41 +14,43 @@ WHERE version() ILIKE '%linux%'
 SELECT set_config('transaction_timeout', '0', true)
 WHERE current_setting('transaction_timeout', true) IS NOT NULL;
 
--- The seeder's tables go where the application's are.
-SELECT set_config('search_path', relnamespace::regnamespace || ', ' || current_setting('search_path'), true)
-FROM pg_class
-WHERE oid = to_regclass('skills');
+-- Choose one schema: the first on the search path that has any of the application's
+-- tables, or else the first. The path is parsed here because the server silently skips
+-- a schema that is missing or that the role may not use.
+SELECT set_config('seeder.schema', (array_agg(name ORDER BY has_tables DESC, position))[1], true),
+       set_config('seeder.first_schema', (array_agg(name ORDER BY position))[1], true)
+FROM regexp_matches(current_setting('search_path'), '"((?:[^"]|"")+)"|([^", ]+)', 'g')
+         WITH ORDINALITY AS path (entry, position),
+     coalesce(replace(entry[1], '""', '"'), lower(entry[2])) AS written,
+     replace(written, '$user', current_user) AS name,
+     to_regnamespace(quote_ident(name)) AS id,
+     LATERAL (SELECT count(*) > 0 AS has_tables FROM pg_class WHERE relnamespace = id AND relname = ANY({tables})) AS found
+WHERE NOT starts_with(name, 'pg_') AND (id IS NOT NULL OR written <> '$user');
 
--- A schema that does not exist yet goes by its name in the search path.
-SELECT pg_advisory_xact_lock(
-    hashtext('tenant-seeder'),
-    hashtext(coalesce(current_schema(), btrim(split_part(current_setting('search_path'), ',', 1), '" ')))
-)
-WHERE {lock};
+SELECT set_config('search_path', quote_ident(name) || ', ' || current_setting('search_path'), true),
+       CASE WHEN {lock} THEN pg_advisory_xact_lock(hashtext('tenant-seeder'), hashtext(name)) END
+FROM current_setting('seeder.schema') AS name;
 
+-- This is a statement of its own, so that it sees what the lock's last holder created.
 SELECT pg_backend_pid() AS backend,
        now() AS started_at,
        quote_ident(current_user) AS role,
-       quote_ident(coalesce(current_schema(), btrim(split_part(current_setting('search_path'), ',', 1), '" '))) AS schema,
+       quote_ident(name) AS schema,
+       quote_ident(current_setting('seeder.first_schema')) AS first_schema,
+       has_schema_privilege(n.oid, 'USAGE') AS schema_is_usable,
        ARRAY(
-           SELECT relname::text FROM pg_class
-           WHERE relname = ANY(string_to_array({tables}, ' ')::name[]) AND pg_table_is_visible(oid)
-           UNION ALL
-           SELECT relname::text FROM pg_class
-           WHERE relname > 'seeder_' AND relname < 'seeder`'  -- the names that start with seeder_
-             AND relkind = 'r'
-             AND relnamespace = to_regnamespace(quote_ident(current_schema()))
-       ) AS tables;
+           SELECT relname::text FROM pg_class WHERE relnamespace = n.oid AND (
+               relname = ANY({tables}) OR relname = 'mcp_tools'
+               OR relname > 'seeder_' AND relname < 'seeder`' AND relkind = 'r'  -- a prefix, found by index
+           )
+       ) AS tables
+FROM current_setting('seeder.schema') AS name LEFT JOIN pg_namespace n ON n.nspname = name::name;
 
--- name: closed_schemas
--- A schema that the role may not use drops out of the search path, as if it were empty.
-SELECT quote_ident(n.nspname)
-FROM unnest(string_to_array(current_setting('search_path'), ',')) AS path (entry)
-JOIN pg_namespace n ON n.nspname = btrim(path.entry, '" ')
-WHERE NOT has_schema_privilege(n.oid, 'USAGE');
+-- name: apply_settings
+SELECT set_config(key, value, true) FROM json_each_text(%(server_settings)s);
 
 -- name: filtered_tables
--- Those of which the role is not sure to see every row.
+-- The tables in which row-level security may hide rows from this role.
 SELECT name
 FROM unnest(%(tables)s::text[]) AS name
 WHERE row_security_active(name::regclass) AND (
@@ -63,14 +65,14 @@ WHERE row_security_active(name::regclass) AND (
 ) IS NOT TRUE;
 
 -- name: activity
--- By the wait event, since the state is not kept while track_activities is off.
+-- The wait event comes first, because the state is not kept while track_activities is off.
 SELECT CASE
            WHEN wait_event = 'SyncRep' THEN 'replicating'
            WHEN wait_event_type = 'Client' OR state LIKE 'idle%%' THEN 'idle'
            ELSE 'working'
        END
 FROM pg_stat_activity
-WHERE pid = %(backend)s;
+WHERE pid = %s;
 
 -- name: records_at
 -- A removal erases its tenant's runs and history, and leaves its time only in loaded_at.
@@ -80,12 +82,6 @@ SELECT FROM deployment_packages WHERE loaded_at = %(time)s
 UNION ALL
 SELECT FROM seeder_history WHERE at = %(time)s
 LIMIT 1;
-
--- name: current_schema
-SELECT current_schema();
-
--- name: create_schema
-CREATE SCHEMA {schema};
 
 -- name: migrations
 SELECT number FROM seeder_migrations ORDER BY number;
