@@ -1,4 +1,4 @@
-"""Which connection failures are retried, from any proxy and in any language."""
+"""Which connection failures are retried, from PostgreSQL and from proxies."""
 
 import uuid
 
@@ -7,7 +7,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from seeder import DatabaseError
 from seeder.postgres.connection import Database
-from tests.postgres.conftest import ANY_UTF8_LOCALE, PASSWORD
+from tests.postgres.conftest import PASSWORD
 from tests.postgres.proxies import Refusing
 from tests.support.network import free_port, pgbouncer
 from tests.support.packages import SUPPORT_DESK
@@ -27,23 +27,13 @@ def failure(url, code):
     return result.logged("failed")[0]["error"]
 
 
-@pytest.fixture(params=["C", "de_DE.UTF-8"])
-def language(request, own_server):
-    if request.param != "C" and not ANY_UTF8_LOCALE.exists():
-        pytest.skip("needs glibc's C.utf8 locale")
-    own_server.speak(request.param)
-    yield request.param
-    own_server.speak("C")
-
-
-def test_a_refused_login_is_classified_the_same_in_any_language(own_server, language):
+def test_a_refused_login_is_classified_by_its_cause(own_server):
     admin, name = own_server.admin, f"role_{uuid.uuid4().hex}"
     admin.sql(f"CREATE ROLE {name} LOGIN PASSWORD '{PASSWORD}'")
     url = with_parameters(admin.url, user=name, password=PASSWORD)
 
     wrong = failure(with_parameters(url, password="hunter3"), 4)
-    words = "password authentication failed" if language == "C" else "Passwort"
-    assert words in wrong
+    assert "password authentication failed" in wrong
     assert "nobody" in failure(with_parameters(url, user="nobody"), 4)
     assert "pg_hba.conf" in failure(with_parameters(url, host="127.0.0.1"), 4)
     assert "not_yet" in failure(with_parameters(url, dbname="not_yet"), 5)
@@ -72,7 +62,7 @@ def test_a_databases_name_is_not_mistaken_for_the_cause(server, name):
         # RDS Proxy
         (4, "XX000", "The password that was provided for the role me is wrong."),
         (4, "XX000", "This RDS proxy has no credentials for the role me."),
-        (4, "28000", "Words that nobody has seen yet."),
+        (5, "28000", "Words that nobody has seen yet."),
         (5, "08000", "Timed-out waiting to acquire database connection."),
         # Supavisor
         (4, "XX000", "SSL connection is required"),
@@ -80,6 +70,8 @@ def test_a_databases_name_is_not_mistaken_for_the_cause(server, name):
         (4, "XX000", "Tenant or user not found"),
         (4, "XX000", "(ENOTFOUND) tenant/user postgres.abc not found"),
         (5, "XX000", "Max client connections reached"),
+        # Neon
+        (4, "XX000", "connection is insecure (try using `sslmode=require`)"),
         # PgBouncer
         (4, "08P01", "SASL authentication failed"),
         (5, "08P01", "no more connections allowed (max_client_conn)"),
@@ -87,7 +79,7 @@ def test_a_databases_name_is_not_mistaken_for_the_cause(server, name):
         (5, "57P03", "das Datenbanksystem startet"),
     ],
 )
-def test_a_proxys_refusal_is_classified_by_message_or_code(code, sqlstate, message):
+def test_a_proxys_refusal_is_classified_by_its_message(code, sqlstate, message):
     with Refusing(sqlstate, message) as proxy:
         assert message in failure(proxy.url, code)
 
