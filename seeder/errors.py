@@ -1,4 +1,4 @@
-"""What can go wrong, by what the caller should do about it."""
+"""The errors that the seeder raises, grouped by what the caller should do next."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 class SeederError(Exception):
-    """The base of every error raised on purpose. Its text is safe to print."""
+    """The base class of every deliberate error. Its message is safe to print."""
 
     exit_code = 1
 
@@ -46,6 +46,6 @@ class DatabaseError(SeederError):
 
 
 class NotReadyError(SeederError):
-    """There is no database, table or lock yet. A later try may pass."""
+    """The database, a table or a lock is not available yet. A retry may succeed."""
 
     exit_code = 5

@@ -1,4 +1,4 @@
-"""Users' text on its way into a message."""
+"""Helpers that put users' text into messages safely and readably."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -8,29 +8,30 @@ _CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 LONGEST_QUOTE = 60  # characters
 
-# difflib is slow, so it is given no more than this.
+# difflib is slow, so its input is limited.
 _LONGEST_WORD = 255
 _MANY_NAMES = 500
 _MOST_CANDIDATES = 2000
 
 
 def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey. Tabs and newlines stay."""
+    """Return `text` with its control characters escaped, except tabs and newlines."""
     if text.isprintable():
         return text
-    return re.sub(_CONTROLS, _spelled_out, text)
+    return re.sub(_CONTROLS, _escaped, text)
 
 
-def _spelled_out(character: re.Match[str]) -> str:
+def _escaped(character: re.Match[str]) -> str:
     return character[0].encode("unicode_escape").decode()
 
 
 def storable(name: str) -> str:
-    """Replace the characters that PostgreSQL refuses, so the name matches nothing."""
+    """Replace the characters that PostgreSQL refuses, so that a lookup just fails."""
     return re.sub("[\0\ud800-\udfff]", "\ufffd", name)
 
 
 def one_line(text: str, width: int | None = None) -> str:
+    """Return `text` on one line, cut to `width` characters if that is given."""
     line = " ".join(text.split())
     if width is not None and len(line) > width:
         return line[: width - 1] + "…"
@@ -38,6 +39,7 @@ def one_line(text: str, width: int | None = None) -> str:
 
 
 def quoted(text: str) -> str:
+    """Return `text` in quotes for a message, shortened if it is long."""
     if len(text) > LONGEST_QUOTE:
         # Mask first: once a URL is cut short, its password cannot be recognised.
         masked = without_passwords(text[:2000])
@@ -46,25 +48,27 @@ def quoted(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, such as "1 skill" or "2,000 skills"."""
     if number == 1:
         return f"1 {noun}"
     return f"{number:,} {noun}s"
 
 
 def listed(names: Sequence[str]) -> str:
-    """As in "a, b and c"."""
+    """Join names for a sentence, as in "a, b and c"."""
     if len(names) < 2:
         return "".join(names)
     return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def without_passwords(text: str) -> str:
+    """Return `text` with the password of any URL or connection string masked."""
     return re.sub(_PASSWORD, r"\1\2***", text)
 
 
 def nearest(word: str, known: Collection[str], cutoff: float = 0.6) -> str | None:
-    """The name in `known` that `word` may be a slip for. Case does not count."""
-    from difflib import get_close_matches  # a boot that goes well never needs it
+    """Return the name in `known` that `word` may be a typo of, ignoring case."""
+    from difflib import get_close_matches  # a successful boot never needs it
 
     word = word[:_LONGEST_WORD].casefold()
     spellings = {name.casefold(): name for name in known}
@@ -82,7 +86,7 @@ def _start_or_end_alike(one: str, other: str) -> bool:
 
 
 def did_you_mean(word: str, known: Collection[str]) -> str:
-    """The end of a sentence: a suggestion, or nothing."""
+    """Return a suggestion to append to a message, or "" if no name is close."""
     if found := nearest(word, known):
         return f"; did you mean {quoted(found)}?"
     return ""

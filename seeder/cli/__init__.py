@@ -1,4 +1,4 @@
-"""Options in, results out."""
+"""The command line. It parses options and prints results, and holds no logic."""
 
 import gc
 import os
@@ -9,8 +9,9 @@ from seeder.cli.program import run
 
 
 def main() -> NoReturn:
-    # Most commands are short and make few cycles. Collecting those, and tidying up
-    # at exit, would be a third of a boot. A long-running command collects again.
+    """Run the `seeder` command, and exit the process with its exit code."""
+    # Garbage collection and Python's cleanup at exit would take a third of a boot's
+    # time. The long-running commands turn the collector on again.
     gc.disable()
     # As PID 1, a process ignores the signals for which it has no handler.
     signal.signal(signal.SIGTERM, _exit_at_once)
@@ -19,5 +20,5 @@ def main() -> NoReturn:
 
 
 def _exit_at_once(signal_number: int, frame: object) -> NoReturn:
-    """Nothing needs undoing: the server rolls back when the connection drops."""
+    """Exit without cleanup. The server rolls back when the connection drops."""
     os._exit(128 + signal_number)

@@ -1,4 +1,4 @@
-"""run."""
+"""The command `run`."""
 
 import os
 import signal
@@ -17,18 +17,18 @@ from seeder.errors import SettingsError
 from seeder.text import quoted
 
 
-class ThenCommand(click.Command):
-    """Keeps what follows `--` apart, so that it is never taken for PACKAGE."""
+class WithTrailingCommand(click.Command):
+    """Keeps the arguments after `--` apart, so that none is mistaken for PACKAGE."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         split = args.index("--") if "--" in args else len(args)
-        ctx.meta["command"] = args[split + 1 :]
         ctx.allow_extra_args = True
         if extra := super().parse_args(ctx, args[:split]):
             ctx.fail(
                 f"{quoted(extra[0])} is one argument too many; "
                 "put -- before a command to run"
             )
+        ctx.params["command"] = args[split + 1 :]
         return []
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
@@ -36,7 +36,7 @@ class ThenCommand(click.Command):
 
 
 @click.command(
-    cls=ThenCommand, epilog=example("seeder run ./package -- node server.js")
+    cls=WithTrailingCommand, epilog=example("seeder run ./package -- node server.js")
 )
 @options.package
 @options.connection(wait=60)
@@ -47,8 +47,10 @@ class ThenCommand(click.Command):
 @options.skills_only
 @options.package_tenant
 @options.formats()
-def run(connection: options.ConnectionOptions, **settings: Any) -> None:
-    """Seed the package, then become COMMAND.
+def run(
+    connection: options.ConnectionOptions, command: list[str], **settings: Any
+) -> None:
+    """Seed the package, then replace this process with COMMAND.
 
     PACKAGE defaults to TENANT_PACKAGE_DIR.
     """
@@ -62,26 +64,26 @@ def run(connection: options.ConnectionOptions, **settings: Any) -> None:
     log.bind(tenant=done.tenant)
     output.log_problems(done.warnings)
     log_notices(done)
-    if not sys.stderr.isatty():  # a person has the line below
+    if not sys.stderr.isatty():  # on a terminal, the result line says the same
         log.get_logger().info(
             "run_finished",
             outcome=done.outcome,
-            tenant=done.tenant,
             checksum=done.checksum,
             release=settings["release"],
             revision=settings["revision"],
             counts=done.counts | {"skipped": len(done.skipped)},
             duration=round(time.monotonic() - started, 3),
         )
+    # A large plan takes time to convert, so that is done only on request.
     if output.chosen_format() == "json":
         output.print_json(done.as_json())
     else:
         output.say(f"{done.tenant}: {summary(done)}")
-    if command := click.get_current_context().meta["command"]:
-        _become(command)
+    if command:
+        _replace_process(command)
 
 
-def _become(command: list[str]) -> NoReturn:
+def _replace_process(command: list[str]) -> NoReturn:
     sys.stdout.flush()
     sys.stderr.flush()
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
@@ -90,7 +92,7 @@ def _become(command: list[str]) -> NoReturn:
         os.execvp(command[0], command)
     except (OSError, ValueError) as error:
         # The one JSON document is already printed, so this failure must not add one.
-        click.get_current_context().ensure_object(output.Format).name = "text"
+        click.get_current_context().obj.name = "text"
         cause = getattr(error, "strerror", error)
         raise SettingsError(
             f"the package is seeded, but {quoted(command[0])} cannot be run: {cause}"

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from seeder.postgres.connection import Database
     from seeder.postgres.transaction import Transaction
 
-CHECK_FAILED = 6  # the exit code of --check
+CHECK_FAILED = 6  # the exit code of a check that finds something
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 P = ParamSpec("P")
@@ -153,12 +153,13 @@ def _bind_to_log(context: click.Context, parameter: click.Parameter, value: T) -
 
 
 def option(flag: str, *names: str, **settings: Any) -> Callable[[Command], Command]:
-    """An option that `SEEDER_<FLAG>` also sets."""
+    """Return a click option that the variable `SEEDER_<FLAG>` also sets."""
     settings.setdefault("envvar", "SEEDER_" + flag[2:].upper().replace("-", "_"))
     return click.option(flag, *names, show_default=True, show_envvar=True, **settings)
 
 
 def example(*lines: str) -> str:
+    """Return the end of a command's help, which shows these command lines."""
     return "\b\nExample:\n" + "\n".join(f"  {line}" for line in lines)
 
 
@@ -178,9 +179,9 @@ def database(command: Command) -> Command:
 
 
 class NewFolder(click.Path):
-    """A folder that may be made.
+    """The path of a folder that the command may create.
 
-    A database URL in its place would become the folder's name, password and all.
+    A URL is refused, because its password would become part of the folder's name.
     """
 
     def convert(
@@ -188,8 +189,8 @@ class NewFolder(click.Path):
     ) -> Any:
         if "://" in str(value):
             self.fail(
-                "this is a URL, and a folder is wanted; "
-                "a database goes in --database-url",
+                "expected a folder, but this is a URL; "
+                "give a database with --database-url",
                 param,
                 ctx,
             )
@@ -197,7 +198,7 @@ class NewFolder(click.Path):
 
 
 def as_slug(typed: str) -> str:
-    """People know a skill as /its-slug."""
+    """Return the slug that was typed. People often type it with a leading slash."""
     return storable(typed).removeprefix("/")
 
 

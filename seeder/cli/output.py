@@ -1,6 +1,6 @@
-"""Results go to stdout, and logs to stderr.
+"""Prints results to stdout, and a package's problems to either stream.
 
-Users' text is escaped on its way to either, so that it cannot drive a terminal.
+Control characters in users' text are escaped, so that the text cannot drive a terminal.
 """
 
 import json
@@ -50,23 +50,24 @@ def coloured(stream: Any = None) -> bool:
 
 
 def in_colour(text: str, colour: str | None, stream: Any = None) -> str:
+    """Return `text` in colour if `stream`, by default stdout, is a colour terminal."""
     if colour and coloured(stream):
         return click.style(text, fg=colour)
     return text
 
 
 def say(text: str = "", colour: str | None = None) -> None:
+    """Print text, with its control characters escaped."""
     print(in_colour(printable(text), colour))
 
 
 def print_exactly(text: str) -> None:
-    """A file's content: as it is for a pipe, and harmless for a terminal."""
-    if sys.stdout.isatty():
-        text = printable(text)
-    sys.stdout.write(text)
+    """Print a file's content: unchanged to a pipe, and escaped to a terminal."""
+    sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
 
 
 def print_json(document: Any) -> None:
+    """Print one JSON document, indented if it goes to a terminal."""
     indent = 2 if sys.stdout.isatty() else None
     print(json.dumps(document, indent=indent, default=datetime.isoformat))
 
@@ -79,6 +80,7 @@ def result(as_json: bool, document: Any, text: str) -> None:
 
 
 def table(rows: Iterable[Iterable[object]], indent: str = "") -> None:
+    """Print rows in aligned columns, with each cell on one line."""
     lines = [[printable(one_line(str(cell))) for cell in row] for row in rows]
     columns = zip(*lines, strict=True)
     widths = [max(map(len, column)) for column in columns]
@@ -88,6 +90,7 @@ def table(rows: Iterable[Iterable[object]], indent: str = "") -> None:
 
 
 def when(time: datetime) -> str:
+    """Return a time as people are shown it: in UTC, to the second."""
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 

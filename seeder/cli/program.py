@@ -1,26 +1,31 @@
-"""The table of commands, and the program that loads and runs one of them."""
+"""Lists the commands, runs one, and turns an error into a message and exit code."""
 
 import gc
+import io
 import os
 import re
 import sys
+import traceback
 from contextlib import suppress
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
 from seeder import __version__, log
 from seeder.cli import output
-from seeder.cli.failures import report
-from seeder.errors import SettingsError
-from seeder.text import did_you_mean
+from seeder.errors import PackageError, SeederError, SettingsError
+from seeder.text import did_you_mean, printable, without_passwords
+
+TERMINATION_LOG_BYTES = 4096
 
 
-class Listed(NamedTuple):
-    """What is known of a command before its module is imported."""
+@dataclass(frozen=True)
+class Listed:
+    """A command as the help lists it, without importing its module."""
 
     name: str
     module: str  # in seeder.cli; imported only when this command is wanted
@@ -31,7 +36,7 @@ class Listed(NamedTuple):
 
 SECTIONS = {
     "Boot": [
-        Listed("run", "boot", "Seed the package, then become COMMAND."),
+        Listed("run", "boot", "Seed the package, then run COMMAND."),
         Listed("plan", "plan", "Show what run would change."),
         Listed("validate", "validate", "Check a package."),
     ],
@@ -39,7 +44,7 @@ SECTIONS = {
         Listed("init", "author", "Start a small package, or a fork of another."),
         Listed("add", "author", "Copy in a skill folder, or a zip of one."),
         Listed("lint", "validate", "Check that a package's skills will work."),
-        Listed("build", "author", "Write a package that stands alone."),
+        Listed("build", "author", "Write a self-contained copy of a package."),
         Listed("export", "export", "Write people's edits back into a package."),
     ],
     "Look at a deployment": [
@@ -50,13 +55,13 @@ SECTIONS = {
         Listed("show", "show", "Print a skill as a SKILL.md."),
         Listed("history", "history", "List versions, and what each changed."),
     ],
-    "Step in by hand": [
-        Listed("disable", "orders", "Retract a skill and its grants, until enable."),
+    "Change a deployment by hand": [
+        Listed("disable", "orders", "Take a skill and its grants out of service."),
         Listed("enable", "orders", "Bring a disabled skill back, with its grants."),
         Listed("revert", "orders", "Make a skill follow the package again."),
-        Listed("remove", "orders", "Take a tenant out, and erase what it stored."),
+        Listed("remove", "orders", "Remove a tenant, and erase what it stored."),
     ],
-    "Hand skills to models": [
+    "Give skills to models": [
         Listed("prompt", "deliver", "Print the skills as text for a system prompt."),
         Listed(
             "serve",
@@ -141,7 +146,7 @@ def _load(listed: Listed) -> click.Command:
             raise SettingsError(listed.if_not_installed) from None
         raise
     if listed.long_running:
-        gc.freeze()  # what the imports made lasts until exit
+        gc.freeze()  # the objects that imports created live until exit
         gc.enable()
     return next(
         value
@@ -167,11 +172,13 @@ def run() -> int:
     try:
         code: int = program.main(None, "seeder", standalone_mode=False, obj=chosen) or 0
         with suppress(BrokenPipeError):
-            sys.stdout.flush()  # a full disk must not pass for success
-    except SystemExit as done:  # shell completion, or a closed pipe
+            sys.stdout.flush()  # so that a full disk is reported as a failure
+    except SystemExit as done:  # shell completion, a signal, or a closed pipe
         code = int(done.code or 0)
+    except click.ClickException as error:
+        code = _report_wrong_usage(error)
     except Exception as error:
-        code = report(error, as_json=chosen.name == "json")
+        code = _report_failure(_as_seeder_error(error), chosen.name == "json")
     with suppress(OSError):
         sys.stdout.flush()
         sys.stderr.flush()
@@ -179,7 +186,57 @@ def run() -> int:
 
 
 def _as_utf8(stream: Any) -> Any:
-    if stream is None:  # the process was started with this stream closed
-        stream = open(os.devnull, "w")  # noqa: SIM115 - it stays open until exit
+    # The stream is None if the process was started with it closed.
+    stream = stream or open(os.devnull, "w")  # noqa: SIM115 - it stays open until exit
     stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     return stream
+
+
+def _as_seeder_error(error: Exception) -> SeederError:
+    if isinstance(error, SeederError):
+        return error
+    if isinstance(error, OSError):
+        file = error.filename or "the output"
+        return SeederError(f"cannot read or write {file}: {error.strerror}")
+    # The message and the variables are left out, as they could hold a password.
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    return SeederError(
+        f"a bug in the seeder raised {type(error).__name__} at\n{frames}"
+    )
+
+
+def _report_wrong_usage(error: click.ClickException) -> int:
+    shown = io.StringIO()
+    error.show(shown)
+    usage = without_passwords(shown.getvalue())  # click quotes the arguments
+    sys.stderr.write(printable(usage))
+    _write_termination_log(usage)
+    return error.exit_code
+
+
+def _report_failure(error: SeederError, as_json: bool) -> int:
+    message = without_passwords(str(error))
+    document: dict[str, Any] = {"error": message, "exit_code": error.exit_code}
+    if isinstance(error, PackageError):
+        log.bind(tenant=error.tenant)
+        output.log_problems(error.problems)
+        document["problems"] = [problem._asdict() for problem in error.problems]
+    elif sys.stderr.isatty():
+        label = output.in_colour("error:", "red", sys.stderr)
+        print(label, printable(message), file=sys.stderr)
+    else:
+        log.get_logger().error("failed", **document)
+    if as_json:
+        with suppress(OSError):
+            output.print_json(document)
+    _write_termination_log(message)
+    return error.exit_code
+
+
+def _write_termination_log(cause: str) -> None:
+    """Write to the file that Kubernetes shows in a pod's status, if it exists."""
+    path = os.environ.get("SEEDER_TERMINATION_LOG", "/dev/termination-log")
+    start = printable(cause).encode()[:TERMINATION_LOG_BYTES]
+    with suppress(OSError), open(path, "r+", encoding="utf-8") as file:
+        file.write(start.decode(errors="ignore"))  # the cut may split a character
+        file.truncate()

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from seeder.errors import DatabaseError, SettingsError
 
-# Any account can reach it, its path is short, and it outlives a reboot.
+# Any account can reach this folder, its path is short, and it survives a reboot.
 SHARED_TMP = "/var/tmp"
 LONGEST_SOCKET_FOLDER = 85  # bytes
 
@@ -28,11 +28,12 @@ _SOCKET_ONLY = "listen_addresses = ''\nunix_socket_directories = '.'\n"
 
 
 def default_folder() -> Path:
+    """Return the folder that holds this user's cluster when none is named."""
     return Path(SHARED_TMP, f"tenant-seeder-{os.geteuid()}")
 
 
 def start(folder: Path) -> str:
-    """Start the cluster in `folder`, making it first if need be, and return its URL."""
+    """Start the cluster in `folder`, creating it if needed, and return its URL."""
     data = _data_folder(folder)
     if not (data / "PG_VERSION").exists():
         _run("initdb", "-D", data, *_INITDB_OPTIONS)
@@ -44,7 +45,7 @@ def start(folder: Path) -> str:
 
 
 def stop(folder: Path) -> bool:
-    """Stop the cluster, and say whether it was running. Its data stays."""
+    """Stop the cluster and keep its data. Return whether it was running."""
     data = (folder / "cluster").resolve()
     running = (data / "PG_VERSION").exists() and _running(data)
     if running:
@@ -53,6 +54,7 @@ def stop(folder: Path) -> bool:
 
 
 def _data_folder(folder: Path) -> Path:
+    """Return the data folder. It is a link to /var/tmp if `folder` is unsuitable."""
     folder.mkdir(mode=0o755, parents=True, exist_ok=True)
     if folder == default_folder() and folder.lstat().st_uid != os.geteuid():
         raise SettingsError(
@@ -60,7 +62,7 @@ def _data_folder(folder: Path) -> Path:
         )
     data = folder.resolve() / "cluster"
     if not data.exists():
-        data.unlink(missing_ok=True)  # a link to a folder that was cleaned away
+        data.unlink(missing_ok=True)  # a link whose target was deleted
         if _can_hold_the_socket(data):
             data.mkdir(mode=0o700)
         else:
@@ -71,16 +73,15 @@ def _data_folder(folder: Path) -> Path:
 
 
 def _can_hold_the_socket(data: Path) -> bool:
-    if len(bytes(data)) > LONGEST_SOCKET_FOLDER:
-        return False
-    if "," in str(data):  # libpq would read two hosts
+    # libpq would read a path with a comma as two hosts.
+    if len(bytes(data)) > LONGEST_SOCKET_FOLDER or "," in str(data):
         return False
     as_the_server = subprocess.run(["test", "-x", data.parent], cwd="/", **_account())
     return as_the_server.returncode == 0
 
 
 def _account() -> dict[str, Any]:
-    """Arguments for `subprocess.run`, since the server refuses to run as root."""
+    """Return arguments for `subprocess.run` that give up root, as the server needs."""
     if os.geteuid() != 0:
         return {}
     accounts = {account.pw_name: account for account in pwd.getpwall()}
@@ -113,7 +114,7 @@ def _run(name: str, *arguments: str | Path, check: bool = True) -> int:
 
 
 def program(name: str) -> str:
-    """The path of one of PostgreSQL's programs. Debian keeps them off PATH."""
+    """Return the path of one of PostgreSQL's programs, which may not be on PATH."""
     newest_first = sorted(glob("/usr/lib/postgresql/*/bin"), reverse=True)
     folders = os.get_exec_path() + newest_first
     if shutil.which("pg_config"):

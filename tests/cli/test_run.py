@@ -72,6 +72,52 @@ def test_a_bad_package_is_exit_3_with_file_line_and_cause(app, cli, package):
     assert "seeder_tenants" not in app.tables()
 
 
+LABELS = ["--release", "7", "--revision", "4f2a9c1"]
+
+
+def labels_logged(result):
+    lines = map(json.loads, result.stderr.splitlines())
+    return {
+        line["event"]: (line.get("tenant"), line["release"], line["revision"])
+        for line in lines
+    }
+
+
+def test_every_line_of_a_run_names_the_tenant_release_and_revision(
+    app, cli_here, package
+):
+    app.create_skill("one")
+    package.ship(skills=["one"])
+    for _ in "seeded", "unchanged":
+        assert labels_logged(cli_here("run", package, *LABELS)) == {
+            "skill_skipped": ("acme", 7, "4f2a9c1"),
+            "run_finished": ("acme", 7, "4f2a9c1"),
+        }
+
+
+def test_the_lines_of_one_command_are_not_labelled_by_an_earlier_one(cli_here):
+    cli_here("run", SUPPORT_DESK, *LABELS)
+    (failed,) = run_here("migrate", code=2).logged("failed")
+    assert not failed.keys() & {"tenant", "release", "revision"}
+
+
+def test_a_command_that_finds_its_tenant_in_the_database_logs_it(app, cli_here):
+    app.seed(SUPPORT_DESK)
+    (failed,) = cli_here("disable", "no-such-skill", code=2).logged("failed")
+    assert failed["tenant"] == "support-desk"
+
+
+def test_a_password_in_a_label_is_masked(cli_here):
+    result = cli_here("run", SUPPORT_DESK, "--revision", "postgres://me:hunter@db/app")
+    assert result.logged("run_finished")[0]["revision"] == "postgres://me:***@db/app"
+
+
+def test_json_is_one_document_even_if_the_command_cannot_be_run(cli):
+    result = cli("run", SUPPORT_DESK, "--json", "--", "no-such-program", code=2)
+    assert result.json["outcome"] == "seeded"
+    assert "'no-such-program' cannot be run" in result.stderr
+
+
 def test_options_have_variables(empty):
     assert (
         "seeded"
@@ -93,13 +139,6 @@ def test_the_run_becomes_the_command_with_nothing_left_over(app):
     assert not any(
         int(ignored.split()[1], 16) >> (n - 1) & 1
         for n in (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGTERM)
-    )
-
-
-def test_a_command_that_cannot_be_run_is_named(cli):
-    assert (
-        "'no-such-program' cannot be run"
-        in cli("run", SUPPORT_DESK, "--", "no-such-program", code=2).stderr
     )
 
 
@@ -162,8 +201,8 @@ def test_a_terminal_gets_console_logs_and_no_users_escape_codes(app, package):
 
 def test_the_python_api_leaves_the_process_alone(app):
     script = """
-import gc, json, logging, signal, sys, seeder
-state = lambda: (gc.isenabled(), signal.getsignal(signal.SIGTERM), signal.getsignal(signal.SIGINT), logging.root.handlers[:])
+import gc, json, logging, signal, sys, structlog, seeder
+state = lambda: (gc.isenabled(), signal.getsignal(signal.SIGTERM), signal.getsignal(signal.SIGINT), logging.root.handlers[:], structlog.is_configured(), structlog.contextvars.get_contextvars())
 before = state()
 plan = seeder.seed(sys.argv[1])
 assert state() == before
