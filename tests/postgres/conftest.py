@@ -1,7 +1,6 @@
 import shutil
 import subprocess
 import uuid
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -12,7 +11,6 @@ from tests.support.network import free_port
 from tests.support.server import private_server, with_parameters
 
 PASSWORD = "hunter2secret"
-ANY_UTF8_LOCALE = Path("/usr/lib/locale/C.utf8")
 
 
 class OwnServer(NamedTuple):
@@ -20,21 +18,16 @@ class OwnServer(NamedTuple):
     tcp_url: str  # ends in "?"
     certificate: str
 
-    def speak(self, language):
-        self.admin.sql(f"ALTER SYSTEM SET lc_messages = '{language}'")
-        self.admin.sql("SELECT pg_reload_conf()")
-        self.admin.until("SELECT WHERE current_setting('lc_messages') = %s", language)
-
 
 @pytest.fixture(scope="session")
 def own_server():
     """A server with what the shared one lacks.
 
     It has a certificate that it signed itself, asks every role but postgres for its
-    password, can speak German, and has a synchronous standby that is down. Only a
+    password, and has a synchronous standby that is down. Only a
     session with `synchronous_commit = on` waits for that.
     """
-    with private_server() as (url, folder), pytest.MonkeyPatch.context() as patch:
+    with private_server() as (url, folder):
         cluster.stop(folder)
         data, port = folder / "cluster", free_port()
         request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=127.0.0.1 -keyout server.key -out server.crt"
@@ -50,11 +43,7 @@ def own_server():
             "local all postgres trust\nlocal all all scram-sha-256\n"
             "hostssl all postgres 127.0.0.1/32 trust\n"
         )
-        # Messages go by the locale's name alone, so German need not be installed.
-        (folder / "de_DE.UTF-8").symlink_to(ANY_UTF8_LOCALE)
-        patch.setenv("LOCPATH", str(folder))
         cluster.start(folder)
-        patch.undo()
         admin = App(with_parameters(url, port=port))
         with admin.connection:
             tcp_url = f"postgres://postgres@127.0.0.1:{port}/postgres?"

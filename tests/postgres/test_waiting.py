@@ -15,14 +15,14 @@ from tests.support.processes import run_here
 from tests.support.server import APPLICATION, new_database
 
 
-def seed_after_waiting(url, mend):
-    """Seed, call `mend` at the first wait, and return the reason for that wait."""
+def seed_after_waiting(url, fix):
+    """Seed, call `fix` at the first wait, and return the reason for that wait."""
     reasons = []
 
     def on_wait(reason):
         reasons.append(reason)
         if len(reasons) == 1:
-            mend()
+            fix()
 
     assert seeder.seed(SUPPORT_DESK, url, on_wait=on_wait).outcome == "seeded"
     return reasons[0]
@@ -129,16 +129,16 @@ def test_a_run_cut_off_at_its_commit_reports_what_it_wrote(app, package, what):
 
 
 @pytest.mark.parametrize("what", ["commit", "answer"])
-def test_an_order_cut_off_at_its_commit_reports_what_it_did(app, package, what):
+def test_a_command_cut_off_at_its_commit_reports_what_it_did(app, package, what):
     app.seed(package.ship(skills=["one", "two"]))
-    orders = {
+    commands = {
         "disabled": ["disable", "one"],
         "erased": ["history", "one", "--erase", "--yes"],
         "removed": ["remove", "--tenant", "acme", "--yes"],
     }
-    for outcome, order in orders.items():
+    for outcome, command in commands.items():
         with losing(app.url, what) as url:
-            assert run_here(*order, "--json", url=url).json["outcome"] == outcome
+            assert run_here(*command, "--json", url=url).json["outcome"] == outcome
     assert app.skills() == {}
 
 
