@@ -1,101 +1,240 @@
-"""From a source to a valid `Package`: read each layer, merge them, check the result."""
+"""Turn a `Source` into a valid `Package`: parse each layer, merge them, and check."""
 
 import os
 from collections.abc import Collection, Mapping
+from itertools import islice
 
 from seeder.errors import SettingsError
-from seeder.package.checking import check
-from seeder.package.entries import Entry, Merged, lacks_endpoint
-from seeder.package.merging import merge
-from seeder.package.model import Agent, Channel, Extras, Package, Skill
-from seeder.package.presence import PARTS, Presence
-from seeder.package.reading import Parsed, application_files
-from seeder.package.schema import complaints
+from seeder.package.finding.disk import by_usual_name, children
+from seeder.package.finding.folders import Folder
+from seeder.package.finding.layers import APPLICATION_FILES, Layer, read_yaml
+from seeder.package.merging.checks import Checker
+from seeder.package.merging.entries import (
+    Entry,
+    Merged,
+    Statement,
+    lacks_endpoint,
+    merge,
+    merge_by_key,
+    merge_tenant,
+    renames,
+)
+from seeder.package.model import Agent, Channel, Extras, LeftOut, Package, Skill
+from seeder.package.origin import PARTS, Origin, Presence
+from seeder.package.problems import Report
+from seeder.package.reading.document import Map
+from seeder.package.reading.reader import Reader
+from seeder.package.reading.schema import complaints, is_valid
+from seeder.package.reading.skill_md import BY_HAND_ONLY, read_skill
 from seeder.package.source import Source, StrPath, read_source
 
 
 def validate(
     package: StrPath, *, tenant: str | None = None, skills_only: bool = False
 ) -> Package:
-    """Read and check a package, with no database.
+    """Read and check the package in a folder, without a database, and return it.
 
-    Raises `PackageError`, which holds every problem.
+    `tenant` stands in for brand.yaml. With `skills_only`, agents and channels are not
+    read. Raises `PackageError`, which holds every problem.
     """
     return load(read_source(package, tenant, skills_only))
 
 
 def load(source: Source, unset_ok: bool = False, no_tenant_ok: bool = False) -> Package:
-    """The two options are for commands that work on files, ahead of any run.
+    """Parse and check a source, and return its package. Raises `PackageError`.
 
-    With `unset_ok`, a variable that is not set stays as it is written. With
-    `no_tenant_ok`, a package that leaves its tenant to --tenant has the tenant "".
+    The options are for commands that work on files before any run. With `unset_ok`,
+    a variable that is unset or empty stays as it is written. With `no_tenant_ok`, a
+    package that relies on --tenant gets the tenant "".
     """
     if source.tenant is not None:
         check_tenant_id(source.tenant)
-    report = source.report
-    layers = [Parsed(layer, source.variables, report) for layer in source.layers]
-    merged = merge(layers, application_files(source.layers, report), report)
-    check(merged, source, unset_ok, no_tenant_ok)
-    warnings = report.close()
+    merged = _parse_and_merge(source)
+    checker = Checker(merged, source, unset_ok)
+    checker.check_tenant(is_optional=no_tenant_ok and source.is_package)
+    checker.check_entries()
+    tenant = merged.tenant.name if merged.tenant else source.tenant or ""
+    warnings = source.report.close(tenant or None)
 
-    tenant = source.tenant or ""
-    former_ids: tuple[str, ...] = ()
-    if merged.tenant:
-        tenant = merged.tenant.name
-        listed = merged.tenant.listed("former_ids")
-        former_ids = tuple(former for former in listed if former != tenant)
-
-    skills = {slug: _skill(each) for slug, each in _enabled(merged.skills).items()}
+    former_ids = merged.tenant.listed("former_ids") if merged.tenant else []
+    skills = {
+        slug: _skill(each) for slug, each in merged.skills.items() if each.enabled
+    }
     left_out = _left_out(merged.agents)
     agents = [agent for agent in merged.agents.values() if agent.name not in left_out]
-    channels = _enabled(merged.channels)
-    grants = frozenset(
-        (slug, agent.name)
-        for agent in agents
-        for slug in agent.listed("skills")
-        if slug in skills
-    )
+    channels = [channel for channel in merged.channels.values() if channel.enabled]
     return Package(
         tenant=tenant,
         checksum=source.checksum,
         path=os.path.abspath(source.path).encode(errors="replace").decode(),
-        former_ids=former_ids,
+        former_ids=tuple(former for former in former_ids if former != tenant),
         warnings=warnings,
         skills_only=source.skills_only,
         presence=_presence(merged, source.skills_only),
         skills=skills,
         agents={agent.name: _agent(agent) for agent in agents},
-        left_out=left_out,
-        grants=grants,
-        channels={name: _channel(each, left_out) for name, each in channels.items()},
+        left_out={name: each.reason for name, each in left_out.items()},
+        left_out_agents=left_out,
+        grants=frozenset(
+            (slug, agent.name)
+            for agent in agents
+            for slug in agent.listed("skills")
+            if slug in skills
+        ),
+        channels={channel.name: _channel(channel, left_out) for channel in channels},
         blobs=source.blobs,
         merged=merged,
     )
 
 
 def load_as_written(source: Source) -> Package:
-    """Without the variables and the --tenant that only a run is given."""
+    """Load a package without the variables and the --tenant that only a run has."""
     return load(source, unset_ok=True, no_tenant_ok=True)
 
 
 def check_tenant_id(given: str) -> str:
+    """Return the value of --tenant, or raise `SettingsError` if it is not valid."""
     if messages := complaints(given, "--tenant", "brand", "tenant", "id"):
         raise SettingsError(messages[0])
     return given
 
 
-def _enabled(entries: Mapping[str, Entry]) -> dict[str, Entry]:
-    return {name: entry for name, entry in entries.items() if entry.enabled}
+def read_requests(source: Source) -> list[Map]:
+    """Return the entries of the top layer's requests.yaml, which only `lint` reads.
+
+    Each has `ask`, `skill` and perhaps `agent`. The list is empty if there is no such
+    file. Raises `PackageError` if the file is invalid.
+    """
+    report = Report()
+    content = None
+    with report:
+        if spellings := by_usual_name(children(source.path)).get("requests.yaml"):
+            content = Reader(report).read(read_yaml(spellings), "requests")
+    report.close()
+    return content["requests"] if content else []
 
 
-def _left_out(agents: Mapping[str, Entry]) -> dict[str, str]:
-    reasons = {}
+def _parse_and_merge(source: Source) -> Merged:
+    report = source.report
+    reader = Reader(report, source.variables)
+    tenants = []
+    skin = None
+    skills = []
+    agents = []
+    channels = []
+    for layer in source.layers:
+        if brand := _read(layer, "brand.yaml", "brand", reader):
+            tenants += _statements(layer, "brand.yaml", [brand.get("tenant")])
+            skin = merge_by_key(skin, brand.get("skin", skin))
+        skills += _skill_levels(layer, reader)
+        agents.append(_agents_in(layer, reader))
+        channels.append(_entries_in(layer, "channels", reader))
+    application_files = _application_files(source.layers, reader)
+
+    merged_skills = merge(skills, "slug", report)
+    return Merged(
+        layers=source.layers,
+        tenant=merge_tenant(tenants, report),
+        skin=skin,
+        skills=merged_skills,
+        agents=merge(agents, "id", report, renames(merged_skills)),
+        channels=merge(channels, "id", report),
+        application_files=application_files,
+    )
+
+
+def _read(layer: Layer, name: str, schema: str, reader: Reader) -> Map | None:
+    """Read one of a layer's files, and note that it is present unless it is blank."""
+    content = reader.read(layer.files[name], schema) if name in layer.files else None
+    if content is not None:
+        layer.present.add(name)
+    return content
+
+
+def _statements(layer: Layer, name: str, entries: object) -> list[Statement]:
+    """Make a statement of each mapping in a list. The schema has reported the rest."""
+    origin = Origin(name, layer.route)
+    listed = entries if isinstance(entries, list) else []
+    return [Statement(layer, each, origin) for each in listed if isinstance(each, Map)]
+
+
+def _entries_in(layer: Layer, kind: str, reader: Reader) -> list[Statement]:
+    """Read a layer's skills.yaml, agents.yaml or channels.yaml."""
+    content = _read(layer, f"{kind}.yaml", kind, reader)
+    return _statements(layer, f"{kind}.yaml", content and content.get(kind))
+
+
+def _skills_in(layer: Layer, folders: list[Folder], reader: Reader) -> list[Statement]:
+    statements = []
+    for folder in folders:
+        with reader.report:
+            fields = read_skill(folder, reader.report, reader)
+            statements.append(Statement(layer, fields, folder.origin, folder))
+    return statements
+
+
+def _skill_levels(layer: Layer, reader: Reader) -> list[list[Statement]]:
+    """Return a layer's included skills, its own, and the patches of its own folders."""
+    folders = {folder.slug for folder in layer.own}
+    listed = []
+    patches = []
+    for skill in _entries_in(layer, "skills", reader):
+        names_a_folder = str(skill.fields.get("slug")) in folders
+        if names_a_folder and not is_valid(skill.fields, "skill", "complete"):
+            patches.append(skill)
+        else:
+            listed.append(skill)
+    own = listed + _skills_in(layer, layer.own, reader)
+    return [_skills_in(layer, layer.included, reader), own, patches]
+
+
+def _agents_in(layer: Layer, reader: Reader) -> list[Statement]:
+    agents = _entries_in(layer, "agents", reader)
+    for name in layer.files:
+        if name.startswith("agents/") and (
+            content := _read(layer, name, "agent", reader)
+        ):
+            agents += _statements(layer, name, content.get("agents", [content]))
+
+    # As in OpenBot, a remote agent with no endpoint gives way to another with its id.
+    usable = [agent for agent in agents if not lacks_endpoint(agent.fields)]
+    taken = {str(agent.fields.get("id")) for agent in usable}
+    kept = []
+    for agent in agents:
+        name = str(agent.fields.get("id"))
+        if not lacks_endpoint(agent.fields) or name not in taken:
+            taken.add(name)
+            kept.append(agent)
+    return kept
+
+
+def _application_files(layers: list[Layer], reader: Reader) -> dict[str, str]:
+    """Return the path of each application file, from the highest layer that has it."""
+    themes = [layer.theme for layer in layers if layer.theme]
+    paths = {"theme.css": themes[-1]} if themes else {}
+    for name in APPLICATION_FILES:
+        files = [layer.files[name] for layer in layers if name in layer.files]
+        with reader.report:
+            for file in reversed(files):
+                if reader.check_application_file(file, name.removesuffix(".yaml")):
+                    paths[name] = file.path
+                    break
+    return paths
+
+
+def _left_out(agents: Mapping[str, Entry]) -> dict[str, LeftOut]:
+    left_out = {}
     for name, agent in agents.items():
         if not agent.enabled:
-            reasons[name] = "it has 'enabled: false'"
+            left_out[name] = LeftOut(switched_off=True)
         elif lacks_endpoint(agent.values):
-            reasons[name] = "its endpoint is blank"
-    return reasons
+            variables = tuple(
+                use.name
+                for statement in agent.in_force("endpoint")
+                for use in statement.fields.variables.get("endpoint", ())
+            )
+            left_out[name] = LeftOut(switched_off=False, variables=variables)
+    return left_out
 
 
 def _skill(entry: Entry) -> Skill:
@@ -103,15 +242,16 @@ def _skill(entry: Entry) -> Skill:
     extras = Extras()
     if values.get("categories"):
         extras["categories"] = list(values["categories"])
-    source = "skills.yaml"
-    if folder := entry.folder:
-        source = folder.source
-        if "frontmatter" in values:
-            extras["frontmatter"] = values["frontmatter"]
-        if folder.bundled:
-            extras["files"] = folder.files
-        if executable := folder.executable:
-            extras["executable"] = executable
+    frontmatter = values.get("frontmatter", {})
+    if isinstance(values.get(BY_HAND_ONLY), bool):  # a SKILL.md's own value is text
+        frontmatter = frontmatter | {BY_HAND_ONLY: str(values[BY_HAND_ONLY]).lower()}
+    if frontmatter:
+        extras["frontmatter"] = frontmatter
+    if (folder := entry.folder) and folder.bundled:
+        extras["files"] = folder.files
+        if folder.executable:
+            extras["executable"] = folder.executable
+    stored = entry.origin.to_stored()  # TRANSITIONAL
     return Skill(
         slug=entry.name,
         title=values["title"],
@@ -119,9 +259,10 @@ def _skill(entry: Entry) -> Skill:
         instructions=values["instructions"],
         tools=sorted(values.get("tools", ())),
         extras=extras,
-        source=source,
-        home=_stored_home(entry),
+        source=stored.source,  # TRANSITIONAL
+        home=stored.home,  # TRANSITIONAL
         former_slugs=tuple(values.get("former_slugs", ())),
+        origin=entry.origin,
     )
 
 
@@ -130,7 +271,7 @@ def _agent(entry: Entry) -> Agent:
     if values["type"] == "built-in":
         configuration = {"systemPrompt": values["system_prompt"]}
     else:
-        # Under `unset_ok` the type may be a variable, and then nothing was required.
+        # With `unset_ok` the type may be a variable, and then no endpoint was required.
         configuration = {"endpoint": values.get("endpoint", "")}
     if values["type"] == "remote-mastra" and values.get("remote_agent_id"):
         configuration["remoteAgentId"] = values["remote_agent_id"]
@@ -142,7 +283,8 @@ def _agent(entry: Entry) -> Agent:
         title=values["title"],
         role_description=values["role_description"],
         avatar_seed=values.get("avatar_seed") or entry.name,
-        home=_stored_home(entry),
+        home=entry.origin.to_stored().home,  # TRANSITIONAL
+        origin=entry.origin,
     )
 
 
@@ -157,50 +299,49 @@ def _channel(entry: Entry, left_out: Collection[str]) -> Channel:
     )
 
 
-def _stored_home(entry: Entry) -> str:
-    home = entry.statements[0].home
-    if home.startswith(("skills.yaml", "skills/", "agents.yaml")):
-        return ""
-    return home
-
-
 def _presence(merged: Merged, skills_only: bool) -> Presence:
     parts = set(PARTS)
     if skills_only:
         parts -= {"agents.yaml", "agents/", "channels.yaml"}
-    missing: set[str] = set()
-    without_skill_md: set[str] = set()
-    agent_files: set[str] = set()
+    missing: set[Origin] = set()
+    agent_files: set[Origin] = set()
     for layer in merged.layers:
         in_agents = {name for name in layer.files if name.startswith("agents/")}
         absent = (parts | in_agents) - layer.present
-        missing.update(layer.prefix + part for part in absent)
+        missing.update(Origin(part, layer.route) for part in absent)
         missing.update(layer.empty.values())
-        without_skill_md.update(layer.without_skill_md.values())
         if "agents/" in layer.present:
-            agent_files.update(layer.prefix + name for name in in_agents | {"agents/"})
-    switched_off = [slug for slug, skill in merged.skills.items() if not skill.enabled]
+            names = ["agents/", *in_agents]
+            agent_files.update(Origin(name, layer.route) for name in names)
+    layers = merged.layers
     return Presence(
-        missing=frozenset(missing),
-        without_skill_md=frozenset(without_skill_md),
-        patch_files=_patch_files(merged),
+        absent=frozenset(missing),
+        without_skill_md=frozenset(
+            origin for layer in layers for origin in layer.without_skill_md.values()
+        ),
+        inside_a_skill=frozenset(
+            origin for layer in layers for origin in layer.inside_a_skill
+        ),
         agent_files=frozenset(agent_files),
-        switched_off=frozenset(switched_off),
+        patched=_patched(merged),
+        switched_off=frozenset(
+            slug for slug, skill in merged.skills.items() if not skill.enabled
+        ),
     )
 
 
-def _patch_files(merged: Merged) -> tuple[str, ...]:
-    """The homes whose loss would switch on something that lies beneath them."""
+def _patched(merged: Merged) -> frozenset[Origin]:
+    """Return the files and folders that patch, replace or exclude something."""
     entries = [merged.tenant] if merged.tenant else []
     for kind in (merged.skills, merged.agents, merged.channels):
-        entries.extend(kind.values())
-    homes = set()
-    for entry in entries:
-        if entry.replaces_another:
-            homes.add(entry.statements[0].home)
-        for patch in entry.statements[1:]:
-            homes.add(patch.home)
+        entries.extend(entry for entry in kind.values() if entry.lower)
+    origins = {
+        version.statements[-1].origin
+        for entry in entries
+        for version in islice(entry.versions(), len(entry.statements))
+        if version.lower
+    }
     for layer in merged.layers:
         if layer.excludes_a_skill:
-            homes.add(f"{layer.prefix}seeder.yaml")
-    return tuple(sorted(homes))
+            origins.add(Origin("seeder.yaml", layer.route))
+    return frozenset(origins)

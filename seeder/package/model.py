@@ -1,43 +1,45 @@
-"""What a valid package holds."""
+"""The values that a valid package consists of."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypedDict
 
-from seeder.package.entries import Entry, Merged
-from seeder.package.presence import Presence
+from seeder.package.merging.entries import Entry, Merged
+from seeder.package.origin import Origin, Presence
 from seeder.package.problems import Problem
 
 
 class Extras(TypedDict, total=False):
-    """What a skill has that the application's tables have no column for."""
+    """The parts of a skill that the application's tables have no column for."""
 
     categories: list[str]
     frontmatter: dict[str, Any]
-    files: dict[str, str]  # path → SHA-256 of the content
+    files: dict[str, str]  # the SHA-256 of each bundled file, by its path
     executable: list[str]  # the paths of the files that have an executable bit
 
 
 class Skill(NamedTuple):
+    """A skill with its patches applied."""
+
     slug: str
     title: str
     summary: str
     instructions: str
     tools: list[str]  # sorted
     extras: Extras
-    # Always skills.yaml, skills/ or seeder.yaml: version 0.1 reads it back, and knows
-    # no other. `home` says more exactly where the skill is, for `Presence`.
-    source: str = ""
-    home: str = ""
+    source: str = ""  # TRANSITIONAL
+    home: str = ""  # TRANSITIONAL
     former_slugs: tuple[str, ...] = ()
+    origin: Origin = Origin()
 
     @property
     def text(self) -> tuple[str, str, str]:
+        """The three fields that a person can edit in the application."""
         return self.title, self.summary, self.instructions
 
 
 class Agent(NamedTuple):
-    """An agent as its row and profile store it."""
+    """An agent, in the form that its row and its profile store."""
 
     id: str
     name: str
@@ -46,10 +48,13 @@ class Agent(NamedTuple):
     title: str
     role_description: str
     avatar_seed: str
-    home: str = ""  # where the package declares it, for `Presence`
+    home: str = ""  # TRANSITIONAL
+    origin: Origin = Origin()
 
 
 class Channel(NamedTuple):
+    """A channel. Its members do not include the agents that are left out."""
+
     id: str
     name: str
     description: str
@@ -57,19 +62,28 @@ class Channel(NamedTuple):
     agents: list[str]  # sorted
 
 
-_NOTHING_MERGED = Merged(
-    layers=[],
-    tenant=None,
-    skin=None,
-    skills={},
-    agents={},
-    channels={},
-    application_files={},
-)
+@dataclass(frozen=True)
+class LeftOut:
+    """Why an agent that the package declares is not seeded."""
+
+    switched_off: bool  # if false, its endpoint is blank
+    variables: tuple[str, ...] = ()  # the variables that left the endpoint blank
+
+    @property
+    def reason(self) -> str:
+        """The cause, in words for a log."""
+        if self.switched_off:
+            return "it has 'enabled: false'"
+        if not self.variables:
+            return "its endpoint is blank"
+        names = " or ".join(self.variables)
+        return f"its endpoint is blank, because {names} is unset or empty"
 
 
 @dataclass(frozen=True)
 class Package:
+    """A valid package, with its layers merged and its variables expanded."""
+
     tenant: str
     checksum: str
     path: str = ""
@@ -79,18 +93,25 @@ class Package:
     presence: Presence = field(default_factory=Presence, repr=False)
     skills: Mapping[str, Skill] = field(default_factory=dict, repr=False)
     agents: Mapping[str, Agent] = field(default_factory=dict, repr=False)
-    # The reason for each agent that is declared but left out. Such an agent is not
-    # in `agents`, `grants` or any channel.
+    # Agents that are declared but are not in `agents`, `grants` or any channel.
     left_out: Mapping[str, str] = field(default_factory=dict, repr=False)
+    left_out_agents: Mapping[str, LeftOut] = field(default_factory=dict, repr=False)
     # Pairs of a slug and an agent's id.
     grants: frozenset[tuple[str, str]] = field(default=frozenset(), repr=False)
     channels: Mapping[str, Channel] = field(default_factory=dict, repr=False)
-    # Bundled files, by SHA-256. A loaded package reads each from disk on demand.
+    # Bundled files by SHA-256. A loaded package reads each from disk on demand.
     blobs: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
-    # Every entry with the layers and places that it came from.
-    merged: Merged = field(default=_NOTHING_MERGED, repr=False, compare=False)
+    # Every entry, even if it is switched off, with the file and line of each field.
+    merged: Merged = field(default_factory=Merged, repr=False, compare=False)
+
+    @property
+    def lint_ignore(self) -> frozenset[str]:
+        """The entries of `lint.ignore` in the seeder.yaml of every layer."""
+        layers = self.merged.layers
+        return frozenset(entry for layer in layers for entry in layer.lint_ignore)
 
     def as_json(self) -> dict[str, Any]:
+        """Return the document that `seeder validate --json` prints."""
         merged = self.merged
         return {
             "valid": True,
@@ -115,15 +136,18 @@ def _origins(entries: Mapping[str, Entry]) -> dict[str, Any]:
 
 
 def _origins_in(entry: Entry) -> dict[str, Any]:
-    """For each field, where it was last given or changed."""
+    """Say where each field was last set or changed, and what that change builds on."""
     origins = {}
-    for statement in entry.statements:
-        for key in statement.fields:
-            if key in entry.values:
-                place = statement.fields.at(key)
-                origins[key] = {
-                    "layer": statement.layer.name,
-                    "file": place.file.path,
-                    "line": place.line,
-                }
+    for key in entry.values:
+        places: list[dict[str, Any]] = [
+            {
+                "layer": statement.layer.name,
+                "file": statement.fields.at(key).file.path,
+                "line": statement.fields.at(key).line,
+            }
+            for statement in entry.in_force(key)
+        ]
+        origins[key], *lower = places
+        if lower:
+            origins[key]["builds_on"] = lower
     return origins

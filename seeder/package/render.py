@@ -1,7 +1,7 @@
-"""A skill as a SKILL.md, in two forms.
+"""Write a skill as a SKILL.md.
 
-`package_skill_md` loses nothing, so a package reads it back as the same skill.
-`spec_skill_md` drops whatever the Agent Skills specification does not allow.
+By default nothing is lost, so a package reads the file back as the same skill.
+`spec_frontmatter` gives a form that the Agent Skills specification always allows.
 """
 
 import json
@@ -13,106 +13,132 @@ from typing import Any
 import yaml
 
 from seeder.package.model import Skill
-from seeder.package.skill_md import BODY, body_of
+from seeder.package.reading.skill_md import BODY, body_of
 from seeder.text import one_line
 
 DESCRIPTION_LENGTH = 1024
 _SPEC_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 # The specification's optional fields, and how many characters each may have.
 _SPEC_FIELDS = {"license": 1024, "compatibility": 500, "allowed-tools": None}
-# For all optional fields together. Fully escaped, they still fit the 64 KiB of
-# frontmatter that MCP hosts read.
+# The characters that all optional fields may have together. Fully escaped, they still
+# fit the 64 KiB of frontmatter that MCP hosts read.
 _SPEC_ROOM = 24_000
 # libyaml writes a longer key as "? key", which some clients cannot parse.
 _KEY_BYTES = 128
-# A package reads every scalar as text. These mean the same again without quotes.
+# A package reads every scalar as text. These can be written back without quotes.
 _BARE = re.compile(r"true|false|0|-?[1-9][0-9]{0,14}")
 
 
-def package_skill_md(skill: Skill) -> str:
-    """Valid by the specification too, unless the skill itself holds what is not."""
+def render_skill_md(skill: Skill, frontmatter: dict[str, Any] | None = None) -> str:
+    """Return the text of a skill's SKILL.md.
+
+    The default frontmatter keeps everything. It is valid by the specification unless
+    the skill itself holds something that is not.
+    """
+    text = yaml.dump(
+        frontmatter or _full_frontmatter(skill),
+        Dumper=_Dumper,
+        sort_keys=False,
+        allow_unicode=True,
+        width=-1,
+    )
+    # Many readers end the frontmatter at any "---". Text that holds one is in double
+    # quotes, where an escape can stand for the last dash.
+    text = text.replace("---", r"--\x2D")
+    return f"---\n{text}---\n\n{body_of(skill.instructions)}\n"
+
+
+package_skill_md = render_skill_md  # TRANSITIONAL
+
+
+def spec_skill_md(skill: Skill, more: Any = None) -> str:  # TRANSITIONAL
+    return render_skill_md(skill, spec_frontmatter(skill) | (more or {}))
+
+
+def _full_frontmatter(skill: Skill) -> dict[str, Any]:
     kept = skill.extras.get("frontmatter", {})
-    description, description_rest = _split_summary(skill.summary)
+    # The specification limits the description, so the rest of a long summary is apart.
+    length = DESCRIPTION_LENGTH if skill.summary[:DESCRIPTION_LENGTH].strip() else None
+    description = skill.summary[:length]
     front: dict[str, Any] = {"name": skill.slug, "description": description}
     for key, value in kept.items():
-        if key in ("name", "metadata") or key in _SPEC_FIELDS:
-            front[key] = value
-        else:
-            front[key] = _with_types(value)
+        is_text = key in ("name", "metadata") or key in _SPEC_FIELDS
+        front[key] = value if is_text else _with_types(value)
 
     ours = {
-        "title": skill.title,
-        "description_rest": description_rest,
+        "title": "" if skill.title == front["name"] else skill.title,
+        "description_rest": skill.summary.removeprefix(description),
         "tools": word_list(skill.tools),
         "categories": word_list(skill.extras.get("categories", ())),
         "former_slugs": word_list(skill.former_slugs),
         "exact": exact_spacing(skill.instructions),
     }
-    if skill.title == front["name"]:
-        del ours["title"]
     for key, value in ours.items():
         if not value:
             continue
         metadata = front.get("metadata", {})
         if isinstance(metadata, dict) and key not in metadata:
             front["metadata"] = metadata | {key: value}
-        else:  # another program has taken the place
+        else:  # another program uses that key under `metadata`
             front[key] = value
-    return _skill_md(front, skill.instructions)
+    return front
 
 
 def word_list(entries: Sequence[str]) -> str:
-    """Metadata holds only text: the words, or JSON if they would split differently."""
+    """Write a list as text: its words, or JSON if they would be split differently."""
     if any(re.search(r"[\s,]|^\[", entry) for entry in entries):
         return json.dumps(list(entries), ensure_ascii=False)
     return " ".join(entries)
 
 
 def exact_spacing(instructions: str) -> str:
-    """The value of `exact`, which restores the spacing that a body loses, if any."""
+    """Return the value of `exact`, which restores any spacing that a body loses."""
     body = body_of(instructions)
     if body == instructions:
         return ""
     template = instructions.replace(body, BODY, 1)
-    if template.replace(BODY, body, 1) == instructions:
-        return template
-    return instructions
-
-
-def spec_skill_md(skill: Skill, more: dict[str, Any] | None = None) -> str:
-    """`more` is added to the frontmatter as it is."""
-    return _skill_md(spec_frontmatter(skill) | (more or {}), skill.instructions)
+    return template if template.replace(BODY, body, 1) == instructions else instructions
 
 
 def spec_frontmatter(skill: Skill) -> dict[str, Any]:
+    """Return frontmatter without anything that the specification does not allow."""
     kept = skill.extras.get("frontmatter", {})
-    room = _Room()
     front: dict[str, Any] = {
         "name": spec_name(skill.slug),
         "description": spec_description(skill),
     }
     metadata: dict[str, str] = {}
-    room.add(metadata, "title", one_line(skill.title, 256))
-    room.add(metadata, "tools", " ".join(skill.tools))
-    room.add(metadata, "categories", " ".join(skill.extras.get("categories", ())))
-
+    # Each optional field, most important first, with the mapping that it belongs in.
+    optional = [
+        (metadata, "title", one_line(skill.title, 256)),
+        (metadata, "tools", word_list(skill.tools)),
+        (metadata, "categories", word_list(skill.extras.get("categories", ()))),
+    ]
     for key, longest in _SPEC_FIELDS.items():
         value = kept.get(key)
         if isinstance(value, list) and all(isinstance(entry, str) for entry in value):
             value = " ".join(value)
         if isinstance(value, str):
-            room.add(front, key, one_line(value, longest))
-
+            optional.append((front, key, one_line(value, longest)))
     if isinstance(kept.get("metadata"), dict):
         for key, value in kept["metadata"].items():
             if isinstance(value, str):
-                room.add(metadata, one_line(key), value)
-    if metadata:
-        front["metadata"] = metadata
-    return front
+                optional.append((metadata, one_line(key), one_line(value)))
+
+    # A field that does not fit is left out whole, because half of one tool's name
+    # could be the name of another.
+    room = _SPEC_ROOM
+    for fields, key, value in optional:
+        size = len(json.dumps([key, value]))
+        fits = size <= room and len(key.encode()) <= _KEY_BYTES
+        if key and value and fits and key not in fields:
+            fields[key] = one_line(value)
+            room -= size
+    return front | {"metadata": metadata} if metadata else front
 
 
 def spec_description(skill: Skill) -> str:
+    """Return a description that the specification allows: one line, and never empty."""
     return (
         one_line(skill.summary, DESCRIPTION_LENGTH)
         or one_line(skill.title, DESCRIPTION_LENGTH)
@@ -121,7 +147,7 @@ def spec_description(skill: Skill) -> str:
 
 
 def spec_name(slug: str) -> str:
-    """The slug if the specification allows it, else a name that no other slug gets."""
+    """Return the slug if the specification allows it, or else a unique name for it."""
     if len(slug) <= 64 and _SPEC_NAME.fullmatch(slug):
         return slug
     words = re.findall("[a-z0-9]+", slug.lower()[:50])
@@ -129,36 +155,8 @@ def spec_name(slug: str) -> str:
     return "-".join(words)
 
 
-class _Room:
-    """What is left for optional fields.
-
-    A field that does not fit is left out whole: half of one tool's name could be the
-    name of another.
-    """
-
-    def __init__(self) -> None:
-        self._left = _SPEC_ROOM
-
-    def add(self, fields: dict[str, Any], key: str, value: str) -> None:
-        value = one_line(value)
-        if not key or not value or key in fields:
-            return
-        size = len(json.dumps([key, value]))
-        if size <= self._left and len(key.encode()) <= _KEY_BYTES:
-            self._left -= size
-            fields[key] = value
-
-
-def _split_summary(summary: str) -> tuple[str, str]:
-    """What the specification takes as a description, and the rest."""
-    start = summary[:DESCRIPTION_LENGTH]
-    if not start.strip():
-        return summary, ""
-    return start, summary[DESCRIPTION_LENGTH:]
-
-
 def _with_types(value: Any) -> Any:
-    """Another program's `hidden: true` must not come out as `hidden: "true"`."""
+    """Another program's `hidden: true` must not be written `hidden: "true"`."""
     if isinstance(value, dict):
         return {key: _with_types(entry) for key, entry in value.items()}
     if isinstance(value, list):
@@ -168,26 +166,14 @@ def _with_types(value: Any) -> Any:
     return value
 
 
-def _skill_md(front: dict[str, Any], instructions: str) -> str:
-    frontmatter = yaml.dump(
-        front, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=-1
-    )
-    # Many readers end the frontmatter at any "---". Text that holds one is in double
-    # quotes, where an escape can stand for the last dash.
-    frontmatter = frontmatter.replace("---", r"--\x2D")
-    return f"---\n{frontmatter}---\n\n{body_of(instructions)}\n"
-
-
 class _Dumper(yaml.CSafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        style = None
+        style = "|" if "\n" in text else None
         if _needs_quotes(text):
             style = '"'
-        elif "\n" in text:
-            style = "|"
         return yaml.ScalarNode("tag:yaml.org,2002:str", text, style=style)
 
 

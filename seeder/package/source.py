@@ -1,4 +1,4 @@
-"""A package as read from disk, with its checksum. No skill is parsed here."""
+"""Read a package's layers from disk and compute its checksum. No skill is parsed."""
 
 import json
 import os
@@ -6,16 +6,10 @@ from hashlib import sha256
 
 from seeder import __version__
 from seeder.package import limits
-from seeder.package.blobs import Blobs
-from seeder.package.finding import Finder
-from seeder.package.layers import (
-    APPLICATION_FILES,
-    Layer,
-    check_is_folder,
-    read_files,
-)
-from seeder.package.problems import File, Place, Report, UnreadableError
-from seeder.package.variables import named_in
+from seeder.package.finding.disk import Blobs, unreadable
+from seeder.package.finding.layers import APPLICATION_FILES, Finder, Layer, read_files
+from seeder.package.problems import Place, Report, UnreadableError
+from seeder.package.reading.variables import named_in
 
 StrPath = str | os.PathLike[str]
 
@@ -23,44 +17,49 @@ StrPath = str | os.PathLike[str]
 def read_source(
     path: StrPath, tenant: str | None = None, skills_only: bool = False
 ) -> "Source":
+    """Read the package at `path`. Problems are left in the result's `report`.
+
+    If Kubernetes updates a mounted ConfigMap meanwhile, the package is read again.
+    """
     while True:
         source = Source(os.fspath(path), tenant, skills_only)
-        if not source.was_remounted():
+        if all(_mount(folder) == was for folder, was in source.mounts.items()):
             return source
 
 
 class Source:
-    """Text is read once, so what is seeded is what was checksummed."""
+    """A package's files. Text is read once, so the checksum covers what is seeded."""
 
     def __init__(self, path: str, tenant: str | None, skills_only: bool) -> None:
         self.path = path
         self.tenant = tenant
         self.skills_only = skills_only
         self.report = Report()
-        self.layers: list[Layer] = []  # from the bottom; a shared base is there once
+        self.layers: list[Layer] = []  # from the bottom; a shared base is listed once
         self.variables: dict[str, str | None] = {}
+        self.mounts: dict[str, str] = {}  # each layer's ConfigMap version when read
         self._by_real_path: dict[str, Layer] = {}
-        self._mounts: dict[str, str] = {}
 
         self.top = Layer(path)
         self.is_package = False  # whether the folder has any of a package's files
         with self.report:
-            check_is_folder(path)
+            if not os.path.exists(path):
+                raise unreadable(path, "no such folder")
+            if not os.path.isdir(path):
+                raise unreadable(path, "a package is a folder, not a file")
             self.is_package = self._read_files(self.top)
-            self._read_beneath(self.top)
+            self._read_skills_and_bases(self.top)
         self.layers.append(self.top)
 
         folders = [each for layer in self.layers for each in layer.included + layer.own]
         self.blobs = Blobs(file for each in folders for file in each.bundled.values())
-        self.checksum = self._checksum()
-
-    def was_remounted(self) -> bool:
-        """Whether a ConfigMap was updated meanwhile, so that we hold half of each."""
-        return any(_mount(folder) != was for folder, was in self._mounts.items())
+        settings = [__version__, tenant, skills_only, self.variables]
+        layers = [_content_of(layer) for layer in self.layers]
+        self.checksum = _hash(json.dumps([settings, layers], sort_keys=True))
 
     def _read_files(self, layer: Layer) -> bool:
         self._by_real_path[os.path.realpath(layer.folder)] = layer
-        self._mounts[layer.folder] = _mount(layer.folder)
+        self.mounts[layer.folder] = _mount(layer.folder)
         is_package = read_files(layer, self.skills_only, self.report)
         for name, file in layer.files.items():
             if name not in APPLICATION_FILES:
@@ -68,13 +67,12 @@ class Source:
                     self.variables[variable] = os.environ.get(variable)
         return is_package
 
-    def _read_beneath(self, layer: Layer) -> None:
-        """Read a layer's skill folders, and the layers that it extends."""
+    def _read_skills_and_bases(self, layer: Layer) -> None:
         finder = Finder(layer, self.report)
         extends = []
         if "seeder.yaml" in layer.files:
             # Imported here, so that an unchanged boot without the file loads no parser.
-            from seeder.package.settings import apply_settings
+            from seeder.package.finding.includes import apply_settings
 
             extends = apply_settings(finder, self.variables)
         else:
@@ -87,7 +85,7 @@ class Source:
     def _read_base(self, upper: Layer, written: str, place: Place) -> Layer:
         folder = _join(upper.folder, os.path.expanduser(written))
         if not os.path.isdir(folder):
-            message = f"{written!r} is no folder; paths start at the package"
+            message = f"{written!r} is not a folder; paths start at the package"
             raise UnreadableError(place, message)
         if known := self._by_real_path.get(os.path.realpath(folder)):
             if known not in self.layers:
@@ -98,9 +96,7 @@ class Source:
             message = f"the package is over the limit of {limits.LAYERS} layers"
             raise UnreadableError(place, message)
 
-        name = os.path.normpath(os.path.join(upper.name, written))
-        prefix = f"{upper.prefix}extends {os.path.normpath(written)} > "
-        base = Layer(folder, name, prefix)
+        base = Layer(folder, route=(*upper.route, os.path.normpath(written)))
         with self.report:
             if not self._read_files(base):
                 raise UnreadableError(
@@ -108,37 +104,37 @@ class Source:
                     f"{written!r} is empty or holds no package; "
                     "is a submodule not checked out?",
                 )
-            self._read_beneath(base)
+            self._read_skills_and_bases(base)
         self.layers.append(base)
         return base
 
-    def _checksum(self) -> str:
-        settings = [__version__, self.tenant, self.skills_only, self.variables]
-        layers = [_content_of(layer) for layer in self.layers]
-        return sha256(
-            json.dumps([settings, layers], sort_keys=True).encode()
-        ).hexdigest()
-
 
 def _content_of(layer: Layer) -> list[object]:
-    """All that a run's result can depend on, and nothing of where the layer lies."""
+    """List everything about a layer that can affect a run, except where it lies."""
     folders = [
-        [each.slug, each.home, _hash(each.skill_md), each.files, each.executable]
-        for each in layer.included + layer.own
+        [
+            folder.slug,
+            folder.origin.path,
+            folder.origin.included,
+            _hash(folder.skill_md.text),
+            folder.files,
+            folder.executable,
+        ]
+        for folder in layer.included + layer.own
     ]
     return [
-        {name: _hash(file) for name, file in layer.files.items()},
+        {name: _hash(file.text) for name, file in layer.files.items()},
         layer.theme_digest,
         folders,
         sorted(layer.present),
-        sorted(layer.empty.values()),
-        sorted(layer.without_skill_md.values()),
+        sorted(map(repr, layer.empty.values())),
+        sorted(map(repr, layer.without_skill_md.values())),
         layer.excludes_a_skill,
     ]
 
 
-def _hash(file: File) -> str:
-    return sha256(file.text.encode()).hexdigest()
+def _hash(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
 
 
 def _mount(folder: str) -> str:
@@ -150,6 +146,5 @@ def _join(folder: str, path: str) -> str:
     """Shorten `fork/../base` to `base`, unless a link makes that another folder."""
     joined = os.path.join(folder, path)
     shortened = os.path.normpath(joined)
-    if os.path.realpath(shortened) == os.path.realpath(joined):
-        return shortened
-    return joined
+    is_same = os.path.realpath(shortened) == os.path.realpath(joined)
+    return shortened if is_same else joined

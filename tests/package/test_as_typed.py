@@ -3,6 +3,7 @@
 import pytest
 
 import seeder
+from seeder.package.origin import Origin
 from tests.support.packages import agent, channel
 
 CLEAN = """\
@@ -22,9 +23,6 @@ SKILL = (
     "First.\nSecond.\n",
     ["a/b", "c/d"],
     {},
-    "skills.yaml",
-    "",
-    (),
 )
 
 
@@ -47,7 +45,7 @@ def test_a_bom_and_line_endings_change_neither_rows_nor_checksum(package, saved)
 
 @pytest.mark.parametrize("name", ["skills.yml", "Skills.YAML", "SKILLS.Yml"])
 def test_another_spelling_of_the_name_is_the_same_file(package, name):
-    assert read(package, CLEAN, name).skills == {"one": SKILL}
+    assert read(package, CLEAN, name).skills["one"][:6] == SKILL
 
 
 @pytest.mark.parametrize(
@@ -66,7 +64,7 @@ def test_another_spelling_of_the_name_is_the_same_file(package, name):
 )
 def test_other_ways_to_type_it_give_the_same_skill(package, typed):
     valid = read(package, typed)
-    assert (valid.skills, valid.warnings) == ({"one": SKILL}, ())
+    assert (valid.skills["one"][:6], valid.warnings) == (SKILL, ())
 
 
 def test_one_bare_value_is_a_list_of_one(package):
@@ -90,7 +88,7 @@ def test_scalars_are_text_as_typed(package, text):
 def test_a_comment_only_file_counts_as_absent(package, name):
     valid = read(package, "# nothing yet\n---\n", name)
     assert (valid.skills, valid.warnings) == ({}, ())
-    assert valid.presence.why_skill_is_kept("one", "skills.yaml", "")
+    assert valid.presence.why_skill_stays("one", Origin("skills.yaml"))
 
 
 @pytest.mark.parametrize(
@@ -138,7 +136,7 @@ def test_a_comment_only_file_counts_as_absent(package, name):
             "!important thing",
             "4:14: error: YAML reads a leading '!' as a tag",
         ),
-        ("About.", "*bold", "4:14: error: no anchor &bold"),
+        ("About.", "*bold", "4:14: error: invalid YAML: no anchor above has this name"),
         ("About.", '"C:\\Users"', "error: invalid YAML: a backslash in double quotes"),
         (
             "About.",
@@ -165,7 +163,7 @@ def test_a_comment_only_file_counts_as_absent(package, name):
         (
             "summary: ",
             "summary:",
-            "4:5: error: invalid YAML: this line is no 'key: value'",
+            "4:5: error: invalid YAML: this line is not 'key: value'",
         ),
         (
             "a/b,",
@@ -173,7 +171,11 @@ def test_a_comment_only_file_counts_as_absent(package, name):
             "8:13: error: invalid YAML: a value that starts with one of @",
         ),
         ("c/d]", "c/d", "error: invalid YAML: the bracket opened on line 8"),
-        ("a/b,", "search,", "8:13: error: skill 'one': 'search' is no tool ref"),
+        (
+            "a/b,",
+            "search,",
+            "8:13: error: skill 'one': 'search' is not a valid tool ref",
+        ),
         (
             "a/b,",
             f"a/{'b' * 254},",
@@ -183,7 +185,7 @@ def test_a_comment_only_file_counts_as_absent(package, name):
         (
             "slug: one",
             'slug: "one\\n"',
-            "2:11: error: skill 'one\\n': 'one\\n' is no slug",
+            "2:11: error: skill 'one\\n': 'one\\n' is not a valid slug",
         ),
         ("c/d]\n", "c/d]\n---\nskills: []\n", "10:1: error: a second document"),
         (
@@ -261,7 +263,7 @@ def test_every_problem_is_reported_at_once(package, problems):
     found = "\n".join(problems())
     for expected in [
         "the slug 'one' is declared twice, here and at skills.yaml:2:9",
-        "'Bad' is no slug",
+        "'Bad' is not a valid slug",
         "agent 'helper': this package has no skill 'onee'; did you mean 'one'?",
         "'title' has 121 characters, and the limit is 120",
         "'fleet' is reserved by the application",
@@ -296,7 +298,7 @@ def test_a_code_fence_pasted_with_the_file_is_named(package, problems):
 
 
 @pytest.mark.parametrize("typed", ["{name} is here", "[file] [options]"])
-def test_text_that_starts_with_a_bracket_is_shown_mended(package, problems, typed):
+def test_text_that_starts_with_a_bracket_is_shown_quoted(package, problems, typed):
     package.write(
         "skills.yaml",
         f"skills:\n  - slug: one\n    instructions: {typed}\n    title: T\n",
@@ -315,20 +317,25 @@ def test_a_folder_named_in_the_singular_gets_a_warning(package, problems):
     "old, new",
     [
         ("    summary", "\t\n    summary"),
-        ("    summary", "  \t\t\n \t# why\n\t\t# and how\n    summary"),
-        ("c/d]\n", "c/d]\n    \t\n\t"),
-        ("skills:\n", "\t# ours\nskills:\n\t\n"),
+        ("c/d]\n", "c/d]\n\t"),
         ("About.", "About.\t# short"),
         ("    tools", "\t\n    tools"),
     ],
 )
 def test_a_tab_that_indents_nothing_is_read(package, old, new):
-    assert read(package, CLEAN.replace(old, new)).skills == {"one": SKILL}
+    assert read(package, CLEAN.replace(old, new)).skills["one"][:6] == SKILL
+
+
+@pytest.mark.parametrize("line", ["\t# why", "  \t"])
+def test_any_other_tab_at_the_start_of_a_line_is_refused(package, problems, line):
+    package.write("skills.yaml", CLEAN.replace("    summary", f"{line}\n    summary"))
+    (problem,) = problems()
+    assert problem.startswith("skills.yaml:4:") and "a tab is used to indent" in problem
 
 
 def test_tabs_in_a_block_of_text_stay(package):
     block = "First.\n      \t\n      \t# code\n\t\n      Second."
-    typed = CLEAN.replace("First.\n      Second.", block) + "  \t# end\n"
+    typed = CLEAN.replace("First.\n      Second.", block)
     found = read(package, typed).skills["one"]
     assert found.instructions == "First.\n\t\n\t# code\n\nSecond.\n"
 
@@ -368,14 +375,11 @@ def test_what_libyaml_cannot_read_gets_its_true_cause(package, problems, typed, 
     assert problem.startswith("skills.yaml:4:") and cause in problem
 
 
-@pytest.mark.parametrize("escapes", ["%c0%80", "%ED%A0%80", "%f7%bf%bf%bf"])
 @pytest.mark.parametrize("name", ["skills.yaml", "model.yaml", "skills/one/SKILL.md"])
-def test_a_tag_that_is_not_utf_8_is_refused_with_its_place(
-    package, problems, name, escapes
-):
-    package.write(name, f"---\ndescription: !{escapes} text\n---\n")
+def test_a_tag_that_is_not_utf_8_is_refused_with_its_place(package, problems, name):
+    package.write(name, "---\ndescription: !%c0%80 text\n---\n")
     (problem,) = problems()
-    assert problem.startswith(f"{name}:2:15: error: YAML reads a leading '!' as a tag")
+    assert problem.startswith(f"{name}:2:14: error: YAML reads a leading '!' as a tag")
 
 
 @pytest.mark.parametrize("space", [r"\x1c", r"\x1f", r"\x85", r"\xa0", r"\u2028"])

@@ -113,7 +113,7 @@ def test_as_renames_exactly_one_skill(package, collection, problems):
     package.write("seeder.yaml", "include: [{path: vendor/x, as: new}]")
     assert "'as' renames one skill, but this path leads to 2" in problems()[0]
     package.write("seeder.yaml", "include: [{path: vendor/x/one, as: New}]")
-    assert "'New' is no slug" in problems()[0]
+    assert "'New' is not a valid slug" in problems()[0]
     twice = "[{path: vendor/x/one, as: aa}, {path: vendor/x/one, as: bb}]"
     package.write("seeder.yaml", f"include: {twice}")
     assert "is renamed above already" in problems()[0]
@@ -123,7 +123,7 @@ def test_a_patch_gives_an_included_skill_its_tools(package, collection):
     (collection("pdf") / "forms.md").write_text("Forms.")
     package.ship(skills=[{"slug": "pdf", "tools": {"add": ["drive/read"]}}])
     found = seeder.validate(package).skills["pdf"]
-    assert (found.tools, found.source) == (["drive/read"], "seeder.yaml")
+    assert (found.tools, found.origin.included) == (["drive/read"], True)
     assert found.extras["files"].keys() == {"forms.md"}
 
 

@@ -82,7 +82,9 @@ def test_the_applications_files_need_only_parse_and_have_their_key(package, prob
 @pytest.mark.parametrize(
     "make", [os.mkdir, os.mkfifo, lambda path: os.symlink("nowhere", path)]
 )
-def test_a_file_that_is_no_file_is_refused_not_skipped(package, problems, make):
+def test_a_file_that_is_not_an_ordinary_file_is_refused_not_skipped(
+    package, problems, make
+):
     make(package.path / "skills.yaml")
     assert problems()[0].startswith("skills.yaml:1:1: error:")
 

@@ -66,7 +66,7 @@ def test_a_list_is_replaced_or_changed(package, upstream, typed, expected):
         ("{add: [e/f], delete: [a/b]}", "unknown key 'delete'"),
         ("{Remove: [a/b]}", "did you mean 'remove'?"),
         ("{add: [a/b], remove: [a/b]}", "both added and removed"),
-        ("{add: [search]}", "'search' is no tool ref"),
+        ("{add: [search]}", "'search' is not a valid tool ref"),
         ("[{add: [e/f]}]", "an entry of 'tools' must be text"),
     ],
 )
@@ -80,7 +80,7 @@ def test_an_unclear_change_is_refused(package, upstream, problems, typed, cause)
 def test_a_change_that_lost_its_indentation_is_refused(package, upstream, problems):
     upstream.ship(skills=[skill("one", tools=["a/b"])])
     package.write("skills.yaml", "skills:\n- slug: one\n  tools:\n  remove: [a/b]\n")
-    assert "indent it under the list" in problems()[0]
+    assert "indent it under the field" in problems()[0]
 
 
 def test_layers_stack_as_extends_then_includes_then_own_files(package, tmp_path):
@@ -315,7 +315,7 @@ def test_the_checksum_covers_every_layer_and_not_where_they_lie(
 @pytest.mark.parametrize(
     "extends, cause",
     [
-        ("../nowhere", "is no folder"),
+        ("../nowhere", "is not a folder"),
         ("../empty", "is empty or holds no package"),
         ("../docs", "is empty or holds no package"),
         ("${UNSET:-}", "is empty; fill it in"),
@@ -371,8 +371,8 @@ def test_the_examples_in_the_docs_are_the_package_that_they_describe(package):
 
 def rows(package):
     valid = seeder.validate(package)
-    skills = {slug: each._replace(home="") for slug, each in valid.skills.items()}
-    agents = {name: each._replace(home="") for name, each in valid.agents.items()}
+    skills = {slug: each[:6] for slug, each in valid.skills.items()}
+    agents = {name: each[:7] for name, each in valid.agents.items()}
     tenant = (valid.tenant, valid.former_ids)
     return tenant, skills, agents, valid.left_out, valid.grants, valid.channels
 
@@ -418,7 +418,7 @@ def test_a_patch_may_name_a_folder_of_its_own_layer(package, monkeypatch):
     monkeypatch.setenv("BETA", "no")
     assert seeder.validate(package).skills == {}
     monkeypatch.setenv("BETA", "yes")
-    assert seeder.validate(package).skills["beta"].source == "skills/"
+    assert seeder.validate(package).skills["beta"].origin.path == "skills/beta/"
 
 
 @pytest.mark.parametrize("typed", ["", "\n    -", "\n    - # c/d", " [~]"])

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 import seeder
-from seeder.package.presence import Presence
+from seeder.package.origin import Presence
 from tests.support.packages import agent, channel
 
 

@@ -11,7 +11,7 @@ import yaml
 from jsonschema import Draft7Validator
 from referencing import Registry, Resource
 
-from seeder.package import validator
+from seeder.package.reading import schema as validator
 from tests.support.packages import ROOT, SUPPORT_DESK, skill
 
 FILES = sorted((ROOT / "schemas").iterdir())
@@ -43,7 +43,7 @@ def test_an_editor_accepts_patches(name, text, accepted):
 @pytest.fixture
 def edit_schema(tmp_path, monkeypatch):
     def forget():
-        for name in ("load_schema", "_compiled", "_read", "_resolved"):
+        for name in ("load_schema", "_compiled", "_resolved"):
             getattr(validator, name).cache_clear()
 
     def set_field(rule):
@@ -65,12 +65,12 @@ def edit_schema(tmp_path, monkeypatch):
     [
         ({"type": "integer"}, "12", "high", "must be a whole number, but is text"),
         ({"type": "integer", "maximum": 5}, "5", "6", "maximum"),
-        ({"type": "boolean"}, "false", "perhaps", "no clear yes or no"),
+        ({"type": "boolean"}, "false", "perhaps", "not a clear yes or no"),
         ({"type": "string", "minLength": 3}, "abc", "ab", "minLength"),
         ({"pattern": "^a"}, "ab", "b", "pattern"),
         ({"type": "array", "minItems": 1}, ["a"], [], "minItems"),
         ({"oneOf": [{"const": "a"}, {"const": "b"}]}, "a", "c", "oneOf"),
-        ({"$ref": "#/properties/slug"}, "ab", "A", "is no slug"),
+        ({"$ref": "#/properties/slug"}, "ab", "A", "is not a valid slug"),
     ],
 )
 def test_an_ordinary_schema_edit_takes_effect(
@@ -95,4 +95,4 @@ def test_a_valid_package_never_imports_jsonschema(package):
 
 @pytest.mark.parametrize("ref", ["a/b\n", "a\x85/b", "a/\x1fb", "a\xa0/b"])
 def test_both_libraries_refuse_every_kind_of_space_in_a_ref(ref):
-    assert list(validator.errors_in(ref, "skill", "tools", "items"))
+    assert validator.complaints(ref, "it", "skill", "tools", "items")

@@ -22,16 +22,13 @@ CLEAN = "---\ndescription: About.\n---\n\nFirst ${UNSET}.\n\n---\n\nSecond.\n"
     ],
 )
 def test_the_folder_is_the_slug_and_the_body_the_instructions(package, saved):
-    assert read(package, saved) == (
+    assert read(package, saved)[:6] == (
         "one",
         "one",
         "About.",
         "First ${UNSET}.\n\n---\n\nSecond.",
         [],
         {},
-        "skills/",
-        "",
-        (),
     )
 
 
@@ -67,12 +64,13 @@ def test_other_frontmatter_is_kept_without_warnings(package, problems):
     }
 
 
-def test_a_tools_entry_that_is_no_ref_is_only_a_warning(package, problems):
+def test_a_tools_entry_that_is_not_a_ref_is_only_a_warning(package, problems):
     assert read(package, "---\ndescription: A.\ntools: Read, a/b\n---\nB").tools == [
         "a/b"
     ]
     assert (
-        "3:8: warning: skill 'one': 'Read' is no tool ref" in problems(refused=False)[0]
+        "3:8: warning: skill 'one': 'Read' is not a tool ref"
+        in problems(refused=False)[0]
     )
 
 
@@ -102,7 +100,7 @@ def test_a_broken_skill_md_is_refused(package, problems, text, expected):
     assert problem.startswith("skills/one/SKILL.md:") and expected in problem
 
 
-def test_a_folder_name_that_is_no_slug_gets_one_suggested(package, problems):
+def test_a_folder_name_that_is_not_a_slug_gets_one_suggested(package, problems):
     package.folder_skill("Find_A Document")
     assert "try 'find-a-document'" in problems()[0]
 
@@ -205,7 +203,7 @@ def test_a_child_without_skill_md_is_a_warning_that_says_how_to_include_it(
         ("categorie: [billing]", "categories"),
     ],
 )
-def test_a_slip_that_would_drop_data_is_an_error(package, problems, front, meant):
+def test_a_typo_that_would_drop_data_is_an_error(package, problems, front, meant):
     package.write("skills/one/SKILL.md", f"---\ndescription: D\n{front}\n---\nBody.\n")
     assert problems()[0].endswith(f"did you mean {meant!r}?")
 
@@ -213,7 +211,7 @@ def test_a_slip_that_would_drop_data_is_an_error(package, problems, front, meant
 @pytest.mark.parametrize(
     "front", ["tool: Bash", "category: writing", "Metadata: {author: me}"]
 )
-def test_another_programs_key_is_no_slip(package, problems, front):
+def test_another_programs_key_is_not_a_typo(package, problems, front):
     package.write("skills/one/SKILL.md", f"---\ndescription: D\n{front}\n---\nBody.\n")
     assert problems(refused=False) == []
 
@@ -276,6 +274,6 @@ def test_a_switch_that_has_no_effect_is_a_warning(package, problems, typed, advi
         "enabled: true",
     ],
 )
-def test_a_switch_that_does_what_it_says_is_no_warning(package, problems, typed):
+def test_a_switch_that_does_what_it_says_gets_no_warning(package, problems, typed):
     read(package, f"---\ndescription: About.\n{typed}\n---\nBody")
     assert problems(refused=False) == []

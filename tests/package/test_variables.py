@@ -34,13 +34,13 @@ def test_a_value_goes_in_as_text(package, monkeypatch, typed, value):
     [
         ("${UNSET:-Team #1: [a, b]}", "Team #1: [a, b]"),
         ("${EMPTY:-default}", "default"),
-        ("a${EMPTY}b", "ab"),
+        ("a${EMPTY:-}b", "ab"),
         ("$${UNSET} $${API_KEY:-x}", "${UNSET} ${API_KEY:-x}"),
         (
             "$5, $$, $HOME, ${1}, ${a b}, ${{ x }}",
             "$5, $$, $HOME, ${1}, ${a b}, ${{ x }}",
         ),
-        ('"\\x24{UNSET}"', "${UNSET}"),
+        (r'"${UNSET:-Regards,\nSupport}"', "Regards,\nSupport"),
         ("${TOKENIZER:-x}${MAX_TOKENS:-y}", "xy"),
     ],
 )

@@ -1,0 +1,1 @@
+"""Find the files and skill folders of a package on disk."""

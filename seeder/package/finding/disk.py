@@ -1,0 +1,166 @@
+"""List folders and read files, within size limits."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from hashlib import file_digest, sha256
+from operator import attrgetter
+
+from seeder.errors import PackageError
+from seeder.package.problems import File, Problem, UnreadableError
+
+DirEntry = os.DirEntry[str]
+
+# Git ships none of these, so they do not show that a folder's content has arrived.
+_NOT_SHIPPED = (".git", ".DS_Store", "lost+found")
+_UNSTORABLE = "[\x00-\x1f\ud800-\udfff]"
+
+
+@dataclass(frozen=True)
+class Hashed:
+    """A file whose content stays on disk."""
+
+    path: str
+    digest: str  # SHA-256
+    size: int
+    executable: bool
+
+
+class Blobs(Mapping[str, bytes]):
+    """The content of bundled files by SHA-256. Each lookup reads the file again."""
+
+    def __init__(self, files: Iterable[Hashed] = ()) -> None:
+        self._files = {file.digest: file for file in files}
+        self._working_folder = os.getcwd() if self._files else ""
+
+    def __getitem__(self, digest: str) -> bytes:
+        """Raises `PackageError` if the file is no longer what the checksum covers."""
+        hashed = self._files[digest]
+        cause = "changed while the package was in use"
+        try:
+            with open(os.path.join(self._working_folder, hashed.path), "rb") as file:
+                content = file.read(hashed.size + 1)
+            if sha256(content).hexdigest() == digest:
+                return content
+        except OSError as error:
+            cause = f"can no longer be read: {error.strerror}"
+        message = f"{cause}; run the command again"
+        raise PackageError([Problem.at(File(hashed.path).at(), "error", message)])
+
+    def __contains__(self, digest: object) -> bool:
+        return digest in self._files
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._files)
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+
+def unreadable(path: str, message: str) -> UnreadableError:
+    """Return the error to raise about a whole file or folder."""
+    return UnreadableError(File(path).at(), message)
+
+
+def children(folder: str) -> list[DirEntry]:
+    """Return a folder's entries, sorted by name."""
+    with os.scandir(folder) as entries:
+        return sorted(entries, key=attrgetter("name"))
+
+
+def visible(entries: list[DirEntry]) -> list[DirEntry]:
+    """Leave out dotfiles. That also hides a ConfigMap's second copy of each file."""
+    return [entry for entry in entries if not entry.name.startswith(".")]
+
+
+def holds_nothing(entries: list[DirEntry]) -> bool:
+    """Say whether a folder looks like a failed mount or a missing submodule."""
+    # The mount of an empty ConfigMap holds only `..data` and `..<time>`.
+    return all(
+        entry.name in _NOT_SHIPPED or entry.name.startswith("..") for entry in entries
+    )
+
+
+def by_usual_name(entries: list[DirEntry]) -> dict[str, list[DirEntry]]:
+    """Group the spellings of each name: `Skills.yml` is a spelling of `skills.yaml`."""
+    spellings: dict[str, list[DirEntry]] = {}
+    for entry in visible(entries):
+        name = re.sub(r"\.yml$", ".yaml", entry.name.lower())
+        spellings.setdefault(name, []).append(entry)
+    return spellings
+
+
+def only(spellings: list[DirEntry]) -> DirEntry:
+    """Return the one spelling of a file's name, and refuse two or more."""
+    first, *others = spellings
+    if others:
+        names = " and ".join(entry.name for entry in others)
+        raise unreadable(first.path, f"is also there as {names}; keep one of them")
+    return first
+
+
+def is_folder(entry: DirEntry) -> bool:
+    """Like `is_dir`, except that a link to itself gives false instead of an error."""
+    return not is_broken_link(entry) and entry.is_dir()
+
+
+def is_broken_link(entry: DirEntry) -> bool:
+    """Say whether an entry is a link that leads nowhere."""
+    return entry.is_symlink() and not os.path.exists(entry)
+
+
+def check_name(path: str) -> None:
+    """Refuse a file or folder whose name the database cannot store."""
+    if not path.isprintable() and re.search(_UNSTORABLE, os.path.basename(path)):
+        message = "the name has a control character or is not UTF-8; rename it"
+        raise unreadable(path, message)
+
+
+def read_text(entry: DirEntry, limit: int, too_large: str) -> File:
+    """Read a text file. One of over `limit` bytes gets the message `too_large`."""
+    _check_file(entry, limit, too_large)
+    with open(entry, "rb", buffering=0) as file:
+        return decode(entry.path, file.readall())
+
+
+def hash_file(entry: DirEntry, limit: int, too_large: str) -> Hashed:
+    """Hash a file as a stream. One of over `limit` bytes gets `too_large`."""
+    _check_file(entry, limit, too_large)
+    with open(entry, "rb", buffering=0) as file:
+        digest = file_digest(file, sha256).hexdigest()
+        executable = bool(entry.stat().st_mode & 0o111)
+        return Hashed(entry.path, digest, file.tell(), executable)
+
+
+def _check_file(entry: DirEntry, limit: int, too_large: str) -> None:
+    if is_broken_link(entry):
+        raise unreadable(entry.path, "is a link to nothing")
+    if not entry.is_file():
+        raise unreadable(entry.path, "must be an ordinary file")
+    if entry.stat().st_size > limit:
+        raise unreadable(entry.path, too_large)
+
+
+def decode(path: str, data: bytes) -> File:
+    """Return a file's text, with plain newlines and without a byte order mark."""
+    try:
+        # YAML allows the same encodings as JSON.
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        readable = error.object[: error.start].decode(error.encoding, "replace")
+        raise UnreadableError(
+            File(path, readable).at(len(readable)),
+            f"byte 0x{error.object[error.start]:02X} is not valid "
+            f"{error.encoding.upper()}; save the file in the UTF-8 encoding",
+        ) from None
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    file = File(path, text)
+    if "\0" in text:
+        raise UnreadableError(
+            file.at(text.index("\0")),
+            "a NUL character cannot be stored; remove it and save as UTF-8",
+        )
+    return file

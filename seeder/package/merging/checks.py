@@ -1,0 +1,245 @@
+"""Check the rules that span several files or layers, on the merged result."""
+
+import os
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from seeder.package import limits
+from seeder.package.finding.layers import TOO_MANY_SKILLS
+from seeder.package.merging.entries import Entry, Merged, lacks_endpoint, renames
+from seeder.package.model import Package
+from seeder.package.problems import File, Place, Problem
+from seeder.package.reading.schema import is_valid, missing, missing_keys
+from seeder.package.reading.skill_md import too_long
+from seeder.package.source import Source
+from seeder.text import quoted
+
+_Complain = Callable[[Place, str], None]  # Report.error or Report.warn
+_MOST_DIFF_LINES = 40
+
+
+class Checker:
+    """Records the problems of a merged package in its source's report.
+
+    With `unset_ok`, a variable that is unset or empty is not a problem.
+    """
+
+    def __init__(self, merged: Merged, source: Source, unset_ok: bool) -> None:
+        self._merged = merged
+        self._source = source
+        self._report = source.report
+        self._unset_ok = unset_ok
+        self._entries = {
+            "skill": merged.skills,
+            "agent": merged.agents,
+            "channel": merged.channels,
+        }
+        self._renamed = renames(merged.skills)
+        self._complete = {
+            kind: {
+                name
+                for name, entry in entries.items()
+                if is_valid(entry.values, kind, "complete")
+            }
+            for kind, entries in self._entries.items()
+        }
+
+    def check_tenant(self, is_optional: bool) -> None:
+        """Check that brand.yaml or --tenant names the tenant, and that they agree."""
+        tenant = self._merged.tenant
+        given = self._source.tenant
+        if tenant is None:
+            if given is None and not is_optional and not self._report.has_gaps:
+                absent = File(os.path.join(self._source.path, "brand.yaml"))
+                self._report.error(
+                    self._source.top.files.get("brand.yaml", absent).at(),
+                    "is missing or empty, so this may be the wrong folder or an empty "
+                    "mount; give it 'tenant: {id: …, product_name: …}', "
+                    "or pass --tenant",
+                )
+            return
+        self._check_variables(tenant, "id")
+        if not self._report.has_gaps:
+            if given is None:
+                self._check_blank_brands(tenant)
+            for key in missing_keys(tenant.values, "brand", "tenant"):
+                self._report.error(tenant.at(key), missing(key))
+        if given is not None and tenant.name and given != tenant.name:
+            self._report.error(
+                tenant.at("id"),
+                f"the id is {quoted(tenant.name)}, but --tenant is {quoted(given)}",
+            )
+
+    def check_entries(self) -> None:
+        """Check every skill, agent and channel."""
+        error = self._report.error
+        if len(self._merged.skills) > limits.SKILLS:
+            error(File(self._source.path).at(), TOO_MANY_SKILLS)
+        claimed: dict[str, str] = {}
+        for skill in self._merged.skills.values():
+            self._check_variables(skill, "slug")
+            self._check_complete(skill, "skill", error)
+            instructions = skill.values.get("instructions")
+            if isinstance(instructions, str) and (message := too_long(instructions)):
+                error(skill.at("instructions"), message)
+            if "former_slugs" in skill.values and skill.enabled:
+                self._check_former_slugs(skill, claimed)
+
+        for agent in self._merged.agents.values():
+            self._check_variables(agent, "id")
+            complain: _Complain = error
+            if lacks_endpoint(agent.values):
+                # It is left out, so its mistakes can wait until it has an endpoint.
+                complain = self._report.warn
+                if "endpoint" not in agent.values and agent.enabled:
+                    message = "'endpoint' is missing, so the agent is left out"
+                    complain(agent.at("endpoint"), message)
+            self._check_complete(agent, "agent", complain)
+            self._check_names(agent, "skills", "skill", complain)
+
+        for channel in self._merged.channels.values():
+            self._check_variables(channel, "id")
+            self._check_complete(channel, "channel", error)
+            self._check_names(channel, "permitted_agents", "agent", error)
+
+    def _check_blank_brands(self, tenant: Entry) -> None:
+        """A fork whose brand.yaml was emptied must not be seeded as its upstream."""
+        named_by = (tenant.in_force("id") or tenant.statements)[0]
+        layers = self._merged.layers
+        for layer in layers[layers.index(named_by.layer) + 1 :]:
+            if "brand.yaml" in layer.files and "brand.yaml" not in layer.present:
+                self._report.error(
+                    layer.files["brand.yaml"].at(),
+                    f"is blank, so the tenant would be {quoted(tenant.name)} of a "
+                    "lower layer; give it 'tenant: {id: …}', or remove it",
+                )
+
+    def _check_variables(self, entry: Entry, name_key: str) -> None:
+        """Report the variables that failed, unless their values are not used."""
+        for statement in entry.statements:
+            for key, uses in statement.fields.variables.items():
+                in_force = any(each is statement for each in entry.in_force(key))
+                if key == name_key or (in_force and entry.enabled):
+                    for use in uses:
+                        if not (use.is_unset and self._unset_ok):
+                            use.report_to(self._report)
+
+    def _check_complete(self, entry: Entry, kind: str, complain: _Complain) -> None:
+        if entry.name in self._complete[kind]:
+            return
+        keys = missing_keys(entry.values, kind)
+        first = entry.statements[0]
+        layer = first.layer
+        may_patch = layer is not self._merged.layers[0] or "seeder.yaml" in layer.files
+        if not may_patch or is_valid(first.fields, kind, "complete"):
+            for key in keys:
+                complain(entry.statements[-1].fields.at(), missing(key))
+        elif not self._report.has_gaps:
+            hint = self._hint(entry.name, kind) or "; complete it, or remove it"
+            complain(
+                first.fields.at(),
+                f"no lower layer has this {kind} to patch, "
+                f"and on its own it lacks {', '.join(map(repr, keys))}{hint}",
+            )
+
+    def _check_names(
+        self, entry: Entry, key: str, kind: str, complain: _Complain
+    ) -> None:
+        """Check that a list names only this package's skills or agents."""
+        unknown = [
+            name for name in entry.listed(key) if name not in self._entries[kind]
+        ]
+        # If a file was skipped, every name that it declares would be reported too.
+        if not unknown or not entry.enabled or self._report.has_gaps:
+            return
+        places = entry.places_in(key)
+        for name in unknown:
+            is_unset = self._unset_ok and "${" in name
+            if places[name] not in self._report.errors and not is_unset:
+                hint = self._hint(name, kind) or "; declare it, or remove it here"
+                message = f"this package has no {kind} {quoted(name)}{hint}"
+                complain(places[name], message)
+
+    def _check_former_slugs(self, skill: Entry, claimed: dict[str, str]) -> None:
+        places = skill.places_in("former_slugs")
+        skills = self._merged.skills
+        for former in skill.listed("former_slugs"):
+            claimant = claimed.setdefault(former, skill.name)
+            if claimant != skill.name:
+                self._report.error(
+                    places[former],
+                    f"{quoted(former)} is also a former slug of {quoted(claimant)}; "
+                    "only one skill can take its place",
+                )
+            elif former in self._complete["skill"] and skills[former].enabled:
+                self._report.error(
+                    places[former],
+                    f"{quoted(former)} is still shipped, at "
+                    f"{skills[former].at('slug')}; remove that skill, "
+                    "or this former slug",
+                )
+
+    def _hint(self, name: str, kind: str) -> str:
+        if kind == "skill" and name in self._renamed:
+            return f"; it is now called {quoted(self._renamed[name])}"
+        return self._report.suggest(name, self._complete[kind])
+
+
+def hidden_changes(old: Package, new: Package) -> list[Problem]:
+    """Return a warning for each change in a lower layer that a patch of `new` hides.
+
+    Each warning points at the patch, and its message ends with a diff of the change.
+    """
+    kinds = [
+        (old.merged.skills, new.merged.skills),
+        (old.merged.agents, new.merged.agents),
+        (old.merged.channels, new.merged.channels),
+    ]
+    return sorted(
+        warning
+        for old_entries, new_entries in kinds
+        for name, entry in new_entries.items()
+        if entry.lower and entry.enabled and name in old_entries
+        for warning in _hidden_changes_in(old_entries[name], entry)
+    )
+
+
+def _hidden_changes_in(old: Entry, new: Entry) -> Iterator[Problem]:
+    for key in {key for version in new.versions() for key in version.values}:
+        hidden = _hidden_version(new, key)
+        if hidden is None:
+            continue
+        after = hidden.values.get(key)
+        # It is no news if the old package had this value, or if the patch agrees.
+        if any(version.values.get(key) == after for version in [*old.versions(), new]):
+            continue
+        message = f"this hides a change to {key!r} at {hidden.at(key)}"
+        if key != "endpoint":  # it may hold a credential
+            before = (_hidden_version(old, key) or old).values.get(key)
+            message += f":\n{_diff(before, after)}"
+        patch = (new.in_force(key) or new.statements[:1])[-1]
+        yield Problem.at(patch.fields.at(key), "warning", message)
+
+
+def _hidden_version(entry: Entry, key: str) -> Entry | None:
+    """Return the entry as it is beneath the highest statement that replaces a field."""
+    versions = entry.versions()
+    return next(
+        (each.lower for each in versions if each.statements[-1].replaces(key)), None
+    )
+
+
+def _diff(before: object, after: object) -> str:
+    from difflib import unified_diff  # a boot never needs it
+
+    lines = unified_diff(_lines(before), _lines(after), n=0, lineterm="")
+    changed = [line for line in islice(lines, 2, None) if not line.startswith("@@")]
+    if len(changed) > _MOST_DIFF_LINES:
+        changed[_MOST_DIFF_LINES:] = ["…"]
+    return "\n".join(changed)
+
+
+def _lines(value: object) -> list[str]:
+    if isinstance(value, list):
+        return [str(entry) for entry in value]
+    return [] if value is None else str(value).split("\n")

@@ -1,0 +1,285 @@
+"""Merge what each layer declares about a skill, agent, channel or tenant."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from seeder.package.finding.folders import Folder
+from seeder.package.finding.layers import Layer
+from seeder.package.origin import Origin
+from seeder.package.problems import Place, Report
+from seeder.text import quoted
+
+if TYPE_CHECKING:  # the planner imports this module, and needs no YAML parser
+    from seeder.package.reading.document import Map
+
+_CHANGES = frozenset(["add", "remove", "append", "prepend"])
+
+
+class Statement(NamedTuple):
+    """An entry as one layer declares it, in a YAML file or as a skill folder."""
+
+    layer: Layer
+    fields: "Map"
+    origin: Origin
+    folder: Folder | None = None
+
+    def replaces(self, key: str) -> bool:
+        """Say whether it hides the lower value of a field. A folder hides them all."""
+        is_stated = key in self.fields and not is_change(self.fields[key])
+        return is_stated or self.folder is not None
+
+
+@dataclass(frozen=True)
+class FieldValue:
+    """The value that one layer gives a field, or the change that it makes to it."""
+
+    value: Any
+    place: Place
+    layer: str  # the layer's path from the top layer, which is "."
+    hidden: bool  # whether a higher layer replaces it
+
+
+class Entry(NamedTuple):
+    """A skill, agent, channel or tenant, with its patches applied."""
+
+    name: str
+    values: dict[str, Any]
+    statements: list[Statement]  # the first declaration, and then each patch
+    lower: "Entry | None" = (
+        None  # the entry that the last statement patches or replaces
+    )
+
+    @property
+    def enabled(self) -> bool:
+        """False if the entry is switched off. `at("enabled")` says where."""
+        return self.values.get("enabled") is not False
+
+    @property
+    def origin(self) -> Origin:
+        """Where the entry is first declared, before any patch."""
+        return self.statements[0].origin
+
+    @property
+    def folder(self) -> Folder | None:
+        """The skill's folder, if it has one."""
+        return self.statements[0].folder
+
+    @property
+    def beneath(self) -> Mapping[str, Any]:
+        """The values before the highest patch, or none if there is no patch."""
+        return self.lower.values if self.lower and len(self.statements) > 1 else {}
+
+    def versions(self) -> Iterator["Entry"]:
+        """Yield this entry, and then the entry as it was before each statement."""
+        entry: Entry | None = self
+        while entry:
+            yield entry
+            entry = entry.lower
+
+    def trace(self, key: str) -> list[FieldValue]:
+        """Return what each layer says about a field, starting with the highest."""
+        found = []
+        hidden = False
+        for version in self.versions():
+            statement = version.statements[-1]
+            fields = statement.fields
+            if key in fields:
+                layer = statement.layer.name
+                found.append(FieldValue(fields[key], fields.at(key), layer, hidden))
+            hidden = hidden or statement.replaces(key)
+        return found
+
+    def in_force(self, key: str) -> list[Statement]:
+        """Return the statements that make up a field, starting with the highest."""
+        found = []
+        for statement in reversed(self.statements):
+            if key in statement.fields:
+                found.append(statement)
+            if statement.replaces(key):
+                break
+        return found
+
+    def at(self, key: str) -> Place:
+        """Return where a field was last set or changed, or else where the entry was."""
+        statements = self.in_force(key) or self.statements[-1:]
+        return statements[0].fields.at(key)
+
+    def listed(self, key: str) -> list[str]:
+        """Return the texts in a list field."""
+        return _texts(self.values.get(key))
+
+    def places_in(self, key: str) -> dict[str, Place]:
+        """Return where each text of a list field was put into it."""
+        places = dict.fromkeys(self.listed(key), self.at(key))
+        for statement in reversed(self.in_force(key)):
+            stated = statement.fields[key]
+            if is_change(stated):
+                places.update(stated.listed("add"))
+            else:
+                places.update(statement.fields.listed(key))
+        return places
+
+
+@dataclass(frozen=True)
+class Merged:
+    """A package's layers as one. Entries with `enabled: false` are still in it."""
+
+    layers: list[Layer] = field(default_factory=list)
+    tenant: Entry | None = None
+    skin: Any = None  # from brand.yaml; only the application reads it
+    skills: Mapping[str, Entry] = field(default_factory=dict)
+    agents: Mapping[str, Entry] = field(default_factory=dict)
+    channels: Mapping[str, Entry] = field(default_factory=dict)
+    # The path of the model.yaml, knowledge.yaml and theme.css that apply.
+    application_files: Mapping[str, str] = field(default_factory=dict)
+
+
+def is_change(value: object) -> bool:
+    """Say whether a field's value changes the inherited one instead of replacing it."""
+    return isinstance(value, dict) and not _CHANGES.isdisjoint(value)
+
+
+def add_paragraphs(text: str, prepend: str = "", append: str = "") -> str:
+    """Return text with a paragraph before or after it, set off by a blank line."""
+    *others, last = [
+        paragraph for paragraph in (prepend, text, append) if paragraph
+    ] or [""]
+    return "".join(paragraph.rstrip("\n") + "\n\n" for paragraph in others) + last
+
+
+def lacks_endpoint(agent: Mapping[str, Any]) -> bool:
+    """Say whether an agent is remote and its endpoint is blank."""
+    is_remote = agent.get("type") in ("remote-ag-ui", "remote-mastra")
+    return is_remote and not str(agent.get("endpoint", "")).strip()
+
+
+def renames(skills: Mapping[str, Entry]) -> dict[str, str]:
+    """Return the present slug for each former slug."""
+    return {
+        former: slug
+        for slug, skill in skills.items()
+        if "former_slugs" in skill.values
+        for former in skill.listed("former_slugs")
+    }
+
+
+def merge(
+    levels: list[list[Statement]],
+    key: str,
+    report: Report,
+    renamed: Mapping[str, str] | None = None,
+) -> dict[str, Entry]:
+    """Merge statements of one kind into entries, which are named by their field `key`.
+
+    `levels` goes from the bottom up. A name may occur only once in each level.
+    `renamed` is the result of `renames`, and improves the warnings.
+    """
+    entries: dict[str, Entry] = {}
+    for level in levels:
+        for name, statement in _by_name(level, key, report).items():
+            lower = entries.get(name)
+            if statement.folder:
+                if not (lower and _is_included_again(statement.folder, lower)):
+                    entries[name] = Entry(name, statement.fields, [statement], lower)
+            else:
+                entries[name] = _patched(name, lower, statement, report, renamed or {})
+    return entries
+
+
+def merge_tenant(statements: list[Statement], report: Report) -> Entry | None:
+    """Merge the `tenant` of each layer's brand.yaml, from the bottom up."""
+    tenant = None
+    for statement in statements:
+        name = str(statement.fields.get("id", tenant.name if tenant else ""))
+        if tenant and name != tenant.name:
+            # Another tenant must not take over what this one's former ids own.
+            tenant.values.pop("former_ids", None)
+        tenant = _patched(name, tenant, statement, report, {})
+    return tenant
+
+
+def merge_by_key(lower: Any, upper: Any) -> Any:
+    """Merge two mappings recursively. For anything else, the upper value wins."""
+    if not isinstance(lower, dict) or not isinstance(upper, dict):
+        return upper
+    return lower | {key: merge_by_key(lower.get(key), upper[key]) for key in upper}
+
+
+def _by_name(level: list[Statement], key: str, report: Report) -> dict[str, Statement]:
+    named: dict[str, Statement] = {}
+    for statement in level:
+        name = statement.fields.get(key)
+        if not isinstance(name, str):
+            continue  # the schema has reported it
+        if (first := named.setdefault(name, statement)) is not statement:
+            report.error(
+                statement.fields.at(key)._replace(subject=""),
+                f"the {key} {quoted(name)} is declared twice, here and at "
+                f"{first.fields.at(key)}; rename or remove one",
+            )
+    return named
+
+
+def _is_included_again(folder: Folder, lower: Entry) -> bool:
+    """Say whether a layer includes a copy of a skill that a lower layer has."""
+    if not lower.folder or not folder.origin.included:
+        return False
+    return folder.is_copy_of(lower.folder)
+
+
+def _patched(
+    name: str,
+    lower: Entry | None,
+    patch: Statement,
+    report: Report,
+    renamed: Mapping[str, str],
+) -> Entry:
+    inherited = lower.values if lower else {}
+    values = inherited | patch.fields
+    for key, change in patch.fields.items():
+        if type(change) is str or not is_change(change):
+            continue
+        if key in ("instructions", "system_prompt"):
+            values[key] = _changed_text(inherited.get(key), change, report)
+        else:
+            values[key] = _changed_list(inherited.get(key), change, report, renamed)
+    statements = [*lower.statements, patch] if lower else [patch]
+    return Entry(name, values, statements, lower)
+
+
+def _changed_text(lower: object, change: "Map", report: Report) -> str:
+    """Apply `{prepend: …, append: …}`."""
+    if lower is None and not report.has_gaps:
+        message = "no lower layer has this text to add to; write the whole text"
+        report.error(change.at(), message)
+    prepend = str(change.get("prepend", ""))
+    append = str(change.get("append", ""))
+    return add_paragraphs(str(lower or ""), prepend, append)
+
+
+def _changed_list(
+    lower: object, change: "Map", report: Report, renamed: Mapping[str, str]
+) -> list[str]:
+    """Apply `{add: …, remove: …}`."""
+    before = dict.fromkeys(_texts(lower))
+    added = dict(change.listed("add"))
+    removed = dict(change.listed("remove"))
+    for name, place in removed.items():
+        if name in added:
+            report.error(place, f"{quoted(name)} is both added and removed; keep one")
+        elif name not in before and not report.has_gaps:
+            if name in renamed:
+                hint = f"; it is now called {quoted(renamed[name])}"
+            else:
+                hint = report.suggest(name, before)
+            message = f"no lower layer has {quoted(name)} in this list{hint}"
+            report.warn(place, f"this removes nothing: {message}")
+    return [name for name in before | added if name not in removed]
+
+
+def _texts(values: object) -> list[str]:
+    """Return the texts in a list. The schema has reported anything else."""
+    if not isinstance(values, list):
+        return []
+    return [value for value in values if isinstance(value, str)]

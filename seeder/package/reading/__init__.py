@@ -1,0 +1,1 @@
+"""Parse YAML and SKILL.md files into values that know their file and line."""

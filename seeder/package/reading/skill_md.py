@@ -1,0 +1,252 @@
+"""Parse the SKILL.md of a skill folder."""
+
+import json
+import os
+import re
+from contextlib import suppress
+from typing import Any
+
+import yaml
+
+from seeder.package import limits
+from seeder.package.finding.folders import Folder
+from seeder.package.problems import File, Report, UnreadableError
+from seeder.package.reading.document import NO, YES, Map, Mark, parseable
+from seeder.package.reading.reader import Reader
+from seeder.package.reading.schema import check, complaints, is_typo, is_valid
+from seeder.text import quoted, storable
+
+BODY = "{body}"  # stands for the body in the key `exact`
+BY_HAND_ONLY = "disable-model-invocation"
+
+_OPENING = re.compile(r"(?m)\s*^---[ \t]*$")
+_CLOSING = re.compile(r"(?m)^(?:---|\.\.\.)[ \t]*$")
+_OURS = ("title", "tools", "categories", "former_slugs")
+_USUAL = frozenset([*_OURS, "name", "description", "metadata"])
+
+
+def read_skill(folder: Folder, report: Report, reader: Reader | None = None) -> Map:
+    """Return a folder's skill, with the fields that an entry of skills.yaml has.
+
+    Frontmatter keys that the seeder does not know are under "frontmatter". The skills
+    of one package share its `reader`. Raises `UnreadableError`.
+    """
+    file = folder.skill_md
+    for message in complaints(folder.slug, "the folder's name", "skill", "slug"):
+        report.error(file.at(), f"the folder's name is the slug, and {message}")
+    top, body_offset = _parse_frontmatter(file, reader or Reader(report))
+    fields = Map(file, _mark(file, 0), subject=f"skill {quoted(folder.slug)}")
+
+    # The seeder's own keys may stand at the top level or under `metadata`.
+    levels = [top]
+    if isinstance(top.get("metadata"), Map):
+        levels.append(top["metadata"])
+    for level in reversed(levels):
+        level.subject = fields.subject
+        fields.marks.update(level.marks)
+        for key in level.keys() - _USUAL:
+            _check_unknown_key(level, key, level is top, report)
+    for key in ("description", "name", "title", "exact"):
+        if top.get(key) is None:
+            top.pop(key, None)
+    check(top, "skill-md", report)
+
+    fields.marks.pop("slug", None)
+    fields.marks["summary"] = top.marks.get("description", (fields.mark, fields.mark))
+    fields.marks["instructions"] = (_mark(file, body_offset),) * 2
+    titles = [*_take_texts(levels, "title"), top.get("name"), folder.slug]
+    fields["slug"] = folder.slug
+    fields["title"] = next(each for each in titles if _is_text(each))
+    summary = _take_texts([top], "description") + _take_texts(
+        levels, "description_rest"
+    )
+    fields["summary"] = "".join(summary[:2])
+    former_slugs = _take_names(levels, "former_slugs", "a former slug", report)
+    lists = {
+        "tools": _take_tools(levels, report),
+        "categories": _take_names(levels, "categories", "a category", report),
+        "former_slugs": [folder.prefix + slug for slug in former_slugs],
+    }
+    fields.update(
+        {key: list(dict.fromkeys(each)) for key, each in lists.items() if each}
+    )
+    exact = _take_texts(levels, "exact")
+    fields["instructions"] = _instructions(file.text[body_offset:], exact)
+    if not fields["instructions"].strip():
+        message = "the instructions are missing; write them below the frontmatter"
+        report.error(fields.at("instructions"), message)
+    if refusal := too_long(fields["instructions"]):
+        report.error(fields.at("instructions"), refusal)
+
+    if top.get("name") == folder.slug:
+        del top["name"]
+    if top.get("metadata") == {}:
+        del top["metadata"]
+    if top:
+        fields["frontmatter"] = json.loads(json.dumps(top))  # plain dicts and lists
+    if BY_HAND_ONLY in top:
+        fields[BY_HAND_ONLY] = top[BY_HAND_ONLY]
+    _warn_of_named_dotfiles(folder, fields.subject, report)
+    return fields
+
+
+def too_long(instructions: str) -> str | None:
+    """Return a message if a skill's instructions are over the limit."""
+    # A character has at most four bytes, so short text need not be encoded.
+    is_short = len(instructions) * 4 <= limits.INSTRUCTION_BYTES
+    if is_short or len(instructions.encode()) <= limits.INSTRUCTION_BYTES:
+        return None
+    return (
+        "the instructions are over the limit of 1 MiB; "
+        "move part of them to a file beside a SKILL.md"
+    )
+
+
+def body_of(text: str) -> str:
+    """Return text as a SKILL.md keeps it: plain newlines, no blank lines around it."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    first_word = len(text) - len(text.lstrip())
+    first_line = text.rfind("\n", 0, first_word) + 1
+    return text[first_line:]
+
+
+def is_ref(entry: object) -> bool:
+    """Say whether a value is a tool ref, such as "server/tool"."""
+    return is_valid(entry, "skill", "tools", "items")
+
+
+def list_entries(value: Any) -> list[Any]:
+    """Return the entries of a list in frontmatter, without the blank ones.
+
+    The specification allows only text under `metadata`. So text counts as a list too:
+    it is split at spaces and commas, unless it is a JSON array.
+    """
+    if isinstance(value, str):
+        value = _json_array(value) or value.replace(",", " ").split()
+    entries = value if isinstance(value, list) else [value]
+    trimmed = [each.strip() if isinstance(each, str) else each for each in entries]
+    return [entry for entry in trimmed if entry]
+
+
+def _json_array(text: str) -> list[str] | None:
+    if text.startswith('["'):
+        with suppress(ValueError, RecursionError):
+            array: list[Any] = json.loads(text)
+            if all(isinstance(each, str) and storable(each) == each for each in array):
+                return array
+    return None
+
+
+def _mark(file: File, offset: int) -> Mark:
+    """Return a position like libyaml's, for the start of the line at `offset`."""
+    return yaml.Mark("", offset, file.text.count("\n", 0, offset), 0, None, 0)
+
+
+def _parse_frontmatter(file: File, reader: Reader) -> tuple[Map, int]:
+    """Return the frontmatter, and the offset at which it ends."""
+    opening = _OPENING.match(file.text)
+    if not opening:
+        message = "must start with frontmatter: '---', a 'description:' line, '---'"
+        raise UnreadableError(file.at(), message)
+    closing = _CLOSING.search(file.text, opening.end())
+    if not closing:
+        message = "the frontmatter is never closed; end it with a line of '---'"
+        raise UnreadableError(file.at(), message)
+    if closing.start() > limits.FRONTMATTER_BYTES:
+        raise UnreadableError(file.at(), "the frontmatter is over the limit of 4 MiB")
+    text = parseable(File(file.path, file.text[: closing.start()]), variables=False)
+    document = reader.parse(file, text, limits.FRONTMATTER_BYTES)
+    if not isinstance(document.root, yaml.MappingNode):
+        message = "the frontmatter must hold keys, at least 'description: …'"
+        raise UnreadableError(file.at(), message)
+    return document.plain(document.root), closing.end()
+
+
+def _instructions(after_frontmatter: str, exact: list[str]) -> str:
+    body = body_of(after_frontmatter)
+    # `exact` restores only spacing, so an edit of the body always counts.
+    for template in exact[:1]:
+        for candidate in (template.replace(BODY, body, 1), template):
+            if body_of(candidate) == body:
+                return candidate
+    return body
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+def _take_texts(levels: list[Map], key: str) -> list[str]:
+    """Remove a key from each level, and return those of its values that are text."""
+    values = [level.pop(key, None) for level in levels]
+    return [value for value in values if isinstance(value, str)]
+
+
+def _take_tools(levels: list[Map], report: Report) -> list[str]:
+    refs: list[str] = []
+    for level in levels:
+        entries = list_entries(level.get("tools"))
+        others = [entry for entry in entries if not is_ref(entry)]
+        for other in others:
+            name = quoted(other) if isinstance(other, str) else "this entry"
+            message = f"{name} is not a tool ref (server/tool), so it is ignored"
+            report.warn(level.at("tools"), message)
+        # If none is a ref, they are another program's tools, and the key is kept.
+        if not entries or others != entries:
+            level.pop("tools", None)
+        refs += filter(is_ref, entries)
+    return refs
+
+
+def _take_names(levels: list[Map], key: str, label: str, report: Report) -> list[str]:
+    names = []
+    for level in levels:
+        for entry in list_entries(level.pop(key)) if key in level else ():
+            for message in complaints(entry, label, "skill", key, "items"):
+                report.error(level.at(key), message)
+            if isinstance(entry, str):
+                names.append(entry)
+    return names
+
+
+def _check_unknown_key(level: Map, key: str, is_top: bool, report: Report) -> None:
+    """Other programs' keys are welcome. Report only those that are clearly for us."""
+    value = level[key]
+    for meant in (*_OURS, "metadata"):
+        if meant not in level and is_typo(key, meant) and _would_fit(value, meant):
+            message = f"unknown key {quoted(key)}; did you mean {meant!r}?"
+            report.error(level.at_key(key), message)
+
+    word = str(value).lower()
+    works = key == BY_HAND_ONLY and is_top and word in YES
+    if key == "enabled" and word not in YES:
+        advice = "write it in a patch in skills.yaml"
+    elif is_typo(key, BY_HAND_ONLY) and word not in NO and not works:
+        advice = f"write '{BY_HAND_ONLY}: true' at the top level"
+    else:
+        return
+    report.warn(
+        level.at_key(key), f"{quoted(key)} has no effect as it stands; {advice}"
+    )
+
+
+def _would_fit(value: object, key: str) -> bool:
+    if key == "metadata":
+        return isinstance(value, Map) and not value.keys().isdisjoint(_OURS)
+    if key == "tools":
+        return any(map(is_ref, list_entries(value)))
+    return bool(value)
+
+
+def _warn_of_named_dotfiles(folder: Folder, subject: str, report: Report) -> None:
+    file = folder.skill_md
+    for path in folder.dotfiles:
+        name = os.path.basename(path)
+        if name == ".git" or name not in file.text:
+            continue
+        if named := re.search(rf"(?<![\w.-]){re.escape(name)}(?!\.?[\w-])", file.text):
+            report.warn(
+                file.at(named.start())._replace(subject=subject),
+                f"the text names {quoted(path)}, but dotfiles are left out; "
+                "rename it, or end its name with .example",
+            )
