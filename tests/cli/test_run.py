@@ -95,6 +95,11 @@ def test_every_line_of_a_run_names_the_tenant_release_and_revision(
         }
 
 
+def test_a_refused_package_is_logged_with_its_tenant(package):
+    refused = run_here("run", package.ship(skills=["Not Fine"]), *LABELS, code=3)
+    assert labels_logged(refused) == {"package_error": ("acme", 7, "4f2a9c1")}
+
+
 def test_the_lines_of_one_command_are_not_labelled_by_an_earlier_one(cli_here):
     cli_here("run", SUPPORT_DESK, *LABELS)
     (failed,) = run_here("migrate", code=2).logged("failed")
