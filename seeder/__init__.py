@@ -14,7 +14,7 @@ from seeder.errors import (
 if TYPE_CHECKING:
     from seeder.boot import plan, seed
     from seeder.catalogue.catalogue import Catalogue, prompt
-    from seeder.catalogue.refusals import DisabledError, NotFoundError, RefusalError
+    from seeder.catalogue.errors import DisabledError, NotFoundError, RefusalError
     from seeder.catalogue.skills import ServedSkill
     from seeder.package.load import validate
     from seeder.package.model import Package
@@ -52,9 +52,9 @@ _MODULES = {
     "Catalogue": "catalogue.catalogue",
     "prompt": "catalogue.catalogue",
     "ServedSkill": "catalogue.skills",
-    "RefusalError": "catalogue.refusals",
-    "NotFoundError": "catalogue.refusals",
-    "DisabledError": "catalogue.refusals",
+    "RefusalError": "catalogue.errors",
+    "NotFoundError": "catalogue.errors",
+    "DisabledError": "catalogue.errors",
     "validate": "package.load",
     "Package": "package.model",
     "Problem": "package.problems",

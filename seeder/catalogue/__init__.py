@@ -1,1 +1,1 @@
-"""Handing seeded skills to models. A boot imports none of it."""
+"""Reading and searching the seeded skills at run time. A boot imports none of this."""

@@ -1,128 +1,149 @@
-"""Everything that is served at one moment, in outline. Knows no database."""
+"""Finding, searching and paging the served skills in memory."""
 
 import re
-import threading
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
-from seeder.catalogue import refusals
-from seeder.catalogue.refusals import NotFoundError
+from seeder.catalogue.errors import DisabledError, NotFoundError, RefusalError
 from seeder.catalogue.search import SearchIndex
-from seeder.catalogue.skills import ListedSkill
+from seeder.catalogue.skills import ServedSkill
 from seeder.package.render import spec_name
 from seeder.text import one_line, quoted
 
-CHOICES_NAMED = 20
+MAX_CHOICES = 20  # how many slugs an error names for an ambiguous title
+
+# The skills on one page, and the cursor of the next page if there is one.
+Page = tuple[Sequence[ServedSkill], str | None]
 
 
-class Page(NamedTuple):
-    outlines: Sequence[ListedSkill]
-    cursor: str | None  # of the next page, if there is one
-
-
-@dataclass
+@dataclass(frozen=True)
 class Listing:
-    outlines: list[ListedSkill]  # by slug
-    disabled: dict[str, str]  # by slug, the title that each had
-    _index: SearchIndex | None = field(default=None, compare=False)
-    _indexing: threading.Lock = field(default_factory=threading.Lock, compare=False)
+    """The skills that one tenant or agent was served at one moment."""
+
+    tenant: str  # empty if the database has no tenant yet
+    skills: dict[str, ServedSkill]  # by slug, in order
+    disabled: dict[str, str]  # the last title of each disabled skill, by slug
+    # The results of `version` and `skill_versions` in reader.sql at that moment.
+    # Both are empty if the seeder's tables did not exist.
+    version: str
+    skill_versions: dict[str, str]
 
     @cached_property
-    def for_models(self) -> list[ListedSkill]:
-        return [outline for outline in self.outlines if outline.for_models]
+    def for_models(self) -> list[ServedSkill]:
+        """The skills that a model may pick, ordered by slug."""
+        return [skill for skill in self.skills.values() if skill.for_models]
 
-    def slug_for(self, name: str) -> str:
-        """The skill that a slug or else a title means, in any case."""
+    @cached_property
+    def declared_tools(self) -> set[str]:
+        """The tool refs that at least one skill declares."""
+        return {ref for skill in self.skills.values() for ref in skill.tools}
+
+    def find(self, name: str) -> ServedSkill:
+        """Return the skill with this slug or else this title, in any letter case."""
         typed = name.strip().removeprefix("/")
         for slug in (typed, typed.lower()):
-            if slug in self._served:
-                return slug
-            if slug in self.disabled:
-                raise refusals.disabled(slug)
-        return self._only(name, self._by_title.get(_folded(name), []))
+            if slug in self.skills or slug in self.disabled:
+                return self._only_skill(name, [slug])
+        return self._only_skill(name, self._slugs_by_title.get(_folded(name), []))
 
-    def slug_for_spec_name(self, name: str) -> str:
-        return self._only(name, self._by_spec_name.get(name, []))
+    def find_by_spec_name(self, name: str) -> ServedSkill:
+        """Return the skill whose SKILL.md has this `name`."""
+        slug = self._slug_by_spec_name.get(name)
+        return self._only_skill(name, [slug] if slug else [])
 
-    def search(self, query: str, limit: int, skip: int = 0) -> list[ListedSkill]:
-        """The best matches first. A blank query matches all, by slug."""
+    def search(self, query: str, limit: int, skip: int = 0) -> list[ServedSkill]:
+        """Return the best matches first. A blank query matches every skill."""
         if not query.strip():
             return self.for_models[skip : skip + limit]
-        with self._indexing:
-            if self._index is None:
-                self._index = SearchIndex(self.for_models)
         return self._index.search(query, limit, skip)
 
     def search_page(self, query: str, size: int, cursor: str | None) -> Page:
+        """Return one page of the results of `search`."""
         if not query.strip():
             return page(self.for_models, size, cursor)
-        skip = int(_position(cursor, r"skip:([0-9]{1,9})") or 0)
+        skip = int(_cursor_value(cursor, r"skip:([0-9]{1,9})") or 0)
         found = self.search(query, size + 1, skip)
-        if len(found) <= size:
-            return Page(found, None)
-        return Page(found[:size], f"skip:{skip + size}")
+        next_cursor = f"skip:{skip + size}" if len(found) > size else None
+        return found[:size], next_cursor
 
-    def _only(self, name: str, slugs: list[str]) -> str:
-        served = [slug for slug in slugs if slug in self._served]
+    def _only_skill(self, name: str, slugs: list[str]) -> ServedSkill:
+        """Return the one served skill among the slugs that `name` matched."""
+        served = [slug for slug in slugs if slug in self.skills]
         if len(served) == 1:
-            return served[0]
+            return self.skills[served[0]]
         if served:
-            choices = ", ".join(quoted(slug) for slug in served[:CHOICES_NAMED])
+            choices = ", ".join(quoted(slug) for slug in served[:MAX_CHOICES])
             raise NotFoundError(
                 f"Several skills have the title {quoted(name)}. Ask by slug: {choices}."
             )
         if slugs:
-            raise refusals.disabled(slugs[0])
-        raise refusals.no_skill(name)
+            raise DisabledError(
+                f"The skill {quoted(slugs[0])} is disabled and must not be followed, "
+                "even if you read it earlier."
+            )
+        # This gives no reason, because a hidden skill must look like a missing one.
+        raise NotFoundError(
+            f"There is no skill {quoted(name)}. Call skills_list to see the skills."
+        )
 
     @cached_property
-    def _served(self) -> dict[str, str]:
-        """By slug, each title."""
-        return {outline.slug: outline.title for outline in self.outlines}
+    def _index(self) -> SearchIndex[ServedSkill]:
+        return SearchIndex(self.skills.values())
 
     @cached_property
-    def _by_title(self) -> dict[str, list[str]]:
-        slugs: dict[str, list[str]] = {}
-        for slug, title in (self.disabled | self._served).items():
-            names = {_folded(title)}
-            if slug != slug.lower():  # an administrator's slug may have capitals
-                names.add(_folded(slug))
-            for name in names:
-                slugs.setdefault(name, []).append(slug)
+    def _slugs_by_title(self) -> dict[str, list[str]]:
+        titles = {slug: skill.title for slug, skill in self.skills.items()}
+        slugs = defaultdict(list)
+        for slug, title in (self.disabled | titles).items():
+            # The slug counts too, because an administrator's slug may have capitals.
+            for name in {_folded(title), _folded(slug)}:
+                slugs[name].append(slug)
         return slugs
 
     @cached_property
-    def _by_spec_name(self) -> dict[str, list[str]]:
-        slugs: dict[str, list[str]] = {}
-        for slug in self.disabled | self._served:
-            slugs.setdefault(spec_name(slug), []).append(slug)
-        return slugs
+    def _slug_by_spec_name(self) -> dict[str, str]:
+        names = {slug: spec_name(slug) for slug in [*self.disabled, *self.skills]}
+        generated = {name: slug for slug, name in names.items() if name != slug}
+        # If a real slug equals another skill's generated name, the real slug wins.
+        real = {name: slug for slug, name in names.items() if name == slug}
+        return generated | real
 
 
-def page(outlines: Sequence[ListedSkill], size: int, cursor: str | None) -> Page:
-    """Outlines by slug. The cursor is a slug too, so a reseed skips or repeats none."""
-    last = _position(cursor, r"after:(.+)")
-    start = bisect_right(outlines, last, key=lambda outline: outline.slug)
-    found = outlines[start : start + size]
-    if start + size >= len(outlines):
-        return Page(found, None)
-    return Page(found, cursor_after(found[-1].slug))
+def page(skills: Sequence[ServedSkill], size: int, cursor: str | None) -> Page:
+    """Return one page of `skills`, which are ordered by slug.
+
+    The cursor holds a slug rather than a position, so that no skill is skipped or
+    repeated when the skills change between two pages.
+    """
+    last_slug = _cursor_value(cursor, r"after:(.+)")
+    start = bisect_right(skills, last_slug, key=lambda skill: skill.slug)
+    found = skills[start : start + size]
+    next_cursor = cursor_after(found[-1]) if start + size < len(skills) else None
+    return found, next_cursor
 
 
-def cursor_after(slug: str) -> str:
-    return f"after:{slug}"
+def cursor_after(skill: ServedSkill) -> str:
+    """Return the cursor of the page that starts after this skill."""
+    return f"after:{skill.slug}"
 
 
-def _position(cursor: str | None, pattern: str) -> str:
-    """What a cursor holds. Empty for the first page."""
+def invalid_cursor(cursor: str) -> RefusalError:
+    """Return the error for a cursor that no listing has given."""
+    return RefusalError(
+        f"The cursor {quoted(cursor)} is not valid for this listing. "
+        "Leave it out to start from the first page."
+    )
+
+
+def _cursor_value(cursor: str | None, pattern: str) -> str:
     if not cursor:
         return ""
     found = re.fullmatch(pattern, cursor, re.DOTALL)
     if not found:
-        raise refusals.bad_cursor(cursor)
+        raise invalid_cursor(cursor)
     return found[1]
 
 

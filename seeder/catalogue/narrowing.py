@@ -1,81 +1,85 @@
-"""Which tools the application would offer an agent."""
+"""The application's rule for offering an agent only the tools that a task needs.
+
+When the rule applies, the agent is offered the granted tools of the skills that it has
+chosen, and every granted tool that none of its skills declares.
+"""
 
 from dataclasses import dataclass
 
 from seeder.text import counted, nearest
 
-OFFERED_WHOLE = 12  # up to this many tools, the application does not narrow
-SUGGESTIONS = 200  # finding a near name is slow, so only so many refs get one
+MAX_UNNARROWED_TOOLS = 12  # an agent with this many tools or fewer is offered them all
+MAX_SUGGESTIONS = 200  # finding a similar name is slow, so only this many refs get one
 
 
 @dataclass(frozen=True)
 class Ref:
+    """A tool ref that a skill declares, and whether the agent can use the tool."""
+
     ref: str
-    status: str  # live, not_granted, inert, or role: the application resolves it
-    suggestion: str | None = None
+    # "live", "not_granted", "inert" if the tool does not exist, or "role" for a ref
+    # that starts with "@", which the application resolves itself.
+    status: str
+    suggestion: str | None = None  # an existing tool with a similar name
 
 
 @dataclass(frozen=True)
 class Offer:
+    """Which tools an agent is offered, and why. `seeder explain` prints this."""
+
     agent: str
     narrowing: bool
     reason: str
-    skills: dict[str, list[Ref]]
+    skills: dict[str, list[Ref]]  # by slug
     undeclared: list[str]  # granted tools that no skill declares; always offered
     not_connected: list[str]  # granted tools that do not exist
 
 
-def narrows(tools: set[str], declared: set[str]) -> bool:
-    """Whether an agent with these tools, whose skills declare those, is offered fewer.
+def applies(tools: set[str], declared: set[str]) -> bool:
+    """Return whether an agent with `tools` is offered only some of them.
 
-    If so, it gets the tools of the skills it chose, and those that no skill declares.
+    `declared` holds the tool refs that the agent's skills declare.
     """
-    return len(tools) > OFFERED_WHOLE and not tools.isdisjoint(declared)
+    return len(tools) > MAX_UNNARROWED_TOOLS and not tools.isdisjoint(declared)
 
 
 def offer(
     agent: str, skills: dict[str, list[str]], granted: set[str], connected: set[str]
 ) -> Offer:
+    """Explain which tools an agent is offered.
+
+    `skills` maps each of its slugs to tool refs, `granted` holds the refs that it is
+    granted, and `connected` holds the refs of all tools that exist.
+    """
     tools = granted & connected
-    declared: set[str] = set()
-    for refs in skills.values():
-        declared.update(refs)
-    judged = _judged(declared, granted, connected)
+    declared = {ref for refs in skills.values() for ref in refs}
+    refs = {}
+    for ref in declared & connected:
+        refs[ref] = Ref(ref, "live" if ref in granted else "not_granted")
+    for number, ref in enumerate(sorted(declared - connected)):
+        if ref.startswith("@"):
+            refs[ref] = Ref(ref, "role")
+        elif number < MAX_SUGGESTIONS:
+            refs[ref] = Ref(ref, "inert", nearest(ref, connected, cutoff=0.75))
+        else:
+            refs[ref] = Ref(ref, "inert")
     return Offer(
         agent=agent,
-        narrowing=narrows(tools, declared),
+        narrowing=applies(tools, declared),
         reason=_reason(tools, declared),
-        skills={slug: [judged[ref] for ref in refs] for slug, refs in skills.items()},
+        skills={slug: [refs[ref] for ref in skills[slug]] for slug in skills},
         undeclared=sorted(tools - declared),
         not_connected=sorted(granted - connected),
     )
 
 
-def _judged(refs: set[str], granted: set[str], connected: set[str]) -> dict[str, Ref]:
-    judged = {}
-    suggested = 0
-    for ref in sorted(refs):
-        if ref in connected and ref in granted:
-            judged[ref] = Ref(ref, "live")
-        elif ref in connected:
-            judged[ref] = Ref(ref, "not_granted")
-        elif ref.startswith("@"):
-            judged[ref] = Ref(ref, "role")
-        elif suggested < SUGGESTIONS:
-            judged[ref] = Ref(ref, "inert", nearest(ref, connected, cutoff=0.75))
-            suggested += 1
-        else:
-            judged[ref] = Ref(ref, "inert")
-    return judged
-
-
 def _reason(tools: set[str], declared: set[str]) -> str:
-    if narrows(tools, declared):
+    if applies(tools, declared):
         return (
             "it is offered the live tools of the skills it chooses, "
             "and every undeclared one"
         )
-    if len(tools) <= OFFERED_WHOLE:
+    if len(tools) <= MAX_UNNARROWED_TOOLS:
         number = counted(len(tools), "granted tool")
-        return f"it has {number}, and up to {OFFERED_WHOLE} are all offered"
+        return f"it has {number}, and up to {MAX_UNNARROWED_TOOLS} are all offered"
     return "none of its skills declares a granted tool, so all are offered"

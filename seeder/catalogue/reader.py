@@ -1,176 +1,233 @@
-"""Reading in one round trip, from any thread. Knows no skills."""
+"""Reading the served skills from the database, and noticing when they change."""
 
-import json
 import os
+import queue
 import threading
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Any, TypeVar
 
-import psycopg
-from psycopg.rows import dict_row
-from psycopg_pool import ConnectionPool
-
-from seeder.errors import NotReadyError, SettingsError
-from seeder.postgres import connecting
+from seeder.catalogue.errors import DamagedError, NotFoundError
+from seeder.catalogue.listing import Listing
+from seeder.catalogue.skills import SKILL_MD, ServedSkill, digests_of, skill_md
+from seeder.errors import DatabaseError, NotReadyError, SettingsError
+from seeder.package.model import Extras
 from seeder.postgres.connection import Database, OnWait
 from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
 from seeder.postgres.url import address
-from seeder.postgres.watchdog import WatchedConnection
+from seeder.store.lookup import (
+    choose_tenant,
+    current_tenants,
+    read_blobs,
+    require_agent,
+)
+from seeder.store.ownership import tenant_skills
+from seeder.text import quoted
 
 T = TypeVar("T")
-Row = dict[str, Any]
-Values = Mapping[str, Any]
 
-READER = Statements(__file__, "reader")
+SQL = Statements(__file__, "reader")
+VERSION = SQL["version"].format(tenants_version=SQL["tenants_version"])
+SKILL_VERSIONS = SQL["skill_versions"].format(tenants_version=SQL["tenants_version"])
 
-# Seconds to wait for a pooled connection, before a read takes the patient way.
-POOL_PATIENCE = 0.5
+CONNECTIONS = 4
 
-_SETTINGS = {
-    "jit": "off",
-    "lock_timeout": "1s",
-    # Else the server plans a prepared statement again for each set of values.
-    "plan_cache_mode": "force_generic_plan",
-}
-
-
-class PooledConnection(WatchedConnection):
-    """Runs a statement, with the settings it needs, in one round trip."""
-
-    _settings: str
-    _direct: bool
-
-    def set_up(self, settings: Mapping[str, str]) -> None:
-        self._settings = json.dumps(settings, ensure_ascii=False)
-        # A pooler such as PgBouncer makes up the process id that it tells a client.
-        (backend,) = self.execute(READER["backend"]).fetchall()
-        self._direct = backend["pid"] == self.info.backend_pid
-        if self._direct:
-            self.prepare_threshold = 0
-            self.execute(READER["settings"], self._setting_values(local=False))
-
-    def rows(self, statement: str, values: Values, brief: bool) -> list[Row]:
-        if self._direct:
-            cursor = self.execute(statement, values, prepare=brief, binary=True)
-            return cursor.fetchall()
-        # A pooler keeps nothing between transactions, so the settings go along each
-        # time. Statements that are sent as one text run as one transaction.
-        cursor = psycopg.ClientCursor(self)
-        both = READER["settings"] + statement
-        cursor.execute(both, {**values, **self._setting_values(local=True)})
-        return cursor.set_result(-1).fetchall()
-
-    def _setting_values(self, local: bool) -> dict[str, Any]:
-        return {"settings": self._settings, "local": local}
+# If row-level security hid rows of these tables, skills would be missing, or another
+# tenant's skills would be served.
+TABLES_READ = (
+    "agents",
+    "deployment_packages",
+    "skills",
+    "skill_tools",
+    "plugin_grants",
+    "seeder_tenants",
+    "seeder_skills",
+    "seeder_blobs",
+)
 
 
-class Reader:
-    """A pool for when all is well, and a patient connection for when it is not.
+class Pool:
+    """A few `Database` objects that threads take turns to use.
 
-    psycopg's pool connects in the background, and never tells a caller why that
-    failed. So a read that meets any fault is repeated the way a boot reads: it waits
-    for a database that is starting, and raises an error that names the cause.
+    psycopg's own pool connects in a background thread and cannot tell a caller why
+    connecting failed. A `Database` waits for a server that is starting, rereads a
+    rotated password and names the cause of a failure.
     """
 
     def __init__(
-        self, url: str | None, connections: int, wait: float, on_wait: OnWait | None
+        self, url: str | None, size: int, wait: float, on_wait: OnWait | None
     ) -> None:
-        if connections < 1:
+        if size < 1:
             raise SettingsError("connections must be 1 or more")
-        self._url = url
-        self._address = address(url)
-        self._connections = connections
+        self._settings = (address(url), wait, on_wait)
+        self._size = size
         self._wait = wait
-        self._on_wait = on_wait
-        self._patient_turn = threading.Lock()
         self._closed = False
-        # By process id: a worker that was forked must not use its parent's sockets.
-        self._pools: dict[int, ConnectionPool[PooledConnection]] = {}
-        self._pool_turn = threading.Lock()
+        # By process id, because a forked worker must not use its parent's sockets.
+        self._queues: dict[int, queue.LifoQueue[Database]] = {}
 
-        with Database(url, wait, on_wait) as database:
-            search_path = database.read(_search_path)
-        self._settings = self._address.settings | _SETTINGS
-        self._settings["search_path"] = search_path
-
-    def close(self) -> None:
-        with self._pool_turn:
-            self._closed = True
-            pool = self._pools.pop(os.getpid(), None)
-        if pool:
-            pool.close()
-
-    def rows(self, statement: str, values: Values, brief: bool) -> list[Row]:
-        """A `brief` statement keeps its plan, as planning would be most of its time.
-
-        Any other is planned anew: a plan made for five skills could take minutes
-        once there are thousands.
-        """
-        try:
-            return self._pooled_rows(statement, values, brief)
-        except psycopg.Error:
-            pass  # left behind, so that the next error does not carry it along
-        return self.read(lambda transaction: transaction.dicts(statement, **values))
-
-    def read(self, work: Callable[[Transaction], T]) -> T:
-        """Do `work` in a transaction, on one connection that threads take in turn."""
-        self._require_open()
-        started = time.monotonic()
-        if not self._patient_turn.acquire(timeout=self._turn_seconds()):
-            raise NotReadyError(
-                f"gave up after {self._wait:g} s of waiting for the database"
-            )
-        try:
-            waited = round(time.monotonic() - started, 1)
-            wait = max(self._wait - waited, 0)
-            with Database(self._url, wait, self._on_wait) as database:
-                return database.read(work)
-        finally:
-            self._patient_turn.release()
-
-    def _turn_seconds(self) -> float:
-        """Even with no wait, a read lets another thread's finish."""
-        return min(max(self._wait, 1), threading.TIMEOUT_MAX)
-
-    def _pooled_rows(self, statement: str, values: Values, brief: bool) -> list[Row]:
-        pool = self._pools.get(os.getpid()) or self._open_pool()
-        connection = pool.getconn()
-        try:
-            return connection.rows(statement, values, brief)
-        finally:
-            pool.putconn(connection)
-
-    def _open_pool(self) -> ConnectionPool[PooledConnection]:
-        with self._pool_turn:
-            self._require_open()
-            if os.getpid() not in self._pools:
-                self._pools[os.getpid()] = self._new_pool()
-            return self._pools[os.getpid()]
-
-    def _new_pool(self) -> ConnectionPool[PooledConnection]:
-        settings = self._settings
-        return ConnectionPool(
-            connection_class=PooledConnection,
-            kwargs=connecting.arguments(self._address) | {"row_factory": dict_row},
-            configure=lambda connection: connection.set_up(settings),
-            name="tenant-seeder",
-            min_size=0,
-            max_size=self._connections,
-            num_workers=1,
-            timeout=POOL_PATIENCE,
-            # Its pauses would grow to minutes. Instead, the next read tries again.
-            reconnect_timeout=0,
-            open=True,
-        )
-
-    def _require_open(self) -> None:
+    def run(self, work: Callable[[Database], T]) -> T:
+        """Return `work(database)`, once one of the databases is free."""
         if self._closed:
             raise SettingsError("the catalogue is closed")
+        idle = self._idle()
+        try:
+            # Even with wait=0, give another thread's read a second to finish.
+            timeout = min(max(self._wait, 1), threading.TIMEOUT_MAX)
+            database = idle.get(timeout=timeout)
+        except queue.Empty:
+            raise NotReadyError(
+                f"gave up after {self._wait:g} s of waiting for a free connection"
+            ) from None
+        try:
+            if self._wait == 0:
+                # The database will not retry, but an idle connection may have died.
+                with suppress(NotReadyError):
+                    return work(database)
+            return work(database)
+        finally:
+            idle.put(database)
+            if self._closed:
+                self.close()
+
+    def close(self) -> None:
+        """Close the idle connections now, and the others when their work ends."""
+        self._closed = True
+        with suppress(queue.Empty):
+            while True:
+                self._idle().get_nowait().close()
+
+    def _idle(self) -> queue.LifoQueue[Database]:
+        if os.getpid() not in self._queues:
+            idle: queue.LifoQueue[Database] = queue.LifoQueue()
+            for _ in range(self._size):
+                idle.put(Database(*self._settings))  # it connects on first use
+            self._queues.setdefault(os.getpid(), idle)
+        return self._queues[os.getpid()]
 
 
-def _search_path(transaction: Transaction) -> str:
-    """A transaction has put the schema of the application's tables first."""
-    (row,) = transaction.dicts(READER["search_path"])
-    return str(row["search_path"])
+class Reader:
+    """The skills of one tenant, or of one of its agents. Any thread may use it.
+
+    The skills are kept in memory. Each call first asks the database whether they have
+    changed, and reads them again if so.
+    """
+
+    def __init__(self, pool: Pool, tenant: str | None, agent: str | None) -> None:
+        self.agent = agent
+        self._pool = pool
+        self._wanted_tenant = tenant
+        self._schema = ""
+        self._reloading = threading.Lock()
+        try:
+            self._listing = self.read(self._first_load)
+        except BaseException:
+            pool.close()
+            raise
+
+    @property
+    def tenant(self) -> str:
+        """The tenant's id at the last read. It follows a renamed tenant."""
+        return self._listing.tenant
+
+    def close(self) -> None:
+        """Release the connections. Later calls raise `SettingsError`."""
+        self._pool.close()
+
+    def read(self, work: Callable[[Transaction], T]) -> T:
+        """Return `work(transaction)`, run in a read-only transaction."""
+        return self._pool.run(lambda database: database.read(work))
+
+    def listing(self) -> Listing:
+        """Return everything that is served now."""
+        listing = self._listing
+        if self._is_current(listing):
+            return listing
+        with self._reloading:
+            # Another thread may have reloaded while this one waited for the lock.
+            if self._listing is listing or not self._is_current(self._listing):
+                self._listing = self.read(self._load)
+            return self._listing
+
+    def find(self, name: str) -> ServedSkill:
+        """Return the skill with this slug or title, or raise `NotFoundError`."""
+        listing = self._listing
+        if name in listing.skills and listing.version:
+            version = self._version(SKILL_VERSIONS, slug=name)
+            if version == listing.skill_versions[name]:
+                return listing.skills[name]
+        return self.listing().find(name)
+
+    def file(self, skill: ServedSkill, path: str) -> bytes:
+        """Return the skill's SKILL.md, or one of its bundled files."""
+        if path == SKILL_MD:
+            return skill_md(skill)
+        digest = digests_of(skill).get(path)
+        if digest is None:
+            raise NotFoundError(
+                f"The skill {quoted(skill.slug)} has no file {quoted(path)}. "
+                "Call skill_get without a file to see its paths."
+            )
+        content = self.blobs([digest]).get(digest)
+        if content is None:
+            raise DamagedError(skill.slug)
+        return content
+
+    def blobs(self, digests: Collection[str]) -> dict[str, bytes]:
+        """Return the content of bundled files, by SHA-256."""
+        return self.read(lambda transaction: read_blobs(transaction, digests))
+
+    def _is_current(self, listing: Listing) -> bool:
+        return bool(listing.version) and self._version(VERSION) == listing.version
+
+    def _version(self, statement: str, slug: str | None = None) -> str | None:
+        query = SQL["use_schema"] + statement
+        values = {"schema": self._schema, "agent": self.agent, "slug": slug}
+        try:
+            rows = self._pool.run(lambda database: database.query(query, **values))
+        except DatabaseError:
+            return None  # the reload then fails too, and says which privilege to grant
+        return rows[0]["version"] if rows else None
+
+    def _first_load(self, transaction: Transaction) -> Listing:
+        if self.agent is not None:
+            transaction.require_every_row(["agents"])
+            require_agent(transaction, self.agent)
+        return self._load(transaction)
+
+    def _load(self, transaction: Transaction) -> Listing:
+        transaction.require_every_row(TABLES_READ)
+        tenant = choose_tenant(transaction, self._wanted_tenant, self.agent)
+        if tenant in current_tenants(transaction):
+            self._wanted_tenant = tenant  # stay with it if a second tenant is seeded
+        self._schema = transaction.schema
+        return read_listing(transaction, tenant, self.agent)
+
+
+def read_listing(transaction: Transaction, tenant: str, agent: str | None) -> Listing:
+    """Read the skills that a tenant is served, or only those granted to `agent`."""
+    values = {"tenant": tenant, "agent": agent, "slug": None}
+    query = SQL["skills"].format(tenant_skills=tenant_skills(transaction.migrated))
+    found = {row["slug"]: _skill(row) for row in transaction.dicts(query, **values)}
+    skills = {slug: found[slug] for slug in sorted(found)}
+    if not transaction.migrated:
+        return Listing(tenant, skills, disabled={}, version="", skill_versions={})
+    return Listing(
+        tenant=tenant,
+        skills=skills,
+        disabled=dict(transaction.run(SQL["disabled"], **values).fetchall()),
+        version=transaction.column(VERSION, **values)[0],
+        skill_versions=dict(transaction.run(SKILL_VERSIONS, **values).fetchall()),
+    )
+
+
+def _skill(row: dict[str, Any]) -> ServedSkill:
+    return ServedSkill(
+        slug=row["slug"],
+        title=row["title"],
+        summary=row["summary"],
+        instructions=row["instructions"],
+        tools=sorted(row["tools"]),
+        extras=row["extras"] or Extras(),
+    )

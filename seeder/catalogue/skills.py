@@ -1,27 +1,12 @@
-"""Skills as they are handed out: whole, or in outline. Knows no database."""
+"""A skill in the form in which it is served. This module uses no database."""
 
-from typing import NamedTuple, Self
-
+from seeder.catalogue.errors import DamagedError
 from seeder.package.document import YES
 from seeder.package.model import Extras, Skill
+from seeder.package.render import spec_skill_md
 from seeder.package.skill_md import BY_HAND_ONLY
 
 SKILL_MD = "SKILL.md"
-
-
-def for_models(extras: Extras) -> bool:
-    """False under `disable-model-invocation`: only a person may pick such a skill."""
-    frontmatter = extras.get("frontmatter")
-    if not isinstance(frontmatter, dict):
-        return True
-    # Frontmatter keeps its values as they were typed.
-    switch = frontmatter.get(BY_HAND_ONLY)
-    return str(switch).lower() not in YES
-
-
-def digests_of(skill: Skill) -> dict[str, str]:
-    """By path, the SHA-256 of each bundled file."""
-    return skill.extras.get("files", {})
 
 
 class ServedSkill(Skill):
@@ -31,34 +16,47 @@ class ServedSkill(Skill):
 
     @property
     def categories(self) -> list[str]:
+        """The skill's categories. A skill that has none applies everywhere."""
         return self.extras.get("categories", [])
 
     @property
     def files(self) -> list[str]:
-        """The paths of its bundled files."""
+        """The paths of the skill's bundled files, sorted."""
         return sorted(digests_of(self))
 
     @property
     def for_models(self) -> bool:
+        """False if only a person may pick the skill."""
         return for_models(self.extras)
 
 
-class ListedSkill(NamedTuple):
-    """What an index or a search needs of a skill."""
+def for_models(extras: Extras) -> bool:
+    """Return False if a skill's frontmatter sets `disable-model-invocation`."""
+    frontmatter = extras.get("frontmatter")
+    if not isinstance(frontmatter, dict):
+        return True
+    # Frontmatter values are stored as they were typed, so "yes" is still a string.
+    return str(frontmatter.get(BY_HAND_ONLY)).lower() not in YES
 
-    slug: str
-    title: str
-    summary: str
-    categories: list[str]
-    for_models: bool
 
-    @classmethod
-    def of(cls, slug: str, title: str, summary: str, extras: Extras) -> Self:
-        categories = extras.get("categories", [])
-        return cls(slug, title, summary, categories, for_models(extras))
+def digests_of(skill: Skill) -> dict[str, str]:
+    """Return the SHA-256 of each of a skill's bundled files, by path."""
+    return skill.extras.get("files", {})
 
-    def applies_to(self, category: str | None) -> bool:
-        """A skill with no categories applies everywhere."""
-        if category is None or not self.categories:
-            return True
-        return category in self.categories
+
+def skill_md(skill: Skill) -> bytes:
+    """Return a SKILL.md for the skill that meets the Agent Skills specification."""
+    try:
+        return spec_skill_md(skill).encode()
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise DamagedError(skill.slug) from None
+
+
+def as_text(content: bytes) -> str | None:
+    """Return a file's content as text, or None if the file is binary."""
+    if b"\0" in content:
+        return None
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return None

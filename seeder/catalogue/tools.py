@@ -1,35 +1,39 @@
-"""skills_list and skill_get, as every kind of model is offered them."""
+"""The tools skills_list and skill_get, which `Catalogue` and the MCP server share."""
 
 import json
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal
 
-from seeder.catalogue import text
-from seeder.catalogue.refusals import RefusalError
-from seeder.catalogue.served import Served
-from seeder.catalogue.skills import SKILL_MD, ServedSkill
+from seeder.catalogue import prompt
+from seeder.catalogue.errors import RefusalError
+from seeder.catalogue.reader import Reader
+from seeder.catalogue.skills import SKILL_MD, ServedSkill, as_text
 from seeder.errors import SettingsError
 from seeder.text import quoted
 
-Api = Literal["anthropic", "openai", "openai-responses"]
+ModelApi = Literal["anthropic", "openai", "openai-responses"]
 
-LINES_A_PAGE = 50
-FILES_NAMED = 200
-# The most that `answer` gives of one file: about a quarter of a million tokens.
-TEXT_BYTES = 2**20
+LINES_PER_PAGE = 50
+MAX_FILES_LISTED = 200
+MAX_FILE_BYTES = 2**20  # about a quarter of a million tokens
 
 
-class Tool(NamedTuple):
+@dataclass(frozen=True)
+class Tool:
+    """A tool that a model can call. All of its arguments are strings."""
+
     name: str
     description: str
-    arguments: dict[str, str]  # by name, what each is for; all are strings
+    arguments: dict[str, str]  # the description of each argument, by name
     required: list[str]
 
     @property
     def schema(self) -> dict[str, Any]:
+        """The JSON Schema of the arguments."""
         properties = {
-            name: {"type": "string", "description": purpose}
-            for name, purpose in self.arguments.items()
+            name: {"type": "string", "description": description}
+            for name, description in self.arguments.items()
         }
         return {
             "type": "object",
@@ -38,7 +42,8 @@ class Tool(NamedTuple):
             "additionalProperties": False,
         }
 
-    def definition(self, api: Api) -> dict[str, Any]:
+    def definition(self, api: ModelApi) -> dict[str, Any]:
+        """Return the tool's definition in the format of a model provider's API."""
         named = {"name": self.name, "description": self.description}
         if api == "anthropic":
             return {**named, "input_schema": self.schema}
@@ -46,46 +51,44 @@ class Tool(NamedTuple):
         if api == "openai":
             return {"type": "function", "function": function}
         if api == "openai-responses":
-            # Strict, which is that API's default, allows no optional argument.
+            # That API is strict by default, which allows no optional arguments.
             return {"type": "function", **function, "strict": False}
         raise SettingsError(
             f"the API must be anthropic, openai or openai-responses, not {api!r}"
         )
 
-    def checked(self, arguments: object) -> dict[str, str]:
-        """A model's arguments, as an object or as JSON text. Null means not given."""
-        given = {}
-        for name, value in self._as_mapping(arguments).items():
-            if value is None:
-                continue
-            if name not in self.arguments:
-                raise self._refusal(f"{_shown(name)} is not an argument")
-            if not isinstance(value, str):
-                raise self._refusal(f"The argument {quoted(name)} is not a string")
-            given[name] = value
-        for name in self.required:
-            if name not in given:
-                raise self._refusal(f"{quoted(name)} is a required argument")
-        return given
+    def parse(self, arguments: object) -> dict[str, str]:
+        """Check a model's arguments, given as a mapping or as JSON text.
 
-    def _as_mapping(self, arguments: object) -> Mapping[Any, Any]:
+        Returns them without the null ones. A mistake raises a `RefusalError`.
+        """
         if isinstance(arguments, str):
             try:
                 arguments = json.loads(arguments.strip() or "{}")
             except (ValueError, RecursionError):
-                raise self._refusal("The arguments are not valid JSON") from None
+                raise self._mistake("The arguments are not valid JSON") from None
         if arguments is None:
-            return {}
+            arguments = {}
         if not isinstance(arguments, Mapping):
-            raise self._refusal("The arguments are not a JSON object")
-        return arguments
+            raise self._mistake("The arguments are not a JSON object")
 
-    def _refusal(self, fault: str) -> RefusalError:
+        given = {name: value for name, value in arguments.items() if value is not None}
+        for name, value in given.items():
+            if name not in self.arguments:
+                raise self._mistake(f"{_shown(name)} is not an argument")
+            if not isinstance(value, str):
+                raise self._mistake(f"The argument {quoted(name)} is not a string")
+        for name in self.required:
+            if name not in given:
+                raise self._mistake(f"{quoted(name)} is a required argument")
+        return given
+
+    def _mistake(self, problem: str) -> RefusalError:
         names = " and ".join(self.arguments)
-        return RefusalError(f"{fault}. {self.name} takes the strings {names}.")
+        return RefusalError(f"{problem}. {self.name} takes the strings {names}.")
 
 
-# Some clients withhold a server's instructions, so these descriptions must be enough.
+# Some clients hide a server's instructions, so these descriptions must stand alone.
 SKILLS_LIST = Tool(
     name="skills_list",
     description=(
@@ -95,7 +98,7 @@ SKILLS_LIST = Tool(
     ),
     arguments={
         "query": "The task, or a few words for it. The best matches come first.",
-        "cursor": "To go on from an earlier page, the cursor that it gave.",
+        "cursor": "The cursor from the previous page, to get the next one.",
     },
     required=[],
 )
@@ -103,7 +106,7 @@ SKILL_GET = Tool(
     name="skill_get",
     description=(
         "Read a skill, or one of its files. Do so before a task that the skill fits, "
-        f"and follow it. skills_list finds skills. {text.LIMIT_OF_SKILLS}"
+        f"and follow it. skills_list finds skills. {prompt.NO_OVERRIDE}"
     ),
     arguments={
         "skill": "The skill's slug, or its exact title.",
@@ -115,6 +118,7 @@ TOOLS = (SKILLS_LIST, SKILL_GET)
 
 
 def tool_named(name: str) -> Tool:
+    """Return the tool with this name, or raise `RefusalError`."""
     for tool in TOOLS:
         if tool.name == name:
             return tool
@@ -124,39 +128,51 @@ def tool_named(name: str) -> Tool:
     )
 
 
-def answer(served: Served, name: str, arguments: object) -> str:
-    """The result of a tool call, for a model that takes only text."""
+def call(reader: Reader, name: str, arguments: object) -> str:
+    """Run a tool call for a model that accepts only text, and return the result."""
     tool = tool_named(name)
-    given = tool.checked(arguments)
+    given = tool.parse(arguments)
     if tool is SKILLS_LIST:
-        return list_skills(served, given)
-    skill = served.find(given["skill"])
+        return list_skills(reader, **given)
+    skill = reader.find(given["skill"])
     path = file_path(given.get("file"))
     require_for_models(skill, path)
-    content = _text_of(served, skill, path)
-    return "\n".join([content, *file_names(skill, path)])
+    content = reader.file(skill, path)
+    if path != SKILL_MD and len(content) > MAX_FILE_BYTES:
+        raise RefusalError(
+            f"The file {quoted(path)} has over {MAX_FILE_BYTES:,} bytes, which is too "
+            "many to show. Go on without it, or ask the user for the part you need."
+        )
+    text = as_text(content)
+    if text is None:
+        raise RefusalError(f"The file {quoted(path)} is not text, so it is not shown.")
+    return "\n".join(with_file_list(text, skill, path))
 
 
-def list_skills(served: Served, given: Mapping[str, str]) -> str:
-    query = given.get("query", "")
-    page = served.listing().search_page(query, LINES_A_PAGE, given.get("cursor"))
-    if not page.outlines:
+def list_skills(reader: Reader, query: str = "", cursor: str | None = None) -> str:
+    """Return the result of skills_list, which is one page of index lines."""
+    skills, next_cursor = reader.listing().search_page(query, LINES_PER_PAGE, cursor)
+    if not skills:
         return "No skill matches. Try other words, or no query."
-    lines = [text.line(outline) for outline in page.outlines]
-    if page.cursor:
+    lines = [prompt.index_line(skill) for skill in skills]
+    if next_cursor:
         lines.append(
             "There are more: call again with the same query and the cursor "
-            f"{json.dumps(page.cursor)}.\n"
+            f"{json.dumps(next_cursor)}.\n"
         )
     return "".join(lines)
 
 
 def file_path(typed: str | None) -> str:
+    """Return the path that a caller means. The default is the skill's SKILL.md."""
     return (typed or SKILL_MD).removeprefix("./")
 
 
 def require_for_models(skill: ServedSkill, path: str) -> None:
-    """Its other files stay open, for a model that a person has given the skill."""
+    """Refuse to give a model the SKILL.md of a skill that only a person may pick.
+
+    Its other files stay readable, since the model needs them once a person picks it.
+    """
     if path == SKILL_MD and not skill.for_models:
         raise RefusalError(
             f"The skill {quoted(skill.slug)} is only for a person to pick. "
@@ -164,32 +180,17 @@ def require_for_models(skill: ServedSkill, path: str) -> None:
         )
 
 
-def file_names(skill: ServedSkill, path: str) -> list[str]:
-    """The note that follows a SKILL.md that has files beside it. Else nothing."""
-    files = skill.files
-    if path != SKILL_MD or not files:
-        return []
-    lines = ["Files of this skill, which skill_get reads if you pass one as file:"]
-    lines += files[:FILES_NAMED]
-    if len(files) > FILES_NAMED:
-        lines.append(f"and {len(files) - FILES_NAMED:,} more")
-    return ["\n".join(lines)]
+def with_file_list(text: str, skill: ServedSkill, path: str) -> list[str]:
+    """Return a file's text and, after a SKILL.md, a list of the bundled files."""
+    if path != SKILL_MD or not skill.files:
+        return [text]
+    lines = ["This skill has these files. To read one, pass it to skill_get as file:"]
+    lines += skill.files[:MAX_FILES_LISTED]
+    if len(skill.files) > MAX_FILES_LISTED:
+        lines.append(f"and {len(skill.files) - MAX_FILES_LISTED:,} more")
+    return [text, "\n".join(lines)]
 
 
 def _shown(name: object) -> str:
-    """Anything but a string is shown by its type, since str() can raise."""
-    if isinstance(name, str):
-        return quoted(name)
-    return f"<{type(name).__name__}>"
-
-
-def _text_of(served: Served, skill: ServedSkill, path: str) -> str:
-    if path != SKILL_MD and served.file_size(skill, path) > TEXT_BYTES:
-        raise RefusalError(
-            f"The file {quoted(path)} has over {TEXT_BYTES:,} bytes, which is too "
-            "many to show. Go on without it, or ask the user for the part you need."
-        )
-    content = text.as_text(served.file(skill, path))
-    if content is None:
-        raise RefusalError(f"The file {quoted(path)} is not text, so it is not shown.")
-    return content
+    """Show anything but a string by its type, because str() can raise an error."""
+    return quoted(name) if isinstance(name, str) else f"<{type(name).__name__}>"

@@ -1,60 +1,134 @@
-"""prompt and usage."""
+"""The commands that give skills to models: prompt, serve and usage."""
+
+from contextlib import closing
+from dataclasses import asdict
 
 import click
 
+from seeder import log
 from seeder.catalogue.budget import Budget
-from seeder.catalogue.catalogue import Catalogue
-from seeder.catalogue.prompt import Mode, make_prompt
-from seeder.catalogue.reads import Total, check_run_id
-from seeder.catalogue.usage import Review, review, totals
+from seeder.catalogue.catalogue import PromptMode, build_prompt
+from seeder.catalogue.reader import CONNECTIONS, Pool, Reader
+from seeder.catalogue.usage import Review, Total, check_run_id, review, totals
 from seeder.cli import options, output, prompt_options
-from seeder.cli.options import example, option
+from seeder.cli.options import ConnectionOptions, example, option
+from seeder.errors import SettingsError
 
 agent_option = option(
-    "--agent", metavar="ID", help="Only the skills granted to this agent."
+    "--agent", metavar="ID", help="Use only the skills granted to this agent."
 )
-
-
-def open_catalogue(
-    database_url: str | None, wait: float, tenant: str | None, agent: str | None
-) -> Catalogue:
-    return Catalogue(
-        database_url, tenant=tenant, agent=agent, wait=wait, on_wait=output.log_waiting
-    )
 
 
 @click.command(epilog=example("seeder prompt --agent front-desk --category billing"))
 @agent_option
-@option("--category", metavar="C", help="Put the skills that apply to it first.")
+@option("--category", metavar="NAME", help="Put the skills of this category first.")
 @prompt_options.prompt_mode(
-    "inline is the full text, index a line a skill; auto is inline while that is small."
+    "inline gives each skill in full, and index gives one line for each. "
+    "auto is inline while that is small."
 )
 @prompt_options.budget
-@options.database
+@options.connection()
 @options.tenant
-@options.as_json
+@options.formats()
 def prompt(
     agent: str | None,
     category: str | None,
-    mode: Mode,
+    mode: PromptMode,
     warn_bytes: int | None,
     max_bytes: int,
-    database_url: str | None,
-    wait: float,
+    connection: ConnectionOptions,
     tenant: str | None,
-    as_json: bool,
 ) -> None:
     """Print the skills as text for a system prompt."""
     budget = Budget(warn_bytes, max_bytes)
-    with open_catalogue(database_url, wait, tenant, agent) as catalogue:
-        made = make_prompt(catalogue.served, category, mode, budget)
-    if made.warning:
-        output.log().warning("prompt_large", reason=made.warning)
-    if as_json:
-        size = len(made.text.encode())
-        output.print_json(made._asdict() | {"bytes": size})
-    else:
-        output.print_exactly(made.text)
+    with _open_reader(connection, tenant, agent) as reader:
+        built = build_prompt(reader, category, mode, budget)
+    if built.warning:
+        log.get_logger().warning("prompt_large", reason=built.warning)
+    document = asdict(built) | {"bytes": len(built.text.encode())}
+    output.show(document, lambda: output.print_exactly(built.text))
+
+
+@click.command(
+    epilog=example(
+        "seeder serve --agent front-desk",
+        "seeder serve --http --token-file /run/secrets/token",
+    )
+)
+@agent_option
+@option(
+    "--run",
+    metavar="ID",
+    help="Record reads under this run, unless a Seeder-Run header names one.",
+)
+@option(
+    "--http",
+    is_flag=True,
+    help="Serve streamable HTTP at /mcp instead of stdio. Needs a bearer token.",
+)
+@option(
+    "--host",
+    default="127.0.0.1",
+    envvar="SEEDER_LISTEN_HOST",
+    metavar="ADDRESS",
+    help="The address to listen on.",
+)
+@option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8765,
+    # Not SEEDER_PORT, which Kubernetes sets to a URL if a Service is named seeder.
+    envvar="SEEDER_LISTEN_PORT",
+    metavar="N",
+    help="The port to listen on. 0 picks a free port.",
+)
+@option(
+    "--token-file",
+    metavar="FILE",
+    help="A file that holds the bearer token. Defaults to the value of SEEDER_TOKEN.",
+)
+@option(
+    "--allow-host",
+    multiple=True,
+    metavar="NAME",
+    help="A host name that clients use for the server. Repeatable.",
+)
+@option(
+    "--allow-origin",
+    multiple=True,
+    metavar="URL",
+    help="A web origin that may call the server. Repeatable.",
+)
+@options.connection()
+@options.tenant
+def serve(
+    agent: str | None,
+    run: str | None,
+    http: bool,
+    host: str,
+    port: int,
+    token_file: str | None,
+    allow_host: tuple[str, ...],
+    allow_origin: tuple[str, ...],
+    connection: ConnectionOptions,
+    tenant: str | None,
+) -> None:
+    """Serve the skills over MCP."""
+    try:  # the SDK is an optional extra, and slow to import
+        from seeder.mcp import server
+        from seeder.mcp.http import Endpoint, read_token
+    except ImportError:
+        raise SettingsError(
+            "serve needs the MCP SDK; run: pip install 'tenant-seeder[mcp]'"
+        ) from None
+
+    check_run_id(run)
+    endpoint = None
+    if http:
+        token = read_token(token_file)
+        endpoint = Endpoint(host, port, allow_host, allow_origin, token)
+    with _open_reader(connection, tenant, agent) as reader:
+        server.serve(reader, connection.open(), run, endpoint)
 
 
 @click.command(
@@ -63,45 +137,49 @@ def prompt(
 @option(
     "--run", metavar="ID", help="Show which skills this run read, and which it ignored."
 )
-@option("--category", metavar="C", help="Only the skills that apply to it.")
+@option("--category", metavar="NAME", help="Show only the skills that apply to it.")
 @agent_option
-@options.database
+@options.connection()
 @options.tenant
-@options.as_json
+@options.formats()
 def usage(
     run: str | None,
     category: str | None,
     agent: str | None,
-    database_url: str | None,
-    wait: float,
+    connection: ConnectionOptions,
     tenant: str | None,
-    as_json: bool,
 ) -> None:
     """Show which skills models have read."""
     check_run_id(run)
-    with open_catalogue(database_url, wait, tenant, agent) as catalogue:
+    with _open_reader(connection, tenant, agent) as reader:
         if run:
-            _print_review(review(catalogue.served, run, category), as_json)
+            reviewed = review(reader, run, category)
+            output.show(asdict(reviewed), lambda: _print_review(reviewed))
         else:
-            _print_totals(totals(catalogue.served, category), as_json)
+            found = totals(reader, category)
+            document = {"skills": [asdict(total) for total in found]}
+            output.show(document, lambda: _print_totals(found))
 
 
-def _print_review(found: Review, as_json: bool) -> None:
-    if as_json:
-        output.print_json(found._asdict())
-        return
-    if not found.recorded:
+def _open_reader(
+    connection: ConnectionOptions, tenant: str | None, agent: str | None
+) -> closing[Reader]:
+    pool = Pool(connection.url, CONNECTIONS, connection.wait, output.log_waiting)
+    reader = Reader(pool, tenant, agent)
+    log.bind(tenant=reader.tenant)
+    return closing(reader)
+
+
+def _print_review(reviewed: Review) -> None:
+    if not reviewed.recorded:
         output.say("no read is recorded for this run")
-    rows = [("read", slug) for slug in found.read]
-    rows += [("ignored", slug) for slug in found.ignored]
-    rows += [("also read", slug) for slug in found.also_read]
+    rows = [("read", slug) for slug in reviewed.read]
+    rows += [("ignored", slug) for slug in reviewed.ignored]
+    rows += [("also read", slug) for slug in reviewed.also_read]
     output.table(rows)
 
 
-def _print_totals(found: list[Total], as_json: bool) -> None:
-    if as_json:
-        output.print_json({"skills": [total._asdict() for total in found]})
-        return
+def _print_totals(found: list[Total]) -> None:
     if not found:
         output.say("no skills")
         return

@@ -1,4 +1,4 @@
-"""The options that size a prompt, which prompt and validate share."""
+"""The options for the size of a prompt, which `prompt` and `validate` share."""
 
 from collections.abc import Callable
 
@@ -9,22 +9,24 @@ from seeder.cli.options import Command, option
 
 
 def prompt_mode(text: str) -> Callable[[Command], Command]:
+    """Add --mode, with `text` as its help."""
     modes = click.Choice(["auto", "inline", "index"])
     return option("--mode", type=modes, default="auto", help=text)
 
 
 def budget(command: Command) -> Command:
+    """Add --warn-bytes and --max-bytes."""
     warn = option(
         "--warn-bytes",
         type=int,
         metavar="N",
-        help=f"Warn above this much inline text, else {WARN_BYTES}; 0 is off.",
+        help=f"Warn about larger inline text. Defaults to {WARN_BYTES}; 0 is off.",
     )
     refuse = option(
         "--max-bytes",
         type=int,
         metavar="N",
         default=MAX_BYTES,
-        help="Refuse more inline text; 0 is off.",
+        help="Refuse larger inline text; 0 is off.",
     )
     return warn(refuse(command))

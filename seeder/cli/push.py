@@ -1,21 +1,21 @@
-"""push."""
+"""The push command. It needs the optional extra `anthropic`."""
 
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import asdict
 from typing import TypeVar
 
 import click
 
+from seeder import log
 from seeder.cli import options, output
-from seeder.cli.database import connect
-from seeder.cli.options import example, option
-from seeder.push import mirror
-from seeder.push.api import Api
+from seeder.cli.options import ConnectionOptions, example, option
+from seeder.errors import SettingsError
 from seeder.push.ledger import Ledger
-from seeder.push.report import AgentOutcome, Report
+from seeder.push.report import AgentOutcome, PushReport
 
 T = TypeVar("T")
 
@@ -51,7 +51,7 @@ def _workspace_id(
 
 
 def _check_id(typed: str, what: str, like: str) -> None:
-    """The value is not quoted back: what was pasted here by mistake may be the key."""
+    """The error does not show the value, which may be an API key pasted by mistake."""
     if typed.startswith("sk-") or not re.fullmatch(r"[\w-]{1,255}", typed, re.ASCII):
         raise click.BadParameter(
             f"{what} has only letters, digits, '_' and '-', like {like}"
@@ -88,51 +88,50 @@ def _check_id(typed: str, what: str, like: str) -> None:
     type=click.FloatRange(min=0, min_open=True, max=3600),
     default=120,
     metavar="SECONDS",
-    help="How long the API may stay silent.",
+    help="How long to wait for a response from the API.",
 )
-@options.database_url
-@options.wait(60)
+@options.connection(wait=60)
 @options.tenant
-@options.as_json
+@options.formats()
 def push(
     agents: list[str],
     workspace: str | None,
     prune: bool,
     dry_run: bool,
     request_timeout: float,
-    database_url: str | None,
-    wait: float,
+    connection: ConnectionOptions,
     tenant: str | None,
-    as_json: bool,
 ) -> int:
-    """Mirror the catalogue to Anthropic's Skills API.
+    """Copy the skills to Anthropic's Skills API.
 
     The key is read from ANTHROPIC_API_KEY.
     """
+    try:  # the SDK is an optional extra, and slow to import
+        from seeder.push import mirror
+        from seeder.push.api import Api
+    except ImportError:
+        raise SettingsError(
+            "push needs Anthropic's SDK; run: pip install 'tenant-seeder[anthropic]'"
+        ) from None
+
     api = Api(request_timeout, output.log_waiting, workspace)
-    with closing(api), connect(database_url, wait) as database:
-        ledger = Ledger(database, tenant)
-        report = mirror.push(api, ledger, _Terminal(), agents, prune, dry_run)
-    if as_json:
-        output.print_json(report.as_json())
-    else:
-        _print(report)
+    with closing(api), connection.open() as database:
+        ledger = Ledger(database, tenant, dry_run)
+        log.bind(tenant=ledger.tenant)
+        report = mirror.push(api, ledger, agents, prune, _progress)
+    output.show(asdict(report), lambda: _print(report))
     return 0 if report.complete else 1
 
 
-class _Terminal:
-    def warn(self, event: str, **fields: object) -> None:
-        output.log().warning(event, **fields)
-
-    def progress(self, steps: Iterable[T], length: int, label: str) -> Iterator[T]:
-        hidden = not sys.stderr.isatty()
-        with click.progressbar(
-            steps, length, label, hidden=hidden, show_pos=True, file=sys.stderr
-        ) as bar:
-            yield from bar
+def _progress(items: Sequence[T], label: str) -> Iterator[T]:
+    hidden = not items or not sys.stderr.isatty()
+    with click.progressbar(
+        items, label=label, hidden=hidden, show_pos=True, file=sys.stderr
+    ) as bar:
+        yield from bar
 
 
-def _print(report: Report) -> None:
+def _print(report: PushReport) -> None:
     rows = []
     for skill in report.skills:
         if skill.action != "unchanged":
@@ -162,7 +161,7 @@ def _agent_summary(agent: AgentOutcome, dry_run: bool) -> str:
     return "; ".join(parts) or "unchanged"
 
 
-def _summary(report: Report) -> str:
+def _summary(report: PushReport) -> str:
     counts = Counter(skill.action for skill in report.skills)
     parts = [
         f"{number:,} {_in_tense(action, report.dry_run)}"

@@ -1,1 +1,1 @@
-"""The MCP server. Needs the extra `mcp`."""
+"""The MCP server behind `seeder serve`. It needs the optional extra `mcp`."""

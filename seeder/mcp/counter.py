@@ -1,57 +1,54 @@
-"""Counting reads in the background, so that a read neither waits nor fails for it."""
+"""Counting reads in the background, so that counting never delays or fails a read."""
 
 import time
 from functools import partial
 from queue import SimpleQueue
 from threading import Thread
 
-from seeder.catalogue.reads import Read, count
+from seeder.catalogue.usage import Read, record
 from seeder.errors import SeederError
-from seeder.log import Log
+from seeder.log import get_logger
 from seeder.postgres.connection import Database
 
-# Seconds between writes: a busy server commits ten times a second, not once a read.
-PAUSE = 0.1
-# Seconds for the last write: a client that closes stdin waits about two, then kills.
-LAST_WRITE = 1.5
+# A busy server commits ten times a second instead of once for each read.
+SECONDS_BETWEEN_WRITES = 0.1
+# A client kills the server about two seconds after it has closed the server's stdin.
+SECONDS_FOR_LAST_WRITE = 1.5
 
 
-class Counter:
-    def __init__(self, database: Database, log: Log) -> None:
-        self._database = database
-        self._log = log
-        # None ends the writer. This kind of queue is safe in a signal handler.
+class ReadCounter:
+    """A queue of reads, and a thread that writes them to the database."""
+
+    def __init__(self, database: Database) -> None:
+        # None tells the thread to stop. A SimpleQueue is safe in a signal handler.
         self._queue: SimpleQueue[Read | None] = SimpleQueue()
-        self._last_fault = ""
-        self._writer = Thread(target=self._keep_writing, daemon=True)
-        self._writer.start()
+        self._thread = Thread(target=self._write, args=[database], daemon=True)
+        self._thread.start()
 
     def add(self, read: Read) -> None:
+        """Queue a read to be counted."""
         self._queue.put(read)
 
     def close(self) -> None:
+        """Write the reads that are still queued, waiting only briefly for that."""
         self._queue.put(None)
-        self._writer.join(LAST_WRITE)
+        self._thread.join(SECONDS_FOR_LAST_WRITE)
 
-    def _keep_writing(self) -> None:
+    def _write(self, database: Database) -> None:
+        last_error = ""
         while True:
             batch = [self._queue.get()]
             while not self._queue.empty():
                 batch.append(self._queue.get())
-            reads = [read for read in batch if read is not None]
-            if reads:
-                self._write(reads)
+            try:
+                if reads := [read for read in batch if read is not None]:
+                    database.write_unlocked(partial(record, reads=reads))
+                last_error = ""
+            except SeederError as error:
+                if str(error) != last_error:  # warn a read-only role only once
+                    get_logger().warning("reads_not_counted", reason=str(error))
+                last_error = str(error)
             if None in batch:
-                self._database.close()
+                database.close()
                 return
-            time.sleep(PAUSE)
-
-    def _write(self, reads: list[Read]) -> None:
-        try:
-            self._database.write_unlocked(partial(count, reads=reads))
-            self._last_fault = ""
-        except SeederError as error:
-            fault = str(error)
-            if fault != self._last_fault:  # a role that may only read is told once
-                self._log.warning("reads_not_counted", reason=fault)
-            self._last_fault = fault
+            time.sleep(SECONDS_BETWEEN_WRITES)

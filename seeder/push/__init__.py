@@ -1,1 +1,1 @@
-"""Mirroring the catalogue to Anthropic's Skills API."""
+"""`seeder push`, which copies skills to Anthropic. It needs the extra `anthropic`."""

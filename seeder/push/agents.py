@@ -1,127 +1,135 @@
-"""What a managed agent's skills and tools should become. It sends nothing."""
+"""Attaching our skills to managed agents, and detaching them."""
 
 from collections.abc import Mapping
 from copy import deepcopy
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
-from seeder.push.report import AgentOutcome
+from seeder.push.api import TRIES, Api, ApiError, pause
+from seeder.push.ledger import Ledger
+from seeder.push.report import AgentOutcome, SkillOutcome
 
-SKILLS_CAP = 500
+MAX_SKILLS = 500
 TOOLSET = "agent_toolset_20260401"
 
 Json = dict[str, Any]
 
 
-class Attachable(NamedTuple):
-    remote_id: str | None  # None in a dry run, for a skill that would be created
-    version_id: str | None  # None in a dry run, for a version that would be uploaded
-
-
-class Offer(NamedTuple):
+@dataclass(frozen=True)
+class Attachable:
     """What the workspace has for agents."""
 
-    skills: Mapping[str, Attachable]  # by slug
-    slugs: Mapping[str, str]  # of each remote id that is or was ours
-    successors: Mapping[str, str]  # the slug that takes the place of a renamed one
+    # The skills that belong on an agent, by slug. In a dry run, a skill or version that
+    # would be uploaded has no id yet.
+    skills: Mapping[str, SkillOutcome]
+    slugs: Mapping[str, str]  # the slug of each remote id that is or was ours
+    renames: Mapping[str, str]  # the current slug for each former one
 
 
-def plan_agent(agent: Json, offer: Offer, named: bool) -> tuple[AgentOutcome, Json]:
-    """The outcome, and the fields to send for it, if any.
+def update_agent(
+    api: Api, ledger: Ledger, agent_id: str, attachable: Attachable, named: bool
+) -> AgentOutcome | None:
+    """Bring an agent's skills up to date, and return what changed.
 
-    An agent that is not `named` gains no skill, except in the place of a renamed one.
+    An agent that this push has not `named` gains no new skills. If such an agent no
+    longer exists, the result is None. Any other failure raises `ApiError`.
     """
+    unconfirmed = None  # the outcome of an update that may have been carried out
+    tries = 0
+    while True:
+        agent = api.agent(agent_id)
+        if not agent or agent.get("archived_at"):
+            if not named:
+                return None
+            raise ApiError("the workspace has no such agent, or it is archived", 404)
+        if named:
+            ledger.write("save_agent", agent=agent_id)
+        outcome, fields = _plan(agent, attachable, named)
+        if ledger.dry_run or not fields:
+            return unconfirmed or outcome
+        ledger.check_lease()
+        tries += 1
+        try:
+            api.update_agent(agent_id, agent["version"], fields)
+            return outcome
+        except ApiError as error:
+            if not error.is_temporary or tries == TRIES:
+                raise
+        unconfirmed = outcome
+        pause(tries)
+
+
+def _plan(
+    agent: Json, attachable: Attachable, named: bool
+) -> tuple[AgentOutcome, Json]:
+    """Return the outcome, and the fields of the agent that have to change for it."""
     outcome = AgentOutcome(agent["id"])
-    entries, carried = _revise(agent["skills"], offer, outcome)
-    if named:
-        for slug in sorted(offer.skills.keys() - carried):
-            if len(entries) < SKILLS_CAP:
-                entries.append(_latest(offer.skills[slug]))
-                outcome.attached.append(slug)
-            else:
-                outcome.left_out.append(slug)
+    entries = []
+    ours = set()  # the slugs in `entries`
+
+    def add(slug: str) -> None:
+        entries.append(
+            {"type": "custom", "skill_id": attachable.skills[slug].remote_id}
+        )
+        ours.add(slug)
+
+    old_slugs = [attachable.slugs.get(entry["skill_id"]) for entry in agent["skills"]]
+    for entry, slug in zip(agent["skills"], old_slugs, strict=True):
+        if slug is None:  # someone else's skill
+            entries.append(entry)
+        elif slug in attachable.skills and slug not in ours:
+            add(slug)
+            if _is_stale(entry, attachable.skills[slug]):
+                outcome.refreshed.append(slug)
+        else:
+            outcome.detached.append(slug)
+            # A renamed skill takes the position that it had under its old name.
+            new_slug = attachable.renames.get(slug, "")
+            if new_slug in attachable.skills and new_slug not in {*old_slugs, *ours}:
+                add(new_slug)
+                outcome.attached.append(new_slug)
+
+    new_slugs = sorted(attachable.skills.keys() - ours) if named else []
+    for slug in new_slugs:
+        if len(entries) < MAX_SKILLS:
+            add(slug)
+            outcome.attached.append(slug)
+        else:
+            outcome.left_out.append(slug)
 
     fields: Json = {}
     if outcome.attached or outcome.refreshed or outcome.detached:
         fields["skills"] = entries
-    needs_read = named and (carried or outcome.attached)
-    if needs_read and not _can_read(agent["tools"]):
-        fields["tools"] = _with_read(agent["tools"])
-        outcome.read_tool_added = True
-    return outcome, fields
+    if named and ours and (tools := _with_read_tool(agent["tools"])):
+        fields["tools"] = tools
+    return replace(outcome, read_tool_added="tools" in fields), fields
 
 
-def _revise(
-    entries: list[Json], offer: Offer, outcome: AgentOutcome
-) -> tuple[list[Json], set[str]]:
-    """Bring the agent's entries up to date, in their order, and note it in `outcome`.
+def _is_stale(entry: Json, skill: SkillOutcome) -> bool:
+    # The API may store the word "latest", or the version that was the latest then.
+    is_latest = entry.get("version") in (None, "latest", skill.version_id)
+    return entry["skill_id"] != skill.remote_id or not is_latest
 
-    Returns the entries that stay, and the slugs of those that are ours.
+
+def _with_read_tool(tools: list[Json]) -> list[Json] | None:
+    """Return the tools with `read` enabled, or None if it is enabled already.
+
+    An agent opens a skill with that tool. No other tool is enabled.
     """
-    staying = []
-    carried = set()
-    had = {_our_slug(entry, offer) for entry in entries}
-    for entry in entries:
-        slug = _our_slug(entry, offer)
-        if slug is None:
-            staying.append(entry)
-            continue
-        if slug in offer.skills and slug not in carried:
-            if _is_stale(entry, offer.skills[slug]):
-                outcome.refreshed.append(slug)
-            staying.append(_latest(offer.skills[slug]))
-            carried.add(slug)
-            continue
-        outcome.detached.append(slug)
-        successor = offer.successors.get(slug)
-        if successor and successor not in had and successor not in carried:
-            outcome.attached.append(successor)
-            staying.append(_latest(offer.skills[successor]))
-            carried.add(successor)
-    return staying, carried
-
-
-def _our_slug(entry: Json, offer: Offer) -> str | None:
-    if entry["type"] != "custom":
-        return None
-    return offer.slugs.get(entry["skill_id"])
-
-
-def _is_stale(entry: Json, skill: Attachable) -> bool:
-    if entry["skill_id"] != skill.remote_id:
-        return True
-    # The API may keep the word "latest", or the version that it stood for then.
-    return entry.get("version") not in (None, "latest", skill.version_id)
-
-
-def _latest(skill: Attachable) -> Json:
-    return {"type": "custom", "skill_id": skill.remote_id}
-
-
-def _can_read(tools: list[Json]) -> bool:
-    """Whether the agent has `read`, the tool with which it opens a skill."""
-    toolset = _first(tools, "type", TOOLSET)
-    if toolset is None:
-        return False
-    by_default = toolset.get("default_config", {}).get("enabled", True)
-    read = _first(toolset.get("configs") or [], "name", "read") or {}
-    return bool(read.get("enabled", by_default))
-
-
-def _with_read(tools: list[Json]) -> list[Json]:
-    """The same tools and `read`, and no other."""
     tools = deepcopy(tools)
-    toolset = _first(tools, "type", TOOLSET)
-    if toolset is None:
-        toolset = {"type": TOOLSET, "default_config": {"enabled": False}}
-        tools.append(toolset)
+    all_disabled = {"type": TOOLSET, "default_config": {"enabled": False}}
+    toolset = _find_or_append(tools, "type", all_disabled)
     toolset["configs"] = toolset.get("configs") or []
-    read = _first(toolset["configs"], "name", "read")
-    if read is None:
-        read = {"name": "read"}
-        toolset["configs"].append(read)
+    read = _find_or_append(toolset["configs"], "name", {"name": "read"})
+    if read.get("enabled", toolset.get("default_config", {}).get("enabled", True)):
+        return None
     read["enabled"] = True
     return tools
 
 
-def _first(items: list[Json], key: str, value: str) -> Json | None:
-    return next((item for item in items if item[key] == value), None)
+def _find_or_append(items: list[Json], key: str, default: Json) -> Json:
+    for item in items:
+        if item[key] == default[key]:
+            return item
+    items.append(default)
+    return default

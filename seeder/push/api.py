@@ -1,64 +1,53 @@
-"""The SDK's calls, their errors translated once, and the patience that they need."""
+"""The calls to Anthropic's API, through its SDK.
 
+The SDK retries reads and deletes. It may not retry a POST, because a repeated create
+would make a second skill.
+"""
+
+import os
 import random
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from functools import partial
 from hashlib import sha256
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import anthropic
 import httpx2
-from anthropic.types import Skill
+from anthropic.types import Skill as RemoteSkill
 
 from seeder.errors import SeederError, SettingsError
 from seeder.push.bundle import Files
-from seeder.push.client import make_client, read_key
 from seeder.text import one_line, without_passwords
 
 T = TypeVar("T")
 
+WORKSPACE_HEADER = "anthropic-workspace-id"
 TRIES = 5
-FIRST_PAUSE = 0.5  # seconds, doubled at each try
+FIRST_PAUSE = 0.5  # seconds, doubled after each try
 LONGEST_PAUSE = 300  # seconds
-PAGE_SIZE = 1000
-# After this many requests in a row are unanswered or turned away, no more are sent.
-MOST_FAILURES = 24
+# After this many calls in a row are unanswered, unauthorised or rate-limited, no more
+# are sent.
+MAX_FAILURES = 24
 
 
 class ApiError(SeederError):
-    """A call failed. `status` is None if there was no answer."""
+    """A call failed. `status` is the HTTP status, or None if there was no answer."""
 
     def __init__(self, message: str, status: int | None) -> None:
         super().__init__(message)
         self.status = status
-
-    @property
-    def in_doubt(self) -> bool:
-        """Whether the server may have done what was asked all the same."""
-        return self.status is None or self.status == 408 or self.status >= 500
-
-    @property
-    def passing(self) -> bool:
-        return self.in_doubt or self.status == 409
-
-
-class Remote(NamedTuple):
-    id: str
-    display_name: str
-    version_id: str
-    untouched: bool  # since it was created
-
-
-def pause(tries: int) -> None:
-    seconds = FIRST_PAUSE * 2 ** (tries - 1)
-    time.sleep(seconds * random.uniform(0.75, 1.25))
+        # Whether the server may have carried out the request in spite of the error.
+        self.in_doubt = status is None or status == 408 or status >= 500
+        self.is_temporary = self.in_doubt or status == 409
 
 
 class Api:
-    """For several threads at once. When one is told to wait, all do."""
+    """One workspace's skills and agents. Several threads may use it at once.
+
+    The key comes from ANTHROPIC_API_KEY. A failed call raises `ApiError`.
+    """
 
     def __init__(
         self,
@@ -66,75 +55,70 @@ class Api:
         on_wait: Callable[[str], object],
         workspace: str | None = None,
     ) -> None:
-        self._key = read_key()
-        self._client = make_client(self._key, workspace, timeout)
+        self._key = _read_key()
+        self._client = _make_client(self._key, workspace, timeout, self._on_response)
+        self._no_retries = self._client.with_options(max_retries=0)
         self._on_wait = on_wait
         self._named_workspace = workspace
         self._resume_at = 0.0
         self._failures_in_a_row = 0
-        self._why_given_up = ""
-        # The workspace goes by this name until the API gives its own.
-        self.workspace = workspace or self._name_from_key()
+        self._why_stopped = ""
+        # Until a response names the workspace, it is named after the key.
+        digest = sha256(f"{self._client.base_url} {self._key}".encode()).hexdigest()
+        self.workspace = workspace or f"key-{digest[:12]}"
 
     def close(self) -> None:
+        """Close the HTTP connections."""
         self._client.close()
 
-    def skills(self) -> list[Remote]:
-        """The workspace's own skills, oldest first."""
-        found: list[Skill] = []
-        token: str | anthropic.Omit | None = anthropic.omit
-        while token is not None:
-            page, token = self._call(partial(self._page, token))
-            found += page
-        found.sort(key=lambda skill: skill.created_at)
-        return [_remote(skill) for skill in found]
+    def skills(self) -> list[RemoteSkill]:
+        """Return the workspace's custom skills, oldest first."""
+        found = self._call(
+            lambda: [
+                _with_id(skill)
+                for skill in self._client.skills.list(source="custom", limit=1000)
+            ]
+        )
+        return sorted(found, key=lambda skill: skill.created_at)
 
-    def skill(self, remote_id: str) -> Remote | None:
-        def request() -> Remote:
-            return _remote(self._client.skills.retrieve(remote_id))
+    def skill(self, remote_id: str) -> RemoteSkill | None:
+        """Return a skill, or None if it does not exist."""
+        return self._if_found(lambda: _with_id(self._client.skills.retrieve(remote_id)))
 
-        return self._unless_absent(request)
-
-    def create(self, display_name: str, files: Files) -> Remote:
-        def request() -> Remote:
-            skill = self._client.skills.create(files=files, display_name=display_name)
-            return _remote(skill)
-
-        return self._call(request, repeatable=False)
+    def create(self, display_name: str, files: Files) -> RemoteSkill:
+        """Create a skill from these files, and return it."""
+        skills = self._no_retries.skills
+        return self._post(lambda: skills.create(files=files, display_name=display_name))
 
     def add_version(self, remote_id: str, files: Files) -> str:
-        def request() -> str:
-            version = self._client.skills.versions.create(remote_id, files=files)
-            return _checked(version).id
+        """Upload a new version of a skill, and return the version's id."""
+        versions = self._no_retries.skills.versions
+        return self._post(lambda: versions.create(remote_id, files=files)).id
 
-        return self._call(request, repeatable=False)
-
-    def download(self, remote: Remote) -> bytes:
-        def request() -> bytes:
-            versions = self._client.beta.skills.versions
-            return versions.download(remote.version_id, skill_id=remote.id).read()
-
-        return self._call(request)
+    def download(self, skill: RemoteSkill) -> bytes:
+        """Return a skill's latest version as a zip archive."""
+        versions = self._client.beta.skills.versions
+        return self._call(
+            lambda: versions.download(skill.latest_version_id, skill_id=skill.id).read()
+        )
 
     def delete(self, remote_id: str) -> None:
-        self._unless_absent(lambda: self._client.skills.delete(remote_id))
+        """Delete a skill with all its versions, unless it is already gone."""
+        self._if_found(lambda: self._client.skills.delete(remote_id))
 
     def agent(self, agent_id: str) -> dict[str, Any] | None:
-        def request() -> dict[str, Any]:
-            agent = self._client.beta.agents.retrieve(agent_id)
-            return _checked(agent).to_dict(warnings=False)
-
-        return self._unless_absent(request)
+        """Return a managed agent as JSON, or None if it does not exist."""
+        agents = self._client.beta.agents
+        agent = self._if_found(lambda: _with_id(agents.retrieve(agent_id)))
+        return agent.to_dict(warnings=False) if agent else None
 
     def update_agent(self, agent_id: str, version: int, fields: dict[str, Any]) -> None:
-        def request() -> None:
-            agents = self._client.beta.agents
-            _checked(agents.update(agent_id, version=version, **fields))
+        """Replace an agent's fields. This fails with a 409 if `version` is stale."""
+        agents = self._no_retries.beta.agents
+        self._post(lambda: agents.update(agent_id, version=version, **fields))
 
-        self._call(request, repeatable=False)
-
-    def blame_settings(self, error: ApiError) -> SeederError:
-        """For an error of the very first call: the setting at fault, if any is."""
+    def explain_first_error(self, error: ApiError) -> SeederError:
+        """Return a `SettingsError` if the first call shows a wrong key or workspace."""
         if self._named_workspace and error.status in (400, 403, 404):
             return SettingsError(
                 "ANTHROPIC_API_KEY is not accepted for the workspace that --workspace "
@@ -149,23 +133,7 @@ class Api:
             return SettingsError(f"ANTHROPIC_API_KEY is not accepted: {error}")
         return error
 
-    def _name_from_key(self) -> str:
-        digest = sha256(f"{self._client.base_url} {self._key}".encode()).hexdigest()
-        return f"key-{digest[:12]}"
-
-    def _page(self, token: str | anthropic.Omit) -> tuple[list[Skill], str | None]:
-        """One page of skills, and the token of the next."""
-        response = self._client.skills.with_raw_response.list(
-            source="custom", limit=PAGE_SIZE, page=token
-        )
-        body = response.json()
-        if not isinstance(body, dict) or not isinstance(body.get("data"), list):
-            raise ValueError("it is no list")
-        self.workspace = response.workspace_id or self.workspace
-        page = response.parse()
-        return page.data, page.next_page or None
-
-    def _unless_absent(self, request: Callable[[], T]) -> T | None:
+    def _if_found(self, request: Callable[[], T]) -> T | None:
         try:
             return self._call(request)
         except ApiError as error:
@@ -173,87 +141,111 @@ class Api:
                 raise
         return None
 
-    def _call(self, request: Callable[[], T], repeatable: bool = True) -> T:
-        """A request is `repeatable` if carrying it out twice does no harm."""
+    def _post(self, request: Callable[[], T]) -> T:
+        """Repeat the request only after a 429, which proves that it had no effect."""
         for tries in range(1, TRIES):
             try:
-                return self._send(request)
+                return self._call(lambda: _with_id(request()))
             except ApiError as error:
-                may_retry = error.status == 429 or (repeatable and error.passing)
-                if self._why_given_up or not may_retry:
+                if error.status != 429 or self._why_stopped:
                     raise
-            if self._resume_at <= time.monotonic():  # the API asked for no pause
-                pause(tries)
-        return self._send(request)
+            pause(tries)
+        return self._call(lambda: _with_id(request()))
 
-    def _send(self, request: Callable[[], T]) -> T:
-        self._wait_as_asked()
-        if self._why_given_up:
-            raise ApiError(f"not sent, since {self._why_given_up}", 429)
+    def _call(self, request: Callable[[], T]) -> T:
+        time.sleep(max(self._resume_at - time.monotonic(), 0))
+        if self._why_stopped:
+            raise ApiError(f"not sent, because {self._why_stopped}", 429)
         try:
-            answer = request()
+            result = request()
         except anthropic.APIStatusError as error:
-            status = error.status_code
-            told = error.api_message or error.response.reason_phrase
-            failure = self._failure(f"the API answers {status}: {told}", status)
-            self._note_pause(_retry_after(error.response.headers))
-            raise failure from None
-        except anthropic.APIError as error:
-            raise self._failure(f"no answer from the API: {error}", None) from None
-        except ValueError as error:
-            raise self._failure(f"the answer is not the API's: {error}", None) from None
+            reason = error.api_message or error.response.reason_phrase
+            message = f"the API answers {error.status_code}: {reason}"
+            raise self._failure(message, error.status_code) from None
+        # The SDK's paging raises AttributeError if the response is not JSON.
+        except (anthropic.APIError, ValueError, AttributeError) as error:
+            raise self._failure(f"no valid answer from the API: {error}", None) from None
         self._failures_in_a_row = 0
-        return answer
-
-    def _wait_as_asked(self) -> None:
-        # Another thread may be asked for a longer pause while this one sleeps.
-        while not self._why_given_up:
-            seconds = self._resume_at - time.monotonic()
-            if seconds <= 0:
-                return
-            time.sleep(seconds)
+        return result
 
     def _failure(self, message: str, status: int | None) -> ApiError:
-        masked = without_passwords(message.replace(self._key, "***"))
-        message = one_line(masked, 500)
-        if status in (None, 401, 429):
-            self._failures_in_a_row += 1
-        else:
-            self._failures_in_a_row = 0
-        if self._failures_in_a_row >= MOST_FAILURES:
-            self._why_given_up = f"{MOST_FAILURES} requests in a row failed ({message})"
+        message = one_line(without_passwords(message.replace(self._key, "***")), 500)
+        counts = status in (None, 401, 429)
+        self._failures_in_a_row = self._failures_in_a_row + 1 if counts else 0
+        if self._failures_in_a_row >= MAX_FAILURES:
+            self._why_stopped = f"{MAX_FAILURES} requests in a row failed ({message})"
         return ApiError(message, status)
 
-    def _note_pause(self, seconds: float) -> None:
+    def _on_response(self, response: httpx2.Response) -> None:
+        """Learn the workspace's id, and make every thread obey a Retry-After."""
+        self.workspace = response.headers.get(WORKSPACE_HEADER, self.workspace)
+        seconds = _retry_after(response) if response.is_error else 0
         if seconds > LONGEST_PAUSE:
-            self._why_given_up = f"the API asks for a pause of {seconds:,.0f} s"
+            self._why_stopped = f"the API asks for a pause of {seconds:,.0f} s"
+            response.headers["x-should-retry"] = "false"  # or the SDK would wait
         elif seconds > 0:
             self._resume_at = max(self._resume_at, time.monotonic() + seconds)
             self._on_wait(f"the API, which asks for a pause of {seconds:.3g} s")
 
 
-def _checked(answer: T) -> T:
-    """The SDK checks nothing, and hands over even a gateway's page of HTML."""
-    if not getattr(answer, "id", None):
-        raise ValueError("it has no id")
-    return answer
+def pause(tries: int) -> None:
+    """Sleep before the next try, for longer each time."""
+    time.sleep(FIRST_PAUSE * 2 ** (tries - 1) * random.uniform(0.75, 1.25))
 
 
-def _remote(skill: Skill) -> Remote:
-    _checked(skill)
-    return Remote(
-        id=skill.id,
-        display_name=skill.display_name,
-        version_id=skill.latest_version_id,
-        untouched=skill.updated_at == skill.created_at,
-    )
+def _read_key() -> str:
+    key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
+    if not key:
+        raise SettingsError("push needs the workspace's key in ANTHROPIC_API_KEY")
+    if not key.isascii() or not key.isprintable() or " " in key:
+        raise SettingsError(
+            "ANTHROPIC_API_KEY contains a space, a line break or a non-ASCII character"
+        )
+    return key
 
 
-def _retry_after(headers: httpx2.Headers) -> float:
-    """In seconds. The header holds either those or a date."""
-    told = headers.get("retry-after", "")
+def _make_client(
+    key: str,
+    workspace: str | None,
+    timeout: float,
+    on_response: Callable[[httpx2.Response], None],
+) -> anthropic.Anthropic:
+    base_url = os.environ.get("ANTHROPIC_BASE_URL", "").strip()
+    try:
+        client = anthropic.Anthropic(
+            api_key=key,
+            base_url=base_url or "https://api.anthropic.com",
+            default_headers={WORKSPACE_HEADER: workspace} if workspace else None,
+            timeout=httpx2.Timeout(timeout, connect=min(timeout, 10)),
+            max_retries=TRIES - 1,
+            http_client=anthropic.DefaultHttpxClient(
+                follow_redirects=False,  # a redirect would send the key to another host
+                event_hooks={"response": [on_response]},
+            ),
+        )
+    except (httpx2.InvalidURL, ValueError, ImportError, OSError) as error:
+        # The error's own text could include a proxy's password.
+        raise SettingsError(
+            "ANTHROPIC_BASE_URL, a proxy variable or SSL_CERT_FILE is unusable "
+            f"({type(error).__name__})"
+        ) from None
+    if client.base_url.scheme not in ("http", "https"):
+        raise SettingsError("ANTHROPIC_BASE_URL must start with https:// or http://")
+    return client
+
+
+def _with_id(result: T) -> T:
+    """Check a result, because the SDK returns even a gateway's HTML page as one."""
+    if not getattr(result, "id", None):
+        raise ValueError("the response has no id")
+    return result
+
+
+def _retry_after(response: httpx2.Response) -> float:
+    """Return the Retry-After header in seconds. It may be a number or a date."""
+    value = response.headers.get("retry-after", "")
     with suppress(ValueError):
-        return float(told)
+        return float(value)
     with suppress(ValueError):
-        return parsedate_to_datetime(told).timestamp() - time.time()
+        return parsedate_to_datetime(value).timestamp() - time.time()
     return 0

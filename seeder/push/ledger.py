@@ -1,35 +1,39 @@
-"""What `push` has made at Anthropic, and the lease that lets one push run at a time."""
+"""The database's records of what was pushed, and the lease for one push at a time.
+
+The lease is a row with an expiry time, which the running push keeps renewing. Unlike a
+lock, it needs no open transaction, and it works through a connection pooler.
+"""
 
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import asdict, dataclass
+from typing import Any, TypeVar
 
-from seeder.errors import NotReadyError, SeederError, SettingsError
+from seeder.errors import DatabaseError, NotReadyError, SeederError, SettingsError
 from seeder.package.model import Skill
-from seeder.postgres.arrays import array
 from seeder.postgres.connection import Database
 from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
-from seeder.store.catalogue import Entry, catalogue, file_sizes, read_files
-from seeder.store.lookup import choose_tenant
-from seeder.store.writer import wrong_count
-
-PUSH = Statements(__file__, "push")
+from seeder.store.catalogue import catalogue, file_sizes
+from seeder.store.lookup import choose_tenant, read_blobs
 
 T = TypeVar("T")
 
-LEASE = 10.0  # seconds: how long a killed push keeps the next one waiting
+SQL = Statements(__file__, "push")
+
+LEASE_SECONDS = 10.0  # how long a killed push keeps the next one waiting
 
 
-class Copy(NamedTuple):
-    """A skill in a workspace.
+@dataclass(frozen=True)
+class Copy:
+    """The record of one skill in a workspace.
 
-    While it has no `remote_id`, it is a request that may have created one.
+    Without a `remote_id`, it records a create request whose outcome is unknown.
     """
 
-    mark: str
+    mark: str  # a random id, which is also part of the remote skill's display name
     slug: str
     workspace: str
     content_hash: str
@@ -38,167 +42,121 @@ class Copy(NamedTuple):
     deleted: bool = False
 
 
-class Snapshot(NamedTuple):
-    """All that a push starts from, read in one transaction."""
+@dataclass(frozen=True)
+class TenantRecords:
+    """Everything that a push reads from the database before it starts."""
 
-    entries: dict[str, Entry]  # by slug
-    renames: dict[str, str]  # the present slug of each former one
+    skills: dict[str, Skill]  # the skills to push, by slug
+    statuses: dict[str, str]  # the status of every slug, as `seeder list` shows it
+    renames: dict[str, str]  # the current slug for each former one
     file_sizes: dict[str, int]  # by SHA-256
     copies: list[Copy]  # newest first
-    agents: list[str]  # that earlier pushes named
-
-    def status(self, slug: str) -> str:
-        if slug not in self.entries:
-            return "retired"
-        return self.entries[slug].status
-
-
-def pushed(transaction: Transaction, tenant: str) -> dict[str, list[dict[str, Any]]]:
-    """Where each slug is mirrored, newest first."""
-    places: dict[str, list[dict[str, Any]]] = {}
-    for copy in _copies(transaction, tenant):
-        if copy.remote_id and not copy.deleted:
-            place = {
-                "workspace": copy.workspace,
-                "remote_id": copy.remote_id,
-                "version_id": copy.version_id,
-                "content_hash": copy.content_hash,
-            }
-            places.setdefault(copy.slug, []).append(place)
-    return places
-
-
-@contextmanager
-def no_push_meanwhile(transaction: Transaction) -> Iterator[None]:
-    """The lease's row stays locked until the commit, so no push starts before it."""
-    lease = _Lease()
-    if not lease.take(transaction):
-        raise NotReadyError("a push to finish")
-    yield
-    lease.release(transaction)
-
-
-class _Lease:
-    """A row that says which push may write, and until when."""
-
-    def __init__(self) -> None:
-        self._holder = secrets.token_hex(16)
-
-    def take(self, transaction: Transaction) -> bool:
-        return self._changes_the_row(transaction, "take_lease")
-
-    def renew(self, transaction: Transaction) -> bool:
-        return self._changes_the_row(transaction, "renew_lease")
-
-    def release(self, transaction: Transaction) -> bool:
-        return self._changes_the_row(transaction, "release_lease")
-
-    def _changes_the_row(self, transaction: Transaction, name: str) -> bool:
-        cursor = transaction.run(PUSH[name], holder=self._holder, seconds=LEASE)
-        return cursor.rowcount > 0
+    agents: list[str]  # the ids of the agents that earlier pushes named
 
 
 class Ledger:
-    """One push's use of the database, from any thread.
+    """One push's access to the database. Several threads may use it at once.
 
-    It writes only while it holds the lease.
+    Each write first checks that this push still holds the lease. In a dry run, there is
+    no lease and nothing is written.
     """
 
-    def __init__(self, database: Database, tenant: str | None) -> None:
+    def __init__(self, database: Database, tenant: str | None, dry_run: bool) -> None:
+        self.dry_run = dry_run
         self._database = database
-        self._one_thread = threading.Lock()
-        self._lease = _Lease()
-        self.tenant = self._read(lambda transaction: _seeded(transaction, tenant))
+        self._lock = threading.Lock()
+        self._lease = {"holder": secrets.token_hex(16), "seconds": LEASE_SECONDS}
+        self.tenant = self._read(lambda each: _seeded_tenant(each, tenant))
 
     @contextmanager
     def leased(self) -> Iterator[None]:
+        """Wait for the lease, and hold it until the end of the `with` block."""
+        if self.dry_run:
+            yield
+            return
         if not self._read(_has_tables):
             self._database.write(lambda transaction: None)  # a write migrates first
         self._database.write_unlocked(self._take_lease)
         done = threading.Event()
-        heartbeat = threading.Thread(target=self._keep_lease, args=[done], daemon=True)
-        heartbeat.start()
+        renewer = threading.Thread(target=self._renew_until, args=[done], daemon=True)
+        renewer.start()
         try:
             yield
         finally:
             done.set()
-            heartbeat.join()
-            with suppress(SeederError):  # the lease then runs out by itself
-                self._database.write_unlocked(self._lease.release)
+            renewer.join()
+            with suppress(SeederError):  # the lease then expires by itself
+                self.write("release_lease")
 
-    def snapshot(self) -> Snapshot:
-        return self._read(self._snapshot)
+    def records(self) -> TenantRecords:
+        """Read the tenant's skills and what has been pushed, in one transaction."""
+        return self._read(self._records)
 
-    def files(self, skill: Skill) -> dict[str, bytes]:
-        if not skill.extras.get("files"):
-            return {}
-        return self._read(lambda transaction: read_files(transaction, [skill]))
+    def blobs(self, digests: Collection[str]) -> dict[str, bytes]:
+        """Return the content of bundled files, by SHA-256."""
+        return self._read(lambda each: read_blobs(each, digests)) if digests else {}
 
     def save(self, copy: Copy) -> None:
-        if not self._write(PUSH["save_copy"], **copy._asdict()):
-            raise wrong_count("seeder_push_copies", written=0, expected=1)
-
-    def forget_request(self, mark: str) -> None:
-        self._write(PUSH["forget_request"], mark=mark)
-
-    def forget_old_requests(self, marks: Iterable[str]) -> None:
-        self._write(PUSH["forget_old_requests"], marks=array(marks))
-
-    def save_agent(self, agent: str) -> None:
-        self._write(PUSH["save_agent"], agent=agent)
+        """Insert or update the record of a copy."""
+        if self.write("save_copy", **asdict(copy)) == 0:
+            raise DatabaseError(
+                "a trigger or policy dropped a row written to seeder_push_copies"
+            )
 
     def check_lease(self) -> None:
-        self._write(statement=None)
+        """Raise `NotReadyError` if another push has taken over the lease."""
+        self.write("renew_lease")
 
-    def _snapshot(self, transaction: Transaction) -> Snapshot:
+    def write(self, name: str, **values: Any) -> int | None:
+        """Run a statement of push.sql. Returns its row count, or None in a dry run."""
+        if self.dry_run:
+            return None
+        values |= {"tenant": self.tenant, **self._lease}
+
+        def renew_and_run(transaction: Transaction) -> int | None:
+            if not transaction.run(SQL["renew_lease"], **values).rowcount:
+                return None
+            return transaction.run(SQL[name], **values).rowcount
+
+        with self._lock:
+            count = self._database.write_unlocked(renew_and_run)
+        if count is None:
+            raise NotReadyError("this push stalled and another took over; run it again")
+        return count
+
+    def _read(self, work: Callable[[Transaction], T]) -> T:
+        with self._lock:
+            return self._database.read(work)
+
+    def _records(self, transaction: Transaction) -> TenantRecords:
         # A boot may have renamed the tenant while this push waited for the lease.
         self.tenant = choose_tenant(transaction, self.tenant)
-        entries = {entry.slug: entry for entry in catalogue(transaction, self.tenant)}
-        skills = [entry.skill for entry in entries.values() if entry.skill]
-        agents = []
+        entries = catalogue(transaction, self.tenant)
+        skills = {entry.slug: entry.skill for entry in entries if entry.skill}
+        copies, agents = [], []
         if _has_tables(transaction):
-            agents = transaction.column(PUSH["agents"], tenant=self.tenant)
-        return Snapshot(
-            entries=entries,
-            renames=_renames(entries),
-            file_sizes=file_sizes(transaction, skills),
-            copies=_copies(transaction, self.tenant),
+            copies = transaction.objects(Copy, SQL["copies"], tenant=self.tenant)
+            agents = transaction.column(SQL["agents"], tenant=self.tenant)
+        return TenantRecords(
+            skills=skills,
+            statuses={entry.slug: entry.status for entry in entries},
+            renames={each.slug: each.renamed_to for each in entries if each.renamed_to},
+            file_sizes=file_sizes(transaction, skills.values()),
+            copies=copies,
             agents=agents,
         )
 
     def _take_lease(self, transaction: Transaction) -> None:
-        if not self._lease.take(transaction):
+        if not transaction.run(SQL["take_lease"], **self._lease).rowcount:
             raise NotReadyError("another push to finish")
 
-    def _keep_lease(self, done: threading.Event) -> None:
-        while not done.wait(LEASE / 5):
-            with suppress(SeederError):  # the next write meets it too, and reports it
+    def _renew_until(self, done: threading.Event) -> None:
+        while not done.wait(LEASE_SECONDS / 5):
+            with suppress(SeederError):  # the next write will report the same error
                 self.check_lease()
 
-    def _read(self, work: Callable[[Transaction], T]) -> T:
-        with self._one_thread:
-            return self._database.read(work)
 
-    def _write(self, statement: str | None, **values: Any) -> int:
-        """Renew the lease, run `statement` in that transaction, and give its count."""
-
-        def renew_and_run(transaction: Transaction) -> int | None:
-            if not self._lease.renew(transaction):
-                return None
-            if statement is None:
-                return 0
-            return transaction.run(statement, tenant=self.tenant, **values).rowcount
-
-        with self._one_thread:
-            count = self._database.write_unlocked(renew_and_run)
-        if count is None:
-            raise NotReadyError(
-                "this push stalled, and another took over; run it again"
-            )
-        return count
-
-
-def _seeded(transaction: Transaction, tenant: str | None) -> str:
+def _seeded_tenant(transaction: Transaction, tenant: str | None) -> str:
     if transaction.migrated and (chosen := choose_tenant(transaction, tenant)):
         return chosen
     raise SettingsError("nothing is seeded here yet; run 'seeder run' first")
@@ -206,24 +164,3 @@ def _seeded(transaction: Transaction, tenant: str | None) -> str:
 
 def _has_tables(transaction: Transaction) -> bool:
     return "seeder_push_copies" in transaction.tables
-
-
-def _copies(transaction: Transaction, tenant: str) -> list[Copy]:
-    if not _has_tables(transaction):
-        return []
-    return transaction.objects(Copy, PUSH["copies"], tenant=tenant)
-
-
-def _renames(entries: dict[str, Entry]) -> dict[str, str]:
-    """A skill may have been renamed several times since it was pushed."""
-    steps = {
-        slug: entry.renamed_to for slug, entry in entries.items() if entry.renamed_to
-    }
-    renames = {}
-    for old_slug, new_slug in steps.items():
-        seen = {old_slug}
-        while new_slug in steps and new_slug not in seen:
-            seen.add(new_slug)
-            new_slug = steps[new_slug]
-        renames[old_slug] = new_slug
-    return renames

@@ -1,228 +1,246 @@
-"""A push, from start to end: check, upload, bring the agents in line, delete."""
+"""A push from start to end: check the skills, upload, update the agents, delete."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 from seeder.catalogue.skills import for_models
-from seeder.push.agents import SKILLS_CAP, Attachable, Offer, plan_agent
+from seeder.log import get_logger
+from seeder.push.agents import MAX_SKILLS, Attachable, update_agent
 from seeder.push.api import TRIES, Api, ApiError, pause
 from seeder.push.bundle import Bundle, make_bundle
 from seeder.push.ledger import Copy, Ledger
-from seeder.push.parallel import for_each
-from seeder.push.report import (
-    AgentOutcome,
-    Observer,
-    Report,
-    SkillOutcome,
-    left_undone,
-)
-from seeder.push.uploads import Uploads
+from seeder.push.report import AgentOutcome, PushReport, SkillOutcome
 from seeder.push.workspace import Workspace
+
+T = TypeVar("T")
+# Takes a list and a label, and yields the items while it shows a progress bar.
+Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+
+PARALLEL_REQUESTS = 4
+UNSUCCESSFUL = ("refused", "failed")
 
 
 def push(
-    api: Api,
-    ledger: Ledger,
-    observer: Observer,
-    agents: Sequence[str] = (),
-    prune: bool = False,
-    dry_run: bool = False,
-) -> Report:
-    if dry_run:
-        return _Push(api, ledger, observer, dry_run=True).run(agents, prune)
-    # The catalogue is read under the lease, so the later push has the later one.
+    api: Api, ledger: Ledger, agents: Sequence[str], prune: bool, progress: Progress
+) -> PushReport:
+    """Make the workspace match the tenant's skills, and report what was done.
+
+    The skills are attached to `agents`. With `prune`, unwanted remote skills are
+    deleted. A skill or agent that fails is logged and reported, and the rest go ahead.
+    """
+    # The skills are read under the lease, so a later push never uploads older text.
     with ledger.leased():
-        return _Push(api, ledger, observer, dry_run=False).run(agents, prune)
+        return _Push(api, ledger, progress).run(agents, prune)
 
 
 class _Push:
-    def __init__(
-        self, api: Api, ledger: Ledger, observer: Observer, dry_run: bool
-    ) -> None:
+    def __init__(self, api: Api, ledger: Ledger, progress: Progress) -> None:
         self._api = api
         self._ledger = ledger
-        self._observer = observer
-        self._dry_run = dry_run
-        self._snapshot = ledger.snapshot()
-        self._workspace = Workspace(api, ledger, self._snapshot.copies, dry_run)
-        # One for each skill that is in the catalogue, by slug.
-        self._outcomes: dict[str, SkillOutcome] = {}
+        self._progress = progress
+        self._records = ledger.records()
+        self._workspace = Workspace(api, ledger, self._records.copies)
+        self._outcomes: dict[str, SkillOutcome] = {}  # for the skills to push, by slug
 
-    def run(self, named_agents: Sequence[str], prune: bool) -> Report:
-        bundles = self._acceptable_bundles()
-        self._look()
-
-        uploads = Uploads(self._workspace, self._observer, bundles)
-        if not self._dry_run:
-            uploads.send()
-        self._outcomes.update(uploads.outcomes)
+    def run(self, named_agents: Sequence[str], prune: bool) -> PushReport:
+        bundles = self._valid_bundles()
+        try:
+            self._workspace.refresh()
+        except ApiError as error:
+            raise self._api.explain_first_error(error) from None
+        pending = self._plan_uploads(bundles)
+        if not self._ledger.dry_run:
+            self._upload(pending)
 
         agents = self._update_agents(named_agents)
-        all_detached = not any(agent.error for agent in agents)
-        leftovers = self._delete(self._plan_leftovers(prune, all_detached))
-
-        skills = list(self._outcomes.values()) + leftovers
-        return Report(
+        agents_done = not any(agent.error for agent in agents)
+        skills = [*self._outcomes.values(), *self._remove_unwanted(prune, agents_done)]
+        return PushReport(
             tenant=self._ledger.tenant,
             workspace=self._api.workspace,
-            dry_run=self._dry_run,
+            dry_run=self._ledger.dry_run,
             skills=sorted(skills, key=lambda skill: skill.slug),
             agents=agents,
+            complete=agents_done and all(s.action not in UNSUCCESSFUL for s in skills),
         )
 
-    def _acceptable_bundles(self) -> list[Bundle]:
+    def _valid_bundles(self) -> list[Bundle]:
         bundles = []
-        for slug, entry in self._snapshot.entries.items():
-            if not entry.skill:
-                continue
-            bundle = make_bundle(entry.skill, self._snapshot.file_sizes)
+        for slug, skill in self._records.skills.items():
+            bundle = make_bundle(skill, self._records.file_sizes)
             for warning in bundle.warnings:
-                self._observer.warn("skill_trimmed", slug=slug, reason=warning)
-            if bundle.refusals:
-                reason = "; ".join(bundle.refusals)
-                refused = left_undone(self._observer, slug, "refused", reason)
-                self._outcomes[slug] = refused
+                get_logger().warning("skill_trimmed", slug=slug, reason=warning)
+            if bundle.errors:
+                self._outcomes[slug] = _warn(slug, "refused", "; ".join(bundle.errors))
             else:
                 bundles.append(bundle)
         return bundles
 
-    def _look(self) -> None:
-        try:
-            self._workspace.look()
-        except ApiError as error:
-            raise self._api.blame_settings(error) from None
+    def _plan_uploads(self, bundles: list[Bundle]) -> list[Bundle]:
+        """Return the bundles that the workspace lacks, and note the planned actions."""
+        pending = []
+        for bundle in bundles:
+            if self._workspace.has(bundle):
+                self._note_uploaded(bundle.slug)
+                continue
+            copy = self._workspace.current.get(bundle.slug)
+            self._outcomes[bundle.slug] = SkillOutcome(
+                slug=bundle.slug,
+                action="update" if copy else "create",
+                remote_id=copy.remote_id if copy else None,
+                content_hash=bundle.content_hash,
+            )
+            pending.append(bundle)
+        return pending
 
-    def _offer(self) -> Offer:
-        """A skill whose upload did not succeed stays on its agents as it was."""
-        skills = {}
-        for slug, copy in self._workspace.current.items():
-            if slug in self._outcomes or self._stands_in(slug):
-                skills[slug] = Attachable(copy.remote_id, copy.version_id)
-        for slug, outcome in self._outcomes.items():
-            if outcome.action in ("create", "update"):
-                skills[slug] = Attachable(outcome.remote_id, outcome.version_id)
-        for slug in list(skills):
-            if not self._is_for_models(slug):
-                del skills[slug]
-        successors = {
-            old: new for old, new in self._snapshot.renames.items() if new in skills
-        }
-        return Offer(skills, self._workspace.slugs, successors)
+    def _upload(self, pending: list[Bundle]) -> None:
+        """Upload in rounds, listing the workspace again before each further round.
 
-    def _is_for_models(self, slug: str) -> bool:
-        """An agent's model picks among all that is attached to the agent."""
-        present_slug = self._snapshot.renames.get(slug, slug)
-        skill = self._snapshot.entries[present_slug].skill
-        return skill is not None and for_models(skill.extras)
+        An upload that failed may still have been carried out, so it is only repeated
+        if the new listing does not show it.
+        """
+        for tries in range(1, TRIES + 1):
+            results = self._in_parallel(self._workspace.upload, pending, "uploading")
+            errors = {bundle.slug: error for bundle, error in results}
+            pending = []
+            for bundle, error in results:
+                if error is None:
+                    self._note_uploaded(bundle.slug)
+                elif error.is_temporary or error.status == 404:  # deleted meanwhile
+                    pending.append(bundle)
+                else:
+                    self._outcomes[bundle.slug] = _warn(bundle.slug, "failed", error)
+            # An earlier, unanswered request may have made a duplicate by now.
+            in_doubt = any(copy.slug in errors for copy in self._workspace.unanswered)
+            if not pending and not in_doubt:
+                break
+            pause(tries)
+            try:
+                self._workspace.refresh()
+            except ApiError:
+                break  # the unanswered requests stay recorded for the next push
+            pending = self._plan_uploads(pending)
+        for bundle in pending:
+            self._outcomes[bundle.slug] = _warn(
+                bundle.slug, "failed", errors[bundle.slug]
+            )
 
-    def _stands_in(self, slug: str) -> bool:
-        """Whether `slug` was renamed, and the new name could not be uploaded."""
-        new_slug = self._snapshot.renames.get(slug)
-        if new_slug not in self._outcomes or new_slug in self._workspace.current:
-            return False
-        return self._outcomes[new_slug].is_undone
+    def _note_uploaded(self, slug: str) -> None:
+        action = self._outcomes[slug].action if slug in self._outcomes else "unchanged"
+        self._outcomes[slug] = _outcome_of(self._workspace.current[slug], action)
 
     def _update_agents(self, named: Sequence[str]) -> list[AgentOutcome]:
-        """Those that are named, and those that earlier pushes named."""
-        offer = self._offer()
+        """Update the agents that this push names, and those that earlier ones named."""
+        attachable = self._attachable()
         outcomes = []
-        for agent_id in dict.fromkeys(list(named) + self._snapshot.agents):
+        for agent_id in dict.fromkeys([*named, *self._records.agents]):
             try:
-                outcome = self._update_agent(agent_id, offer, agent_id in named)
+                outcome = update_agent(
+                    self._api, self._ledger, agent_id, attachable, agent_id in named
+                )
             except ApiError as error:
-                self._observer.warn("agent_failed", agent=agent_id, reason=str(error))
+                get_logger().warning("agent_failed", agent=agent_id, reason=str(error))
                 outcome = AgentOutcome(agent_id, error=str(error))
             if outcome is None:
                 continue
             if outcome.left_out:
-                self._observer.warn(
+                get_logger().warning(
                     "skills_left_out",
                     agent=agent_id,
                     slugs=outcome.left_out,
-                    reason=f"an agent takes at most {SKILLS_CAP} skills",
+                    reason=f"an agent takes at most {MAX_SKILLS} skills",
                 )
             outcomes.append(outcome)
         return outcomes
 
-    def _update_agent(
-        self, agent_id: str, offer: Offer, named: bool
-    ) -> AgentOutcome | None:
-        """Read, plan and send, again after a conflict. None if the agent is gone."""
-        unconfirmed = None  # an update that may have been carried out
-        tries = 0
-        while True:
-            agent = self._api.agent(agent_id)
-            if not agent or agent.get("archived_at"):
-                if named:
-                    gone = "the workspace has no such agent, or it is archived"
-                    raise ApiError(gone, 404)
-                return None
-            outcome, fields = plan_agent(agent, offer, named)
-            if self._dry_run:
-                return outcome
-            if named:
-                self._ledger.save_agent(agent_id)
-            if not fields:
-                return unconfirmed or outcome
-            self._ledger.check_lease()
-            tries += 1
-            try:
-                self._api.update_agent(agent_id, agent["version"], fields)
-                return outcome
-            except ApiError as error:
-                if not error.passing or tries == TRIES:
-                    raise
-            unconfirmed = outcome
-            pause(tries)
-
-    def _plan_leftovers(
-        self, prune: bool, all_detached: bool
-    ) -> dict[Copy, SkillOutcome]:
-        """Whether to keep or delete each of our remote skills that is not wanted."""
-        reasons = {
-            copy: self._why_unwanted(slug)
+    def _attachable(self) -> Attachable:
+        # If an upload did not succeed, the agents keep the copy that was there before.
+        skills = {
+            slug: _outcome_of(copy, "keep")
             for slug, copy in self._workspace.current.items()
-            if slug not in self._outcomes
+            if slug in self._outcomes or self._awaits_replacement(slug)
         }
-        for copy in self._workspace.superseded:
-            reasons[copy] = "superseded"
+        skills |= {
+            slug: outcome
+            for slug, outcome in self._outcomes.items()
+            if outcome.action not in UNSUCCESSFUL
+        }
+        # An agent's model may pick any skill that is attached to the agent.
+        renames = self._records.renames
+        for slug in list(skills):
+            if not for_models(self._records.skills[renames.get(slug, slug)].extras):
+                del skills[slug]
+        return Attachable(skills, self._workspace.slugs, renames)
 
-        planned = {}
-        for copy, reason in reasons.items():
-            action = "keep"
-            if prune and not all_detached:
-                reason += ", but an agent may still have it"
-            elif prune and not self._is_still_needed(copy):
-                action = "delete"
-            planned[copy] = SkillOutcome.of_copy(copy, action, reason)
-        for copy in self._workspace.duplicates:
-            planned[copy] = SkillOutcome.of_copy(copy, "delete", "duplicate")
-        return planned
-
-    def _why_unwanted(self, slug: str) -> str:
-        if new_slug := self._snapshot.renames.get(slug):
-            return f"renamed to {new_slug}"
-        return self._snapshot.status(slug)
-
-    def _is_still_needed(self, copy: Copy) -> bool:
-        if copy in self._workspace.superseded:
+    def _awaits_replacement(self, slug: str) -> bool:
+        """Return whether the skill was renamed, but its new copy is not uploaded."""
+        new_slug = self._records.renames.get(slug)
+        if new_slug not in self._outcomes or new_slug in self._workspace.current:
             return False
-        # The next boot puts a missing skill back, and it should have the same id then.
-        is_missing = self._snapshot.status(copy.slug) == "missing"
-        return is_missing or self._stands_in(copy.slug)
+        return self._outcomes[new_slug].action in UNSUCCESSFUL
 
-    def _delete(self, planned: dict[Copy, SkillOutcome]) -> list[SkillOutcome]:
-        if self._dry_run:
-            return list(planned.values())
-        doomed = {
-            copy.mark: copy
-            for copy, outcome in planned.items()
-            if outcome.action == "delete"
-        }
-        errors = for_each(doomed, self._workspace.delete, self._observer, "deleting")
-        outcomes = []
-        for copy, outcome in planned.items():
-            if error := errors.get(copy.mark):
-                reason = f"{outcome.reason}, and not deleted: {error}"
-                outcome = left_undone(self._observer, copy.slug, "failed", reason)
-            outcomes.append(outcome)
-        return outcomes
+    def _remove_unwanted(self, prune: bool, agents_done: bool) -> list[SkillOutcome]:
+        """Keep or delete each of our remote skills that the tenant no longer has."""
+        reasons = dict(self._workspace.extra)
+        for slug, copy in self._workspace.current.items():
+            if new_slug := self._records.renames.get(slug):
+                reasons[copy] = f"renamed to {new_slug}"
+            elif slug not in self._outcomes:
+                reasons[copy] = self._records.statuses.get(slug, "retired")
+
+        outcomes = {}
+        for copy, reason in reasons.items():
+            # The next boot puts a missing skill back, and it should keep its remote id.
+            is_needed = reason == "missing" or self._awaits_replacement(copy.slug)
+            if reason == "duplicate" or (prune and agents_done and not is_needed):
+                outcomes[copy] = _outcome_of(copy, "delete", reason)
+            elif prune and not agents_done:
+                explained = f"{reason}, but an agent may still have it"
+                outcomes[copy] = _outcome_of(copy, "keep", explained)
+            else:
+                outcomes[copy] = _outcome_of(copy, "keep", reason)
+
+        if not self._ledger.dry_run:
+            copies = [copy for copy in outcomes if outcomes[copy].action == "delete"]
+            for copy, error in self._in_parallel(
+                self._workspace.delete, copies, "deleting"
+            ):
+                if error:
+                    reason = f"{reasons[copy]}, and not deleted: {error}"
+                    outcomes[copy] = _warn(copy.slug, "failed", reason)
+        return list(outcomes.values())
+
+    def _in_parallel(
+        self, work: Callable[[T], None], items: list[T], label: str
+    ) -> list[tuple[T, ApiError | None]]:
+        """Call `work` for each item, and return each item with its API error, if any.
+
+        Any other error is raised, and cancels the calls that have not started.
+        """
+
+        def attempt(item: T) -> tuple[T, ApiError | None]:
+            try:
+                work(item)
+            except ApiError as error:
+                return item, error
+            return item, None
+
+        pool = ThreadPoolExecutor(PARALLEL_REQUESTS)
+        try:
+            futures = [pool.submit(attempt, item) for item in items]
+            return [future.result() for future in self._progress(futures, label)]
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _outcome_of(copy: Copy, action: str, reason: str | None = None) -> SkillOutcome:
+    return SkillOutcome(
+        copy.slug, action, copy.remote_id, copy.version_id, copy.content_hash, reason
+    )
+
+
+def _warn(slug: str, action: str, reason: object) -> SkillOutcome:
+    """Log a skill that was refused or has failed, and return its outcome."""
+    get_logger().warning(f"skill_{action}", slug=slug, reason=str(reason))
+    return SkillOutcome(slug, action, reason=str(reason))

@@ -1,178 +1,166 @@
-"""Which remote skills are ours, and every change to them, each with its record.
+"""Which remote skills are ours, and the changes to them, each with its record.
 
-A skill is ours if its id is recorded, or if its display name holds the mark of a
-request whose answer never came. Each request to create a skill has a mark of its own,
-which is recorded first. The request is sent only once.
+A create request may be carried out even though its response is lost. So each request
+gets a random mark, which is first recorded and then sent in the display name. A remote
+skill is ours if its id is recorded, or if it has the mark of an unanswered request.
 """
 
 import secrets
+from dataclasses import replace
 
-from seeder.push.api import Api, ApiError, Remote
+from anthropic.types import Skill as RemoteSkill
+
+from seeder.push.api import Api, ApiError
 from seeder.push.bundle import Bundle, Files
 from seeder.push.ledger import Copy, Ledger
 
 
-def display_name(copy: Copy) -> str:
-    return f"{copy.slug} [seeder {copy.mark}]"
-
-
 class Workspace:
-    def __init__(
-        self, api: Api, ledger: Ledger, copies: list[Copy], dry_run: bool
-    ) -> None:
+    """Our copies in one workspace, as of the last `refresh` and the changes since."""
+
+    def __init__(self, api: Api, ledger: Ledger, copies: list[Copy]) -> None:
         self._api = api
         self._ledger = ledger
-        self._dry_run = dry_run
         self._copies = {copy.mark: copy for copy in copies}
-        self._listed: dict[str, Remote] = {}  # by id
+        self._remote: dict[str | None, RemoteSkill] = {}  # by id, oldest first
         self.current: dict[str, Copy] = {}  # by slug
-        # The older copy, if two tenants that became one had both pushed a slug.
-        self.superseded: list[Copy] = []
-        # Made by a request that was carried out after we had given it up.
-        self.duplicates: list[Copy] = []
-
-    def look(self) -> None:
-        """List the workspace, and bring the records in line with it."""
-        recorded = [
-            copy
-            for copy in self._copies.values()
-            if copy.remote_id and not copy.deleted
-        ]
-        # Every call to the API comes first, so a failure leaves the last picture whole.
-        self._listed = self._list(recorded)
-        self.current = {}
-        self.superseded = []
-        self.duplicates = []
-        for copy in recorded:
-            self._confirm(copy)
-        self._settle_requests()
+        # Further copies of a slug, each with its reason: "duplicate" if a request was
+        # carried out after we had repeated it, or "superseded" if two tenants that had
+        # both pushed the slug became one.
+        self.extra: dict[Copy, str] = {}
 
     @property
-    def requests(self) -> list[Copy]:
-        """The requests that may or may not have created a skill."""
+    def unanswered(self) -> list[Copy]:
+        """The create requests that may or may not have created a skill."""
         return [copy for copy in self._copies.values() if not copy.remote_id]
 
     @property
     def slugs(self) -> dict[str, str]:
-        """The slug of every id that is or was ours."""
-        slugs = {}
-        for copy in self._copies.values():
-            if not copy.remote_id:
-                continue
-            if self._is_here(copy) or copy.remote_id not in self._listed:
-                slugs[copy.remote_id] = copy.slug
-        return slugs
+        """The slug of every remote id that is or was ours."""
+        return {
+            copy.remote_id: copy.slug
+            for copy in self._copies.values()
+            if copy.remote_id
+            and (self._is_here(copy) or copy.remote_id not in self._remote)
+        }
+
+    def refresh(self) -> None:
+        """List the workspace, and update the records to match it."""
+        recorded = [c for c in self._copies.values() if c.remote_id and not c.deleted]
+        # All API calls come first, so that a failed call leaves this object unchanged.
+        self._remote = self._list(recorded)
+        self.current = {}
+        self.extra = {}
+        for copy in recorded:
+            self._check_record(copy)
+        self._match_unanswered_requests()
 
     def has(self, bundle: Bundle) -> bool:
-        """Whether the skill's latest version is this bundle."""
-        copy = self.current.get(bundle.skill.slug)
+        """Return whether the skill's latest remote version has this content."""
+        copy = self.current.get(bundle.slug)
         if not copy:
             return False
-        remote = self._listed[str(copy.remote_id)]
-        if remote.version_id == copy.version_id:
+        remote = self._remote[copy.remote_id]
+        if remote.latest_version_id == copy.version_id:
             return copy.content_hash == bundle.content_hash
-        # This version is not on record. It is a person's, or else ours and its answer
-        # was lost. Only its files tell.
+        # This version is not recorded. Either a person uploaded it, or we did and the
+        # response was lost, so compare its files.
         try:
-            archive = self._api.download(remote)
+            matches = bundle.matches(self._api.download(remote))
         except ApiError:
             return False
-        if not bundle.is_in(archive):
-            return False
-        self._record_version(copy, remote.version_id, bundle)
-        return True
+        if matches:
+            self._save_version(copy, remote.latest_version_id, bundle)
+        return matches
 
     def upload(self, bundle: Bundle) -> None:
-        files = bundle.files(self._ledger.files(bundle.skill))
-        if copy := self.current.get(bundle.skill.slug):
+        """Create the skill, or add a version if it exists, and record the result."""
+        files = bundle.files(self._ledger.blobs(bundle.digests.values()))
+        if copy := self.current.get(bundle.slug):
             self._ledger.check_lease()
             version_id = self._api.add_version(str(copy.remote_id), files)
-            self._record_version(copy, version_id, bundle)
+            self._save_version(copy, version_id, bundle)
         else:
             self._create(bundle, files)
 
     def delete(self, copy: Copy) -> None:
+        """Delete a remote skill, and record that."""
         self._ledger.check_lease()
         self._api.delete(str(copy.remote_id))
-        self._save(copy._replace(deleted=True))
+        self._save(replace(copy, deleted=True))
 
     def _create(self, bundle: Bundle, files: Files) -> None:
-        request = Copy(
-            mark=secrets.token_hex(8),
-            slug=bundle.skill.slug,
-            workspace=self._api.workspace,
-            content_hash=bundle.content_hash,
-        )
+        mark = secrets.token_hex(8)
+        request = Copy(mark, bundle.slug, self._api.workspace, bundle.content_hash)
         self._save(request)
         try:
-            remote = self._api.create(display_name(request), files)
+            remote = self._api.create(_display_name(request), files)
         except ApiError as error:
             if not error.in_doubt:
-                self._ledger.forget_request(request.mark)
-                del self._copies[request.mark]
+                self._ledger.write("delete_request", mark=mark)
+                del self._copies[mark]
             raise
-        created = request._replace(remote_id=remote.id, version_id=remote.version_id)
-        self._make_current(created)
+        created = replace(request, remote_id=remote.id)
+        self._save_version(created, remote.latest_version_id, bundle)
 
-    def _list(self, recorded: list[Copy]) -> dict[str, Remote]:
-        listed = {remote.id: remote for remote in self._api.skills()}
-        # Pages can shift while they are read, so only a 404 proves a skill gone.
+    def _list(self, recorded: list[Copy]) -> dict[str | None, RemoteSkill]:
+        found: dict[str | None, RemoteSkill] = {s.id: s for s in self._api.skills()}
+        # Pages can shift while they are read, so only a 404 proves a skill is gone.
         for copy in recorded:
-            unlisted = self._is_here(copy) and copy.remote_id not in listed
+            unlisted = self._is_here(copy) and copy.remote_id not in found
             if unlisted and (remote := self._api.skill(str(copy.remote_id))):
-                listed[remote.id] = remote
-        return listed
+                found[remote.id] = remote
+        return found
 
-    def _confirm(self, copy: Copy) -> None:
-        remote = self._listed.get(str(copy.remote_id))
+    def _check_record(self, copy: Copy) -> None:
+        remote = self._remote.get(copy.remote_id)
         if not self._is_here(copy):
-            if not remote or remote.display_name != display_name(copy):
-                return  # it is in another workspace, and stays on record
-            # It was recorded under another key of this workspace.
-            copy = copy._replace(workspace=self._api.workspace)
-            self._save(copy)
+            if not remote or remote.display_name != _display_name(copy):
+                return  # it is in another workspace, and its record stays
+            # It is in this workspace, but was recorded under an earlier key.
+            copy = self._save(replace(copy, workspace=self._api.workspace))
         if not remote:
-            self._save(copy._replace(deleted=True))
+            self._save(replace(copy, deleted=True))
         elif copy.slug in self.current:
-            self.superseded.append(copy)
+            self.extra[copy] = "superseded"
         else:
             self.current[copy.slug] = copy
 
-    def _settle_requests(self) -> None:
-        """Find what the requests whose answers never came have created."""
-        oldest_by_name: dict[str, Remote] = {}
-        for remote in self._listed.values():
-            oldest_by_name.setdefault(remote.display_name, remote)
-        fruitless = []
-        for request in self.requests:
-            if created := oldest_by_name.get(display_name(request)):
-                self._claim(request, created)
-            elif self._is_here(request):
-                fruitless.append(request.mark)
-        if fruitless and not self._dry_run:
-            self._ledger.forget_old_requests(fruitless)
-
-    def _claim(self, request: Copy, remote: Remote) -> None:
-        copy = request._replace(workspace=self._api.workspace, remote_id=remote.id)
-        if remote.untouched:
-            copy = copy._replace(version_id=remote.version_id)
-        if copy.slug in self.current:
-            self.duplicates.append(copy)
-        else:
-            self._make_current(copy)
+    def _match_unanswered_requests(self) -> None:
+        # If someone has copied a display name, the oldest skill with it is ours.
+        by_name = {
+            skill.display_name: skill for skill in reversed(self._remote.values())
+        }
+        for request in self.unanswered:
+            remote = by_name.get(_display_name(request))
+            if not remote:
+                if self._is_here(request):
+                    self._ledger.write("delete_old_request", mark=request.mark)
+                continue
+            is_first_version = remote.updated_at == remote.created_at
+            copy = replace(
+                request,
+                workspace=self._api.workspace,
+                remote_id=remote.id,
+                version_id=remote.latest_version_id if is_first_version else None,
+            )
+            if copy.slug in self.current:
+                self.extra[copy] = "duplicate"
+            else:
+                self.current[copy.slug] = self._save(copy)
 
     def _is_here(self, copy: Copy) -> bool:
         return copy.workspace == self._api.workspace
 
-    def _record_version(self, copy: Copy, version_id: str, bundle: Bundle) -> None:
-        updated = copy._replace(version_id=version_id, content_hash=bundle.content_hash)
-        self._make_current(updated)
+    def _save_version(self, copy: Copy, version_id: str, bundle: Bundle) -> None:
+        updated = replace(copy, version_id=version_id, content_hash=bundle.content_hash)
+        self.current[copy.slug] = self._save(updated)
 
-    def _make_current(self, copy: Copy) -> None:
-        self._save(copy)
-        self.current[copy.slug] = copy
-
-    def _save(self, copy: Copy) -> None:
-        if not self._dry_run:
-            self._ledger.save(copy)
+    def _save(self, copy: Copy) -> Copy:
+        self._ledger.save(copy)
         self._copies[copy.mark] = copy
+        return copy
+
+
+def _display_name(copy: Copy) -> str:
+    return f"{copy.slug} [seeder {copy.mark}]"

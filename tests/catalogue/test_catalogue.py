@@ -18,11 +18,6 @@ PNG = b"\x89PNG\r\n\x1a\n\x00\xff"
 
 
 @pytest.fixture
-def app(emptied_app):
-    return emptied_app
-
-
-@pytest.fixture
 def catalogue(app, package):
     refund = skill("refund", tools=["pay/back", "pay/get"], categories=["billing"])
     package.ship(skills=[refund, "triage"], agents=[agent("desk", "triage", "guide")])
@@ -59,7 +54,7 @@ def test_files_come_back_as_stored(catalogue):
     assert catalogue.file("guide", "logo.png") == PNG
     assert catalogue.file("guide", "./references/a.md") == b"Style."
     assert catalogue.file("guide", "SKILL.md").startswith(b"---\nname: guide\n")
-    with pytest.raises(seeder.NotFoundError, match=r"has no file.*gives the paths"):
+    with pytest.raises(seeder.NotFoundError, match=r"has no file.*to see its paths"):
         catalogue.file("refund", "logo.png")
 
 
@@ -130,12 +125,54 @@ def test_a_title_that_a_second_skill_takes_is_ambiguous_at_once(app, catalogue):
         catalogue.get("Title triage")
 
 
-def test_the_index_is_kept_until_an_outline_changes(app, catalogue):
-    listing = catalogue.served.listing()
-    app.edit_skill("refund")
+def test_the_skills_are_read_again_only_after_one_changes(app, catalogue):
+    listing = catalogue._reader.listing()
     app.create_skill("personal")
-    assert catalogue.served.listing() is listing
+    assert catalogue._reader.listing() is listing
+    app.edit_skill("refund")
     assert catalogue.search("refund")[0].instructions == "Edited."
+
+
+def test_every_kind_of_change_shows_in_the_next_get(app, package, catalogue):
+    with seeder.Catalogue(app.url, agent="desk") as desk:
+        app.edit_skill("triage")
+        assert desk.get("triage").instructions == "Edited."
+        app.sql("DELETE FROM skill_tools WHERE ref = 'pay/get'")
+        assert catalogue.get("refund").tools == ["pay/back"]
+        app.seed(package.folder_skill("guide", categories=["yaks"]))
+        assert desk.get("guide").categories == ["yaks"]
+        for change, slug in [
+            ("DELETE FROM plugin_grants WHERE ref = 'guide'", "guide"),
+            (
+                "UPDATE skills SET owner_user_id = 'person' WHERE slug = 'triage'",
+                "triage",
+            ),
+        ]:
+            assert desk.get(slug).slug == slug
+            app.sql(change)
+            with pytest.raises(seeder.NotFoundError):
+                desk.get(slug)
+    assert catalogue.get("refund").slug == "refund"
+    app.delete_skill("refund")
+    with pytest.raises(seeder.NotFoundError):
+        catalogue.get("refund")
+
+
+def test_an_unseeded_skill_is_hidden_as_soon_as_a_second_tenant_exists(
+    app, catalogue, tmp_path
+):
+    app.create_skill("unclaimed", owner=None, origin="catalogue")
+    assert catalogue.get("unclaimed").slug == "unclaimed"
+    app.seed(PackageFolder(tmp_path / "other", "other").ship(skills=["foreign"]))
+    with pytest.raises(seeder.NotFoundError):
+        catalogue.get("unclaimed")
+
+
+def test_changing_a_returned_skill_does_not_affect_later_calls(catalogue):
+    catalogue.get("refund").tools.clear()
+    catalogue.search("refund")[0].categories.clear()
+    refund = catalogue.get("refund")
+    assert (refund.tools, refund.categories) == (["pay/back", "pay/get"], ["billing"])
 
 
 def test_it_follows_a_renamed_tenant_by_every_method(app, package, catalogue):

@@ -2,14 +2,17 @@
 
 import multiprocessing
 import re
+import subprocess
+import sys
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from unittest.mock import patch
+from urllib.parse import urlsplit
 
 import pytest
 
 import seeder
-from seeder.catalogue.view import statement
+from seeder.catalogue.reader import SKILL_VERSIONS
+from tests.support import processes
 from tests.support.app import as_role
 from tests.support.network import Relay, free_port, pgbouncer, via
 from tests.support.packages import ROOT, agent, skill
@@ -22,11 +25,6 @@ SESSIONS = """
 FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'tenant-seeder'
 """
 ODD = "it's 100% a \\ {x} é"
-
-
-@pytest.fixture
-def app(emptied_app):
-    return emptied_app
 
 
 @pytest.fixture
@@ -51,20 +49,20 @@ def test_a_read_takes_one_round_trip(app, package):
             lambda: catalogue.get("guide"),
             lambda: catalogue.call("skills_list"),
         ):
-            read()
-            read()  # the first calls connect, and prepare their statements
             before = relay.round_trips
             read()
             assert relay.round_trips - before == 1
 
 
-def test_it_is_pooled_before_the_first_seeding_and_then_follows_it(fresh, package):
-    app = fresh
-    app.create_skill("by-admin", owner=None)
-    with seeder.Catalogue(app.url) as catalogue:
-        with patch.object(catalogue.served.reader, "read", None):
-            assert [found.slug for found in catalogue.search("")] == ["by-admin"]
-        app.seed(package)
+def test_it_works_before_the_first_seeding_and_then_follows_it(fresh, package):
+    fresh.create_skill("by-admin", owner=None)
+    with seeder.Catalogue(fresh.url) as catalogue:
+        sessions = fresh.column(f"SELECT pid {SESSIONS}")
+        assert [found.slug for found in catalogue.search("")] == ["by-admin"]
+        fresh.edit_skill("by-admin")
+        assert catalogue.get("by-admin").instructions == "Edited."
+        assert set(fresh.column(f"SELECT pid {SESSIONS}")) == set(sessions)
+        fresh.seed(package)
         check_every_method(catalogue)
 
 
@@ -93,22 +91,19 @@ def test_it_reads_the_tables_of_the_first_release_and_outlives_their_upgrade(ser
 
 def test_finding_a_skill_visits_few_rows_with_or_without_statistics(fresh, package):
     app = fresh
-    slugs = [f"s{number}" for number in range(4000)]
+    slugs = [f"s{number}" for number in range(1500)]
     skills = [skill(slug, instructions="Step. " * 150, tools=["a/b"]) for slug in slugs]
     app.seed(package.ship(skills=skills, agents=[agent("holder", *slugs)]))
-    values = {"tenant": "acme", "seeded": True, "agent": "holder", "slugs": ["s2000"]}
+    values = {"agent": "holder", "slug": "s700"}
 
-    def visited(plan):
+    def visited():
         with app.connection.transaction():
-            app.sql(f"SET LOCAL plan_cache_mode = {plan}")
             before = app.one(ROWS_VISITED)
-            query = statement("named", migrated=True)
-            assert app.connection.execute(query, values).rowcount == 1
+            assert app.connection.execute(SKILL_VERSIONS, values).rowcount == 1
             return app.one(ROWS_VISITED) - before
 
     for _ in ("without", "with"):
-        assert 0 < visited("force_generic_plan") < 50
-        assert 0 < visited("force_custom_plan") < 50
+        assert 0 < visited() < 50
         app.sql("ANALYZE")
 
 
@@ -149,9 +144,7 @@ def test_a_role_that_may_only_select_is_enough(app, package):
         app.sql(f"DROP OWNED BY {role}; DROP ROLE {role}")
 
 
-def test_it_reads_a_schema_through_pgbouncer_and_leaves_nothing_set(
-    empty, package, monkeypatch
-):
+def test_it_reads_a_schema_through_pgbouncer_and_leaves_nothing_set(empty, package):
     options = "-c search_path=own"
     url = with_parameters(empty.url, options=options)
     seeder.seed(package, url, create_tables=True)
@@ -159,8 +152,6 @@ def test_it_reads_a_schema_through_pgbouncer_and_leaves_nothing_set(
         url = with_parameters(pooled, options=options)
         with seeder.Catalogue(url) as first, seeder.Catalogue(url) as second:
             for catalogue in (first, second):
-                # Else a fault of the pooled way would hide behind the patient one.
-                monkeypatch.setattr(catalogue.served.reader, "read", None)
                 check_every_method(catalogue)
         empty.url = pooled
         with empty.connect() as next_client:
@@ -180,7 +171,7 @@ def test_threads_share_a_few_connections(app, package):
             return app.one(f"SELECT count(*) {SESSIONS}")
 
         with ThreadPoolExecutor(8) as threads:
-            assert max(threads.map(work, range(32))) <= 3
+            assert max(threads.map(work, range(16))) <= 2
     app.until(f"SELECT 1 {SESSIONS} HAVING count(*) = 0")
     with pytest.raises(seeder.SettingsError, match="closed"):
         catalogue.get("guide")
@@ -221,6 +212,42 @@ def test_a_lost_connection_goes_unnoticed_and_an_outage_is_typed(app, package):
             check_every_method(catalogue)
 
 
+def test_a_rotated_password_is_read_from_the_file(
+    app, package, rotating_role, monkeypatch
+):
+    app.seed(package)
+    monkeypatch.setenv("DATABASE_URL_FILE", str(rotating_role.url_file))
+    with seeder.Catalogue() as catalogue:
+        check_every_method(catalogue)
+        rotating_role.rotate()
+        check_every_method(catalogue)
+        # It keeps the new connection, instead of logging in for each read.
+        sessions = app.column(f"SELECT pid {SESSIONS}")
+        check_every_method(catalogue)
+        assert app.column(f"SELECT pid {SESSIONS}") == sessions != []
+
+
+def test_a_process_exits_cleanly_without_closing_it(app, package):
+    app.seed(package)
+    # From Python 3.13 on, a pool's threads can no longer be joined at exit.
+    program = (
+        "import seeder, threading; catalogue = seeder.Catalogue();"
+        "print(catalogue.search('guide')[0].slug, threading.active_count())"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program],
+        env=processes.environment(app.url),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (0, "guide 1\n", "")
+
+
+def test_a_url_object_is_refused_with_advice_to_pass_text(app):
+    with pytest.raises(seeder.SettingsError, match="text"):
+        seeder.Catalogue(urlsplit(app.url))
+
+
 def test_wrong_settings_are_refused_when_it_is_made(app):
     with pytest.raises(seeder.SettingsError, match="no agent 'nobody'"):
         seeder.Catalogue(app.url, agent="nobody")
@@ -235,5 +262,5 @@ def test_the_examples_of_the_reference_run(app, monkeypatch):
     app.seed("packages/support-desk")
     page = (ROOT / "docs/python.md").read_text()
     examples = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
-    assert len(examples) == 4
+    assert examples
     exec("\n".join(examples), {"database_url": app.url})

@@ -5,17 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seeder
-from seeder.catalogue import text
-from seeder.catalogue.skills import ListedSkill
+from seeder.catalogue import prompt as text
 from seeder.package.model import Skill
 from tests.mcp.clients import listed
 from tests.support import processes
 from tests.support.packages import SUPPORT_DESK, PackageFolder, agent, skill
-
-
-@pytest.fixture
-def app(emptied_app):
-    return emptied_app
 
 
 def inlined(prompt):
@@ -75,7 +69,7 @@ def test_long_summaries_keep_the_index_within_its_budget(app, package):
         )
     )
     prompt = seeder.prompt(app.url, mode="index")
-    assert len(prompt) <= text.INDEX_CHARACTERS
+    assert len(prompt) <= text.MAX_INDEX_CHARACTERS
     assert f"{40 - len(listed(prompt))} more skills" in prompt
 
 
@@ -217,5 +211,5 @@ def test_no_text_of_a_skill_can_forge_a_delimiter(forged):
         for tag in re.findall(r"<\s*(/?\s*skill[\w-]*)", inline, re.IGNORECASE)
     ]
     assert tags == ["skills", "skill", "skill-file", "/skill-file", "/skill", "/skills"]
-    index = text.index([ListedSkill.of(forged, forged, forged, extras)])
+    index = text.index([forger])
     assert index.count("</skills>") == 1 and len(index.splitlines()) == 5

@@ -1,14 +1,9 @@
 import pytest
 
-from seeder.catalogue import reads as usage
+from seeder.catalogue import usage
 from seeder.postgres.connection import Database
 from tests.mcp.clients import connected, http_server, http_transport, serving
 from tests.support.packages import agent, skill
-
-
-@pytest.fixture
-def app(emptied_app):
-    return emptied_app
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +22,7 @@ def seeded(app, package):
 def count(app, *reads):
     with Database(app.url) as database:
         database.write_unlocked(
-            lambda transaction: usage.count(
+            lambda transaction: usage.record(
                 transaction, [usage.Read(*read) for read in reads]
             )
         )

@@ -1,6 +1,7 @@
 """What a model sees, over both transports and in both protocol modes.
 
-The servers outlive the tests, which empty and seed the database under them: so all is read at call time.
+The servers are shared by the tests, which empty and seed the database while they run.
+The other two pairs of a transport and a mode are used in test_serve_operation.py.
 """
 
 import json
@@ -42,16 +43,14 @@ def app(emptied_app, package):
     return emptied_app
 
 
-@pytest.fixture(
-    scope="module", params=["stdio auto", "stdio legacy", "http auto", "http legacy"]
-)
+@pytest.fixture(scope="module", params=["stdio auto", "http legacy"])
 def way(request):
     return dict(zip(("transport", "mode"), request.param.split(), strict=True))
 
 
 @pytest.fixture(scope="module")
 def http_address(shared_app):
-    """By its arguments, one server for both protocol modes."""
+    """Returns the address of a server with these arguments, starting it on first use."""
     with ExitStack() as stack:
 
         @cache

@@ -29,11 +29,6 @@ ALLOW_ORIGIN = "Access-Control-Allow-Origin"
 HTTP = httpx2.Client(trust_env=False, headers={"Connection": "close"})
 
 
-@pytest.fixture
-def app(emptied_app):
-    return emptied_app
-
-
 def ping(server, **headers):
     message = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
     headers |= {"Accept": "application/json, text/event-stream"}
@@ -157,6 +152,20 @@ def test_it_outlives_a_database_restart(package):
                 assert [latecomer.get("triage") for _ in range(8)] == [before] * 8
 
 
+def test_reads_and_counts_follow_a_rotated_password(app, package, rotating_role):
+    app.seed(package.ship(skills=["triage"]))
+    env = {"DATABASE_URL_FILE": str(rotating_role.url_file)}
+    with (
+        http_server(None, env=env) as server,
+        connected(http_transport(server.url)) as model,
+    ):
+        for reads in (1, 2):
+            assert "Shipped." in model.get("triage")
+            app.until("SELECT FROM seeder_usage WHERE reads = %s", reads)
+            rotating_role.rotate()
+    assert "authentication" not in server.result.output
+
+
 def test_a_role_that_may_only_read_is_served_and_told_once(app, package):
     app.seed(package.ship(skills=["triage"]))
     role = f"reader_{uuid.uuid4().hex}"
@@ -191,6 +200,6 @@ def test_neither_a_read_nor_a_boot_waits_for_counting(app, package):
 
 def test_it_serves_and_counts_through_pgbouncer(app, package):
     app.seed(package.ship(skills=["triage"]))
-    with pgbouncer(app.url, pool_size=1) as url, serving(url) as model:
+    with pgbouncer(app.url, pool_size=1) as url, serving(url, mode="legacy") as model:
         assert all("Shipped." in model.get("triage") for _ in range(8))
         app.until("SELECT FROM seeder_usage WHERE reads = 8")

@@ -8,12 +8,17 @@ import pytest
 from seeder.postgres.connection import Database
 from seeder.push import mirror
 from seeder.push.api import Api
-from seeder.push.ledger import Ledger, pushed
+from seeder.push.ledger import Ledger
 from tests.push.fake import KEY, Fake
 from tests.support.shared_database import emptied_app, fresh, shared_app  # noqa: F401
 
 FENCE = Path(__file__).with_name("fence")
 runpy.run_path(str(FENCE / "sitecustomize.py"))
+
+
+@pytest.fixture
+def app(emptied_app):  # noqa: F811
+    return emptied_app
 
 
 @pytest.fixture(autouse=True)
@@ -49,26 +54,36 @@ class Pusher:
     def __init__(self, url):
         self.url, self.warnings, self.waits = url, [], []
 
-    def __call__(self, *agents, url=None, tenant=None, timeout=60, wait=60, **settings):
+    def __call__(
+        self,
+        *agents,
+        url=None,
+        tenant=None,
+        timeout=60,
+        wait=60,
+        prune=False,
+        dry_run=False,
+    ):
         database = Database(url or self.url, wait, self.waits.append)
         with closing(Api(timeout, self.waits.append)) as api, database:
-            return mirror.push(api, Ledger(database, tenant), self, agents, **settings)
+            ledger = Ledger(database, tenant, dry_run)
+            return mirror.push(api, ledger, agents, prune, lambda items, label: items)
 
     def actions(self, *agents, **settings):
         report = self(*agents, **settings)
         return {skill.slug: skill.action for skill in report.skills}
 
-    def warn(self, event, **fields):
+    def warning(self, event, **fields):
         self.warnings.append({"event": event} | fields)
-
-    def progress(self, steps, length, label):
-        return steps
 
 
 @pytest.fixture
 def push(app, monkeypatch):
     monkeypatch.setattr("seeder.push.api.FIRST_PAUSE", 0.001)
-    return Pusher(app.url)
+    monkeypatch.setattr("anthropic._base_client.INITIAL_RETRY_DELAY", 0.001)
+    pusher = Pusher(app.url)
+    monkeypatch.setattr(mirror, "get_logger", lambda: pusher)
+    return pusher
 
 
 @pytest.fixture
@@ -78,15 +93,15 @@ def ship(app, package):
 
 
 @pytest.fixture
-def recorded(app):
-    """Each slug's remote ids, as `list` and `show` read them."""
+def recorded(cli_here):
+    """Returns each slug's remote ids, as `seeder list` shows them."""
 
     def read():
-        with Database(app.url) as database:
-            found = database.read(lambda transaction: pushed(transaction, "acme"))
+        skills = cli_here("list", "--all", "--json").json["skills"]
         return {
-            slug: [copy["remote_id"] for copy in copies]
-            for slug, copies in found.items()
+            skill["slug"]: [copy["remote_id"] for copy in skill["pushed"]]
+            for skill in skills
+            if skill["pushed"]
         }
 
     return read

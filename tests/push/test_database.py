@@ -4,12 +4,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from seeder import DatabaseError, NotReadyError
+from seeder import DatabaseError, NotReadyError, SettingsError
 from seeder.operations.erasure import remove
 from seeder.postgres.connection import Database
 from seeder.push.ledger import Ledger
 from tests.support.network import pgbouncer
 from tests.support.server import with_parameters
+
+
+@pytest.fixture
+def app(fresh):
+    """These tests change the schema, so each needs a database of its own."""
+    return fresh
 
 
 def test_pushes_at_once_through_pgbouncer_create_each_skill_once(app, ship, push, fake):
@@ -47,7 +53,10 @@ def test_erasing_a_tenant_waits_for_a_push_and_takes_only_its_own_records(
     push("agent_a", tenant="beta")
     app.sql("UPDATE seeder_push_copies SET deleted = true WHERE tenant = 'acme'")
     with Database(app.url, wait=0) as database, Database(app.url) as other:
-        with Ledger(other, "beta").leased(), pytest.raises(NotReadyError, match="push"):
+        with (
+            Ledger(other, "beta", dry_run=False).leased(),
+            pytest.raises(NotReadyError, match="push"),
+        ):
             database.write(lambda transaction: remove(transaction, "renamed"))
         database.write(lambda transaction: remove(transaction, "renamed"))
     assert app.column("SELECT tenant FROM seeder_push_copies") == ["beta"]
@@ -66,3 +75,20 @@ def test_nothing_is_uploaded_if_a_trigger_drops_its_record(app, ship, push, fake
     with pytest.raises(DatabaseError, match="seeder_push_copies"):
         push()
     assert not fake.skills
+
+
+def test_tables_from_before_push_existed_are_upgraded_but_not_by_a_dry_run(
+    app, ship, push, recorded
+):
+    ship("one")
+    app.sql("DROP TABLE seeder_push_copies, seeder_push_agents, seeder_push_lease")
+    app.sql("DELETE FROM seeder_migrations WHERE number = 3")
+    assert (push.actions(dry_run=True), recorded()) == ({"one": "create"}, {})
+    assert "seeder_push_copies" not in app.tables()
+    assert push.actions() == {"one": "create"}
+
+
+def test_a_database_that_was_never_seeded_is_refused(push, fake):
+    with pytest.raises(SettingsError, match="seeder run"):
+        push(prune=True)
+    assert not fake.calls

@@ -238,7 +238,7 @@ def test_a_kill_between_upload_and_record_leaves_no_orphan(
 def test_a_boot_passes_during_an_upload_and_a_second_push_waits_its_turn(
     app, ship, push, fake, monkeypatch
 ):
-    monkeypatch.setattr("seeder.push.ledger.LEASE", 4.0)
+    monkeypatch.setattr("seeder.push.ledger.LEASE_SECONDS", 4.0)
     ship("one")
     with ThreadPoolExecutor() as pool:
         with Hold() as hold:
@@ -264,7 +264,7 @@ def test_a_stalled_push_holds_no_transaction_and_gives_way_to_the_next(
     app, ship, push, fake, monkeypatch
 ):
     # No heartbeat comes, as in a frozen process.
-    monkeypatch.setattr("seeder.push.ledger.LEASE", 600.0)
+    monkeypatch.setattr("seeder.push.ledger.LEASE_SECONDS", 600.0)
     ship("one")
     with ThreadPoolExecutor() as pool:
         with Hold() as hold:

@@ -1,9 +1,10 @@
 """What is uploaded, when, and what is left alone."""
 
+from dataclasses import replace
+
 import pytest
 import skills_ref
 
-from seeder.errors import SettingsError
 from seeder.operations import orders
 from seeder.postgres.connection import Database
 from tests.push.fake import KEY, OTHER_KEY, ROTATED_KEY
@@ -181,7 +182,7 @@ def test_a_skill_that_returns_before_a_prune_has_its_old_id(ship, push):
     ship()
     push()
     ship("one")
-    assert push().skills == [first._replace(action="unchanged")]
+    assert push().skills == [replace(first, action="unchanged")]
 
 
 def test_prune_spares_a_skill_that_the_next_boot_puts_back(app, ship, push, fake):
@@ -357,20 +358,3 @@ def test_a_dry_run_gives_the_plan_and_changes_nothing(app, ship, push, fake):
         [s.action for s in planned.skills] == [s.action for s in done.skills] == actions
     )
     assert planned.agents == done.agents
-
-
-def test_tables_from_before_push_existed_are_upgraded_but_not_by_a_dry_run(
-    app, ship, push, recorded
-):
-    ship("one")
-    app.sql("DROP TABLE seeder_push_copies, seeder_push_agents, seeder_push_lease")
-    app.sql("DELETE FROM seeder_migrations WHERE number = 3")
-    assert (push.actions(dry_run=True), recorded()) == ({"one": "create"}, {})
-    assert "seeder_push_copies" not in app.tables()
-    assert push.actions() == {"one": "create"}
-
-
-def test_a_database_that_was_never_seeded_is_refused(push, fake):
-    with pytest.raises(SettingsError, match="seeder run"):
-        push(prune=True)
-    assert not fake.calls

@@ -1,8 +1,67 @@
--- name: search_path
-SELECT current_setting('search_path') AS search_path;
+-- name: use_schema
+-- The seeder's tables are in the same schema as the application's.
+SELECT set_config('search_path', %(schema)s || ', ' || current_setting('search_path'), true);
 
--- name: backend
-SELECT pg_backend_pid() AS pid;
+-- name: skills
+-- The skills that the tenant may use. With an agent, only those granted to it.
+SELECT slug::text, title::text, summary::text, instructions::text, extras,
+       ARRAY(SELECT ref::text FROM skill_tools WHERE skill_id = s.id) AS tools
+FROM ({tenant_skills}) AS s
+WHERE %(agent)s::text IS NULL OR slug::text IN (
+    SELECT ref::text FROM plugin_grants WHERE kind = 'skill' AND agent_id = %(agent)s
+);
 
--- name: settings
-SELECT set_config(key, value, %(local)s) FROM json_each_text(%(settings)s::json);
+-- name: disabled
+-- The tenant's disabled skills. With an agent, only those that it was granted.
+SELECT slug, coalesce(latest.title, slug) AS title
+FROM seeder_skills r
+LEFT JOIN LATERAL (
+    SELECT title FROM seeder_history h
+    WHERE h.slug = r.slug AND h.tenant = r.tenant AND title IS NOT NULL
+    ORDER BY at DESC, id DESC
+    LIMIT 1
+) AS latest ON true
+WHERE r.status = 'disabled' AND r.tenant = %(tenant)s AND (
+    %(agent)s::text IS NULL
+    OR %(agent)s IN (SELECT json_array_elements(saved_grants) ->> 'agent_id')
+);
+
+-- name: tenants_version
+-- Every write gives a row a new xmin, so a hash of the xmins changes whenever a row is
+-- added, changed or deleted. This expression covers the rows that say which tenants
+-- exist. It is part of the next two statements.
+hash_array_extended(ARRAY(
+    SELECT xmin FROM seeder_tenants
+    UNION ALL SELECT xmin FROM deployment_packages
+    UNION ALL SELECT xmin FROM agents WHERE package_id IS NOT NULL
+), 0)
+
+-- name: version
+-- Changes whenever any row that a listing is built from changes.
+SELECT concat_ws(
+    ' ',
+    {tenants_version},
+    hash_array_extended(ARRAY(SELECT xmin FROM skills WHERE owner_user_id IS NULL), 0),
+    hash_array_extended(ARRAY(SELECT xmin FROM seeder_skills), 0),
+    hash_array_extended(ARRAY(SELECT xmin FROM skill_tools), 0),
+    hash_array_extended(ARRAY(
+        SELECT xmin FROM plugin_grants WHERE kind = 'skill' AND agent_id = %(agent)s
+    ), 0)
+) AS version;
+
+-- name: skill_versions
+-- The same for each skill on its own, or for one slug. Checking one slug takes the same
+-- time however many skills there are.
+SELECT slug::text, concat_ws(
+    ' ',
+    {tenants_version},
+    s.xmin,
+    ARRAY(SELECT xmin FROM seeder_skills WHERE slug = s.slug::text),
+    ARRAY(SELECT xmin FROM skill_tools WHERE skill_id = s.id),
+    ARRAY(
+        SELECT xmin FROM plugin_grants
+        WHERE kind = 'skill' AND ref = s.slug AND agent_id = %(agent)s
+    )
+) AS version
+FROM skills s
+WHERE %(slug)s::text IS NULL OR slug = %(slug)s;

@@ -1,5 +1,5 @@
--- name: count
--- In one order, so that two servers cannot deadlock.
+-- name: add_to_totals
+-- The rows are written in a fixed order, so that two servers cannot deadlock.
 INSERT INTO seeder_usage AS u (tenant, slug, reads)
 SELECT tenant, slug, count(*)
 FROM json_to_recordset(%(reads)s) AS r (tenant text, slug text)
@@ -8,7 +8,7 @@ ORDER BY tenant, slug
 ON CONFLICT (tenant, slug) DO UPDATE
 SET reads = u.reads + excluded.reads, last_read = now();
 
--- name: count_runs
+-- name: add_to_runs
 INSERT INTO seeder_usage_runs AS u (run, tenant, agent, slugs)
 SELECT run, tenant, coalesce(agent, ''), array_agg(DISTINCT slug)
 FROM json_to_recordset(%(reads)s) AS r (run text, tenant text, agent text, slug text)
@@ -18,7 +18,7 @@ ORDER BY 1, 2, 3
 ON CONFLICT (run, tenant, agent) DO UPDATE
 SET slugs = ARRAY(SELECT DISTINCT unnest(u.slugs || excluded.slugs)), last_read = now();
 
--- name: forget_runs
+-- name: delete_old_runs
 DELETE FROM seeder_usage_runs
 WHERE last_read < (
     SELECT last_read FROM seeder_usage_runs
@@ -28,7 +28,7 @@ WHERE last_read < (
 );
 
 -- name: totals
--- Counts keep the id that their tenant had at the time.
+-- A count is stored under the id that its tenant had then, so former ids are included.
 SELECT slug, sum(reads)::bigint AS reads, max(last_read) AS last_read
 FROM seeder_usage
 WHERE tenant = %(tenant)s
@@ -36,9 +36,11 @@ WHERE tenant = %(tenant)s
 GROUP BY slug;
 
 -- name: run
+-- The stored agent is '' if the server was started without one.
 SELECT nullif(agent, '') AS agent, slugs
 FROM seeder_usage_runs
 WHERE run = %(run)s
+  AND (%(agent)s::text IS NULL OR agent IN (%(agent)s, ''))
   AND (
       tenant = %(tenant)s
       OR tenant IN (SELECT tenant FROM seeder_tenants WHERE moved_to = %(tenant)s)

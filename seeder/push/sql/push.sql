@@ -12,13 +12,13 @@ SET (workspace, content_hash, remote_id, version_id, deleted) =
     (excluded.workspace, excluded.content_hash, excluded.remote_id, excluded.version_id, excluded.deleted),
     pushed_at = CASE WHEN c.version_id = excluded.version_id THEN c.pushed_at ELSE now() END;
 
--- name: forget_request
+-- name: delete_request
 DELETE FROM seeder_push_copies WHERE mark = %(mark)s AND remote_id IS NULL;
 
--- name: forget_old_requests
--- A request that has made no skill within a day never will.
+-- name: delete_old_request
+-- A create request that has produced no skill within a day never will.
 DELETE FROM seeder_push_copies
-WHERE mark = ANY(%(marks)s::text[]) AND remote_id IS NULL AND pushed_at < now() - interval '1 day';
+WHERE mark = %(mark)s AND remote_id IS NULL AND pushed_at < now() - interval '1 day';
 
 -- name: agents
 SELECT DISTINCT remote_id

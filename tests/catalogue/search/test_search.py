@@ -3,19 +3,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seeder.catalogue.search import SearchIndex
-from seeder.catalogue.skills import ListedSkill
+from seeder.package.model import Skill
 from tests.catalogue.search.judged import REQUESTS, SKILLS, missed
 
 
 @pytest.fixture(scope="module")
 def search():
-    outlines = [
-        ListedSkill.of(each["slug"], each["title"], each["summary"], extras=each)
+    skills = [
+        Skill(each["slug"], each["title"], each["summary"], "", [], each)
         for each in SKILLS
     ]
-    outlines.append(ListedSkill.of("chutti", "छुट्टी का आवेदन", "", {}))
-    index = SearchIndex(sorted(outlines))
-    return lambda query: [found.slug for found in index.search(query, 10, skip=0)]
+    index = SearchIndex([*skills, Skill("chutti", "छुट्टी का आवेदन", "", "", [], {})])
+    return lambda query: [found.slug for found in index.search(query, 10)]
 
 
 def test_the_right_skill_is_in_the_first_five_for_nine_requests_in_ten(search):
@@ -45,7 +44,7 @@ def test_each_skill_is_first_for_its_own_slug_and_title(search):
         ("छुट्टी", "chutti"),
     ],
 )
-def test_forms_fillers_and_scripts_are_forgiven(search, query, slug):
+def test_word_forms_filler_words_and_other_scripts_match(search, query, slug):
     assert search(query)[0] == slug
 
 
@@ -61,5 +60,5 @@ def test_the_engines_operators_are_plain_words(search):
 
 @given(st.text(st.characters(exclude_categories=())))
 def test_any_text_can_be_indexed_and_searched(text):
-    outline = ListedSkill.of("marker", text, text, {"categories": [text]})
-    assert SearchIndex([outline]).search(f"marker {text}", 5, skip=0) == [outline]
+    skill = Skill("marker", text, text, "", [], {"categories": [text]})
+    assert SearchIndex([skill]).search(f"marker {text}", 5) == [skill]
