@@ -183,7 +183,7 @@ class Reader:
 
     def _version(self, statement: str, slug: str | None = None) -> str | None:
         query = SQL["use_schema"] + statement
-        values = {"schema": self._schema, "agent": self.agent, "slug": slug}
+        values = {"schema": self._schema, "slug": slug}
         try:
             rows = self._pool.run(lambda database: database.query(query, **values))
         except DatabaseError:

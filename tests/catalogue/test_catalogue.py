@@ -2,15 +2,12 @@
 
 import json
 import re
-from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import seeder
-from seeder.operations import orders
-from seeder.postgres.connection import Database
 from tests.mcp.clients import listed
 from tests.support.packages import SUPPORT_DESK, PackageFolder, agent, skill
 
@@ -81,8 +78,7 @@ def test_what_is_hidden_is_missing_by_every_method(app, catalogue, tmp_path):
 
 def test_a_disabled_skill_has_an_error_of_its_own(app, catalogue):
     assert found(catalogue, "refund") == ["refund"]
-    with Database(app.url) as database:
-        database.write(partial(orders.disable, tenant="acme", slug="refund"))
+    app.command("disable", "refund")
     with pytest.raises(seeder.DisabledError, match="must not be followed"):
         catalogue.get("refund")
     assert "must not be followed" in catalogue.call("skill_get", {"skill": "refund"})

@@ -4,7 +4,6 @@ import json
 import os
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
-from urllib.parse import urlsplit
 
 import httpx2
 from anyio.from_thread import start_blocking_portal
@@ -104,29 +103,3 @@ class Model(Blocking):
 
 def listed(text):
     return [line.split()[1] for line in text.splitlines() if line.startswith("- ")]
-
-
-def raw_call(address, **arguments):
-    """The bytes of an HTTP request that calls skill_get."""
-    meta = {
-        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-        "io.modelcontextprotocol/clientCapabilities": {},
-    }
-    call = {"name": "skill_get", "arguments": arguments, "_meta": meta}
-    body = json.dumps(
-        {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
-    )
-    lines = [
-        "POST /mcp HTTP/1.1",
-        f"Host: {urlsplit(address).netloc}",
-        f"Authorization: Bearer {TOKEN}",
-        "Accept: application/json, text/event-stream",
-        "Content-Type: application/json",
-        f"Content-Length: {len(body)}",
-        "MCP-Protocol-Version: 2026-07-28",
-        "Mcp-Method: tools/call",
-        "Mcp-Name: skill_get",
-        "",
-        body,
-    ]
-    return "\r\n".join(lines).encode()

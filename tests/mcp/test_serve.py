@@ -13,8 +13,6 @@ from functools import cache, partial
 import pytest
 from mcp.shared.exceptions import MCPError
 
-from seeder.operations import orders
-from seeder.postgres.connection import Database
 from tests.mcp.clients import (
     connected,
     http_server,
@@ -84,11 +82,6 @@ def model(app, models):
 @pytest.fixture
 def desk(app, models):
     return models("--agent", "desk", "--run", "run-1")
-
-
-def switch(app, action, slug):
-    with Database(app.url) as database:
-        database.write(partial(action, tenant="acme", slug=slug))
 
 
 def error_of(call, *arguments):
@@ -274,8 +267,8 @@ def test_a_hidden_skill_answers_as_a_missing_one(app, tmp_path, model, desk):
 
 
 def test_a_disabled_skill_warns_only_those_who_could_see_it(app, model, desk):
-    switch(app, orders.disable, "refund")
-    switch(app, orders.disable, "guide")
+    app.command("disable", "refund")
+    app.command("disable", "guide")
     warnings = [
         *refusals(model, "refund"),
         *refusals(desk, "guide"),
@@ -285,7 +278,7 @@ def test_a_disabled_skill_warns_only_those_who_could_see_it(app, model, desk):
     assert refusals(desk, "refund") == refusals(desk, "missing")
     assert "There is no skill" in desk.refusal("Große Rückzahlung")
     assert offered(model) == ["triage"]
-    switch(app, orders.enable, "guide")
+    app.command("enable", "guide")
     assert "Shipped." in desk.get("guide")
 
 

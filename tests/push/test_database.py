@@ -4,8 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from seeder import DatabaseError, NotReadyError, SettingsError
-from seeder.operations.erasure import remove
+from seeder import DatabaseError, SettingsError
 from seeder.postgres.connection import Database
 from seeder.push.ledger import Ledger
 from tests.support.network import pgbouncer
@@ -42,7 +41,7 @@ def test_the_records_are_kept_in_the_applications_schema(app, ship, push, fake):
 
 
 def test_erasing_a_tenant_waits_for_a_push_and_takes_only_its_own_records(
-    app, package, ship, push, fake
+    app, package, ship, push, fake, cli_here
 ):
     fake.add_agent()
     ship("one")
@@ -52,13 +51,13 @@ def test_erasing_a_tenant_waits_for_a_push_and_takes_only_its_own_records(
     ship("two")
     push("agent_a", tenant="beta")
     app.sql("UPDATE seeder_push_copies SET deleted = true WHERE tenant = 'acme'")
-    with Database(app.url, wait=0) as database, Database(app.url) as other:
-        with (
-            Ledger(other, "beta", dry_run=False).leased(),
-            pytest.raises(NotReadyError, match="push"),
-        ):
-            database.write(lambda transaction: remove(transaction, "renamed"))
-        database.write(lambda transaction: remove(transaction, "renamed"))
+    remove = ["remove", "--tenant", "renamed", "--yes", "--wait", "0"]
+    with (
+        Database(app.url) as database,
+        Ledger(database, "beta", dry_run=False).leased(),
+    ):
+        assert "push" in cli_here(*remove, code=5).stderr
+    cli_here(*remove)
     assert app.column("SELECT tenant FROM seeder_push_copies") == ["beta"]
     assert app.column("SELECT tenant FROM seeder_push_agents") == ["beta"]
     assert not app.sql("TABLE seeder_push_lease")

@@ -5,16 +5,9 @@ from dataclasses import replace
 import pytest
 import skills_ref
 
-from seeder.operations import orders
-from seeder.postgres.connection import Database
 from tests.push.fake import KEY, OTHER_KEY, ROTATED_KEY
 from tests.push.faults import after, refuse
 from tests.support.packages import SUPPORT_DESK, skill
-
-
-def disable(app, slug):
-    with Database(app.url) as database:
-        database.write(lambda transaction: orders.disable(transaction, "acme", slug))
 
 
 def test_every_skill_arrives_valid_by_the_specification(app, push, fake, tmp_path):
@@ -79,7 +72,7 @@ def test_an_administrators_skill_is_pushed_with_their_text_and_never_pruned(
     assert push.actions(prune=True) == {"one": "unchanged"}
     assert b"By the administrator." in fake.named("one").files["one/SKILL.md"]
     assert fake.attached() == ["one"]
-    disable(app, "one")
+    app.command("disable", "one")
     assert push.actions(prune=True) == {"one": "delete"}
 
 
@@ -164,7 +157,7 @@ def test_retired_and_disabled_skills_are_deleted_only_with_prune(
     ship("live", "off", "old")
     push()
     ship("live", "off")
-    disable(app, "off")
+    app.command("disable", "off")
     assert push.actions() == {"live": "unchanged", "off": "keep", "old": "keep"}
     assert fake.names() == ["live", "off", "old"]
     assert push.actions(prune=True) == {

@@ -37,16 +37,15 @@ hash_array_extended(ARRAY(
 ), 0)
 
 -- name: version
--- Changes whenever any row that a listing is built from changes.
+-- Changes whenever any row that a listing is built from changes. It must cover every
+-- table that `skills`, including its `tenant_skills`, and `disabled` depend on.
 SELECT concat_ws(
     ' ',
     {tenants_version},
     hash_array_extended(ARRAY(SELECT xmin FROM skills WHERE owner_user_id IS NULL), 0),
     hash_array_extended(ARRAY(SELECT xmin FROM seeder_skills), 0),
     hash_array_extended(ARRAY(SELECT xmin FROM skill_tools), 0),
-    hash_array_extended(ARRAY(
-        SELECT xmin FROM plugin_grants WHERE kind = 'skill' AND agent_id = %(agent)s
-    ), 0)
+    hash_array_extended(ARRAY(SELECT xmin FROM plugin_grants WHERE kind = 'skill'), 0)
 ) AS version;
 
 -- name: skill_versions
@@ -58,10 +57,7 @@ SELECT slug::text, concat_ws(
     s.xmin,
     ARRAY(SELECT xmin FROM seeder_skills WHERE slug = s.slug::text),
     ARRAY(SELECT xmin FROM skill_tools WHERE skill_id = s.id),
-    ARRAY(
-        SELECT xmin FROM plugin_grants
-        WHERE kind = 'skill' AND ref = s.slug AND agent_id = %(agent)s
-    )
+    ARRAY(SELECT xmin FROM plugin_grants WHERE kind = 'skill' AND ref = s.slug)
 ) AS version
 FROM skills s
 WHERE %(slug)s::text IS NULL OR slug = %(slug)s;

@@ -1,5 +1,0 @@
-"""Moved to tests.catalogue.search.judged."""
-
-from tests.catalogue.search.judged import REQUESTS, SKILLS, missed
-
-__all__ = ["REQUESTS", "SKILLS", "missed"]
