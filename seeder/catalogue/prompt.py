@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from seeder.catalogue.skills import as_text, digests_of
 from seeder.package.model import Skill
-from seeder.package.skill_md import body_of
+from seeder.package.reading.skill_md import body_of
 from seeder.text import counted, one_line
 
 MAX_INDEX_SKILLS = 40

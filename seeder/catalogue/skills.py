@@ -1,10 +1,10 @@
 """A skill in the form in which it is served. This module uses no database."""
 
 from seeder.catalogue.errors import DamagedError
-from seeder.package.document import YES
 from seeder.package.model import Extras, Skill
-from seeder.package.render import spec_skill_md
-from seeder.package.skill_md import BY_HAND_ONLY
+from seeder.package.reading.document import YES
+from seeder.package.reading.skill_md import BY_HAND_ONLY
+from seeder.package.render import render_skill_md, spec_frontmatter
 
 SKILL_MD = "SKILL.md"
 
@@ -47,7 +47,7 @@ def digests_of(skill: Skill) -> dict[str, str]:
 def skill_md(skill: Skill) -> bytes:
     """Return a SKILL.md for the skill that meets the Agent Skills specification."""
     try:
-        return spec_skill_md(skill).encode()
+        return render_skill_md(skill, spec_frontmatter(skill)).encode()
     except (ValueError, TypeError, LookupError, AttributeError):
         raise DamagedError(skill.slug) from None
 

@@ -7,7 +7,7 @@ from mcp.extensions.skills.catalog import SkillCatalog
 from skills_ref import read_properties, validate
 
 from seeder.package.model import Skill
-from seeder.package.render import spec_frontmatter, spec_name, spec_skill_md
+from seeder.package.render import render_skill_md, spec_frontmatter, spec_name
 
 AWKWARD = [
     *(
@@ -106,7 +106,7 @@ def folder(tmp_path_factory):
 def test_any_stored_skill_gives_a_valid_skill_md(folder, skill):
     name, skill_md, front = (
         spec_name(skill.slug),
-        spec_skill_md(skill),
+        render_skill_md(skill, spec_frontmatter(skill)),
         spec_frontmatter(skill),
     )
     (folder / name).mkdir(exist_ok=True)
@@ -135,5 +135,5 @@ def test_allowed_tools_are_never_cut_short():
 def test_a_metadata_key_is_never_written_in_the_explicit_form(length, kept):
     metadata = {"表" * length: "x"}
     skill = Skill("a", "A", "A.", "A.", [], {"frontmatter": {"metadata": metadata}})
-    assert "? " not in spec_skill_md(skill)
-    assert ("表" in spec_skill_md(skill)) == kept
+    assert "? " not in render_skill_md(skill, spec_frontmatter(skill))
+    assert ("表" in render_skill_md(skill, spec_frontmatter(skill))) == kept
