@@ -73,7 +73,8 @@ def milliseconds(work):
 
 def measure(url, skills, rounds):
     """Return the median milliseconds of each case."""
-    times = defaultdict(list)
+    warm = defaultdict(list)
+    after_edit = defaultdict(list)
     with (
         psycopg.connect(url, autocommit=True) as bare,
         seeder.Catalogue(url, agent="holder") as catalogue,
@@ -81,11 +82,12 @@ def measure(url, skills, rounds):
         bare.execute("VACUUM ANALYZE")
         calls = cases(catalogue, bare, skills)
         for number in range(rounds):
-            bare.execute(EDIT, [str(number)])
-            times["search, after an edit"].append(milliseconds(calls["search"]))
+            for name in ("get", "search"):
+                bare.execute(EDIT, [f"{name} {number}"])
+                after_edit[f"{name}, after an edit"].append(milliseconds(calls[name]))
             for name, call in calls.items():
-                times[name] += [milliseconds(call) for _ in range(CALLS)]
-    return {name: median(times[name]) for name in [*calls, "search, after an edit"]}
+                warm[name] += [milliseconds(call) for _ in range(CALLS)]
+    return {name: median(times) for name, times in (warm | after_edit).items()}
 
 
 def run(server, folder, options):
