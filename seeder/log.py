@@ -16,8 +16,6 @@ from seeder.text import one_line, printable, without_passwords
 if TYPE_CHECKING:
     from structlog.typing import FilteringBoundLogger, Processor
 
-Log = Any  # delivery/serve still imports this name
-
 _LEVEL_COLOURS = {"info": "green", "warning": "yellow", "error": "red"}
 
 # Not a context variable, because the threads that a command starts must see it too.

@@ -31,7 +31,6 @@ class Listed:
     module: str  # in seeder.cli; imported only when this command is wanted
     summary: str
     long_running: bool = False
-    if_not_installed: str = ""  # the message, for a command that needs an extra
 
 
 SECTIONS = {
@@ -63,22 +62,13 @@ SECTIONS = {
     ],
     "Give skills to models": [
         Listed("prompt", "deliver", "Print the skills as text for a system prompt."),
-        Listed(
-            "serve",
-            "serve",
-            "Serve the skills over MCP.",
-            long_running=True,
-            if_not_installed="serve needs the MCP SDK; "
-            "run: pip install 'tenant-seeder[mcp]'",
-        ),
+        Listed("serve", "deliver", "Serve the skills over MCP.", long_running=True),
         Listed("usage", "deliver", "Show which skills models have read."),
         Listed(
             "push",
             "push",
             "Mirror the catalogue to Anthropic's Skills API.",
             long_running=True,
-            if_not_installed="push needs Anthropic's SDK: "
-            "pip install 'tenant-seeder[anthropic]'",
         ),
     ],
     "Set up": [
@@ -139,12 +129,7 @@ def _module_of(listed: Listed) -> str:
 
 
 def _load(listed: Listed) -> click.Command:
-    try:
-        module = import_module(f"seeder.cli.{_module_of(listed)}")
-    except ImportError:
-        if listed.if_not_installed:
-            raise SettingsError(listed.if_not_installed) from None
-        raise
+    module = import_module(f"seeder.cli.{_module_of(listed)}")
     if listed.long_running:
         gc.freeze()  # the objects that imports created live until exit
         gc.enable()

@@ -95,8 +95,8 @@ def test_every_line_of_a_run_names_the_tenant_release_and_revision(
         }
 
 
-def test_a_refused_package_is_logged_with_its_tenant(package):
-    refused = run_here("run", package.ship(skills=["Not Fine"]), *LABELS, code=3)
+def test_a_refused_package_is_logged_with_its_tenant(cli_here, package):
+    refused = cli_here("run", package.ship(skills=["Not Fine"]), *LABELS, code=3)
     assert labels_logged(refused) == {"package_error": ("acme", 7, "4f2a9c1")}
 
 
