@@ -1,7 +1,9 @@
 """Turn a `Source` into a valid `Package`: parse each layer, merge them, and check."""
 
+import gc
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import islice
 
 from seeder.errors import SettingsError
@@ -40,6 +42,19 @@ def validate(
     return load(read_source(package, tenant, skills_only))
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Parsing makes many objects and no cycles. Collecting would double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def load(source: Source, unset_ok: bool = False, no_tenant_ok: bool = False) -> Package:
     """Parse and check a source, and return its package. Raises `PackageError`.
 

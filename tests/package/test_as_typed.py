@@ -365,6 +365,9 @@ def test_an_emoji_is_read_as_json_writes_it(package, typed, expected):
     "typed, cause",
     [
         (r'"\ud83d"', "only half of a character"),
+        ("[&a x, &a y]", "has this name too"),
+        ("&a [*a]", "nesting is past the limit"),
+        ("! Read.", "as a tag"),
         ("&a:b Read.", "an anchor's name may hold only"),
         ("&drive.tools Read.", "an anchor's name may hold only"),
     ],

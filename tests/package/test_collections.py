@@ -1,6 +1,7 @@
 """Public skill collections, in the shapes in which they are published."""
 
 import os
+import re
 
 import pytest
 
@@ -219,3 +220,115 @@ def test_a_line_to_paste_names_no_variable(package, collection, problems):
     paste(package, warning)
     valid = seeder.validate(package)
     assert (valid.skills.keys(), valid.warnings) == ({"name"}, ())
+
+
+def test_each_of_many_skills_with_one_name_gets_its_own_line(
+    package, collection, problems
+):
+    for path in ("a/status", "b/status", "c/status", "d/status", "e/status-3"):
+        collection(path, body=path)
+    package.folder_skill("status-2")
+    for problem in problems():
+        paste(package, problem)
+    skills = seeder.validate(package).skills
+    assert len(skills) == len({each.instructions for each in skills.values()}) == 6
+
+
+@pytest.mark.parametrize("folder", [".curated", ".curated/office"])
+@pytest.mark.parametrize("entry", ["v/skills", "v/skills/*", "v/skills/**/SKILL.md"])
+def test_skills_that_move_to_a_hidden_folder_are_not_retired(
+    package, problems, entry, folder
+):
+    package.write("seeder.yaml", f'include:\n  - "{entry}"\n')
+    for slug in ("one", "two"):
+        package.folder_skill(slug, root=f"v/skills/{folder}")
+    (problem,) = problems()
+    assert problem.startswith("seeder.yaml:2:5: error:")
+    assert problem.endswith(f'- "./v/skills/{folder}/*/SKILL.md"')
+    paste(package, problem)
+    assert seeder.validate(package).skills.keys() == {"one", "two"}
+
+
+def test_skills_that_move_into_a_category_are_not_retired(package, problems):
+    package.write("seeder.yaml", "include:\n  - v/skills\n")
+    package.folder_skill("one", root="v/skills/office")
+    paste(package, problems()[0])
+    assert seeder.validate(package).skills.keys() == {"one"}
+
+
+def test_hidden_skills_can_be_excluded_instead(package):
+    package.write("seeder.yaml", "include: v/skills\nexclude: .drafts")
+    package.folder_skill("one", root="v/skills/.drafts")
+    valid = seeder.validate(package)
+    assert (valid.skills, valid.warnings) == ({}, ())
+
+
+def test_a_new_skill_md_at_the_start_of_a_glob_is_refused(package, problems):
+    package.write("seeder.yaml", "include: kit/**/SKILL.md")
+    package.folder_skill("one", root="kit").folder_skill("two", root="kit/more")
+    package.folder_skill("kit", root=".")
+    (problem,) = problems()
+    as_one, as_many = re.findall('"[^"]+"', problem)
+    package.write("seeder.yaml", f"include: {as_one}")
+    assert seeder.validate(package).skills.keys() == {"kit"}
+    package.write("seeder.yaml", f"include: {as_many}")
+    assert seeder.validate(package).skills.keys() == {"one", "two"}
+
+
+@pytest.mark.parametrize("entry", ["v/kit", "v/**/SKILL.md"])
+def test_a_skill_stays_when_a_new_skill_md_above_it_swallows_it(package, entry):
+    package.write("seeder.yaml", f"include: {entry}").folder_skill("one", root="v/kit")
+    origin = seeder.validate(package).skills["one"].origin
+    after = seeder.validate(package.folder_skill("kit", root="v"))
+    assert after.skills.keys() == {"kit"}
+    assert "lies inside another skill" in after.presence.why_skill_stays("one", origin)
+
+    package.write("seeder.yaml", "include: v/kit/SKILL.md")
+    assert seeder.validate(package).presence.why_skill_stays("one", origin) is None
+
+
+def test_a_prefix_keeps_two_collections_apart(package):
+    package.folder_skill(
+        "status", "Sales.", root="vendor/sales/a", former_slugs="state"
+    )
+    package.folder_skill("status", "Ops.", root="vendor/ops")
+    package.folder_skill("quote", root="vendor/sales")
+    package.write(
+        "seeder.yaml",
+        "include:\n- vendor/**\n- {path: vendor/sales/**/SKILL.md, prefix: sales-}\n"
+        "- {path: vendor/sales/quote, as: offer}",
+    )
+    valid = seeder.validate(
+        package.ship(skills=[{"slug": "sales-status", "title": "Ours"}])
+    )
+    assert (valid.skills.keys(), valid.warnings) == (
+        {"status", "sales-status", "offer"},
+        (),
+    )
+    sales = valid.skills["sales-status"]
+    assert (sales.title, sales.instructions) == ("Ours", "Sales.")
+    assert sales.former_slugs == ("sales-state",)
+    origins = valid.as_json()["origins"]["skills"]["sales-status"]
+    assert origins["summary"]["file"].endswith("vendor/sales/a/status/SKILL.md")
+
+
+def test_a_prefixed_name_that_is_too_long_is_cut_and_reported(package, problems):
+    package.folder_skill("x" * 40, root="vendor")
+    package.write("seeder.yaml", "include:\n  - {path: ./vendor, prefix: sales-}\n")
+    (warning,) = problems(refused=False)
+    paste(package, warning)
+    valid = seeder.validate(package)
+    assert (valid.skills.keys(), valid.warnings) == ({"sales-" + "x" * 34}, ())
+
+
+@pytest.mark.parametrize(
+    "entry, cause",
+    [
+        ("{path: ./v}", "must have 'as' or 'prefix'"),
+        ("{path: ./v, prefix: Sales_}", "is not a valid prefix"),
+    ],
+)
+def test_an_unclear_include_is_refused(package, problems, entry, cause):
+    package.write("seeder.yaml", f"include: [{entry}]")
+    (problem,) = problems()
+    assert cause in problem

@@ -7,6 +7,8 @@ import pytest
 import yaml
 
 import seeder
+from seeder.package.load import read_requests
+from seeder.package.model import LeftOut
 from seeder.package.source import read_source
 from tests.support.packages import ROOT, SUPPORT_DESK, agent, channel
 
@@ -174,3 +176,49 @@ def test_an_agent_that_is_left_out_may_be_unfinished(package, problems):
     assert "'name' is missing" in no_name and "no skill 'unshipped'" in no_skill
     valid = seeder.validate(package)
     assert (valid.left_out.keys(), valid.channels["room"].agents) == ({"far"}, [])
+
+
+def test_an_agent_that_is_left_out_says_why(package):
+    agents = [
+        agent("far", endpoint="${URL:-}"),
+        agent("blank", endpoint=""),
+        agent("off", enabled=False),
+    ]
+    left_out = seeder.validate(package.ship(agents=agents)).left_out_agents
+    assert left_out == {
+        "far": LeftOut(switched_off=False, variables=("URL",)),
+        "blank": LeftOut(switched_off=False),
+        "off": LeftOut(switched_off=True),
+    }
+    assert (
+        left_out["far"].reason == "its endpoint is blank, because URL is unset or empty"
+    )
+
+
+def test_lint_settings_are_inherited_and_checked(package, upstream, problems):
+    upstream.write("seeder.yaml", "lint: {ignore: overlap}")
+    settings = 'extends: ../upstream\nlint: {ignore: ["unused-skill:one"]}'
+    valid = seeder.validate(package.write("seeder.yaml", settings))
+    assert valid.lint_ignore == {"overlap", "unused-skill:one"}
+    upstream.write("seeder.yaml", "lint: {ignore: [overlaps]}")
+    assert "'overlaps' is not a rule" in problems()[0]
+
+
+def test_requests_are_read_with_their_places(package):
+    assert read_requests(read_source(package)) == []
+    package.write(
+        "requests.yml", "requests:\n- ask: Is it ${DUE}?\n  skill: one\n  agent: bot"
+    )
+    (request,) = read_requests(read_source(package))
+    assert request == {"ask": "Is it ${DUE}?", "skill": "one", "agent": "bot"}
+    assert request.at("skill").line == 3
+
+
+def test_a_broken_requests_file_is_refused_by_lint_alone(package):
+    before = seeder.validate(package)
+    package.write("requests.yaml", "requests:\n- ask: Help")
+    assert seeder.validate(package) == before
+    with pytest.raises(
+        seeder.PackageError, match=r"requests\.yaml:2:3: error: 'skill' is missing"
+    ):
+        read_requests(read_source(package))

@@ -364,9 +364,10 @@ def test_the_examples_in_the_docs_are_the_package_that_they_describe(package):
         package.write(header.split()[1], content)
     valid = seeder.validate(package.path / "fork")
     assert (valid.tenant, valid.warnings) == ("acme", ())
-    assert valid.grants == {("issue-refund", "front-desk"), ("fill-pdf", "front-desk")}
+    assert valid.skills.keys() == {"issue-refund", "office-fill-pdf"}
     refund = valid.skills["issue-refund"]
     assert refund.tools == ["billing/get_order", "erp/credit_note"]
+    assert refund.instructions.endswith("refund it.\n\nAbove 200 EUR, ask finance.")
 
 
 def rows(package):

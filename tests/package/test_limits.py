@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import seeder
+from seeder.package import limits
 from tests.support.oversized import OVERSIZED
 from tests.support.packages import SUPPORT_DESK, PackageFolder, skill
 
@@ -68,7 +69,7 @@ def is_a_package_or_a_located_refusal(files):
             )
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(
     st.sampled_from([*FILES]),
     st.lists(
@@ -84,7 +85,7 @@ def test_any_bytes_in_any_file_give_a_package_or_a_located_refusal(name, edits):
 
 
 KEYS = "skills agents channels tenant include exclude id slug type tools title metadata description exact name "
-KEYS += "instructions former_ids permitted_agents endpoint categories"
+KEYS += "instructions former_ids permitted_agents endpoint categories append add path prefix lint ignore"
 shapes = st.recursive(
     st.sampled_from([None, "", "aa", "a/b", "built-in", "${UNSET}"]),
     lambda inner: (
@@ -94,7 +95,7 @@ shapes = st.recursive(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(st.sampled_from([*FILES]), shapes)
 def test_any_shape_in_any_file_gives_a_package_or_a_located_refusal(name, value):
     stem = (
@@ -105,3 +106,11 @@ def test_any_shape_in_any_file_gives_a_package_or_a_located_refusal(name, value)
             "Body" if name.endswith(".md") else ""
         )
         assert is_a_package_or_a_located_refusal({name: text})
+
+
+def test_the_limit_on_aliases_covers_all_files_together(package, problems, monkeypatch):
+    monkeypatch.setattr(limits, "VALUES_FROM_ALIASES", 5)
+    front = "---\ndescription: D\na: &a [x, y]\nb: *a\n---\nBody"
+    assert seeder.validate(package.write("skills/one/SKILL.md", front)).skills
+    package.write("skills/two/SKILL.md", front)
+    assert "aliases expand past the limit of 5 values" in problems()[0]

@@ -1,4 +1,4 @@
-"""Absence is no order: each test loads a package, breaks it, and asks again."""
+"""Missing files never delete data. Each test loads a package, breaks it, and asks again."""
 
 import shutil
 
@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 import seeder
-from seeder.package.origin import Presence
-from tests.support.packages import agent, channel
+from seeder.package.origin import Origin, Presence
+from tests.support.packages import ROOT, PackageFolder, agent, channel
 
 
 def delete(path):
@@ -93,11 +93,9 @@ def test_only_a_skill_whose_source_is_absent_is_kept(
     after = seeder.validate(package)
 
     gone = [each for slug, each in before.skills.items() if slug not in after.skills]
-    why = after.presence.why_skill_is_kept
+    why = after.presence.why_skill_stays
     assert gone and after.checksum != before.checksum
-    assert {
-        each.slug for each in gone if why(each.slug, each.source, each.home)
-    } == kept
+    assert {each.slug for each in gone if why(each.slug, each.origin)} == kept
 
 
 @pytest.mark.parametrize(
@@ -122,7 +120,7 @@ def test_only_an_agent_whose_source_is_absent_keeps_its_grants(
     change(layer.path / path)
     after = seeder.validate(package)
     (gone,) = before.agents.keys() - after.agents.keys()
-    reason = after.presence.why_grants_are_kept(gone, before.agents[gone].home)
+    reason = after.presence.why_grants_stay(before.agents[gone].origin)
     assert bool(reason) == kept
 
 
@@ -132,7 +130,7 @@ def test_a_lost_extends_keeps_the_lower_layers_skills(package, upstream):
 
     def reason(settings):
         presence = seeder.validate(package.write("seeder.yaml", settings)).presence
-        return presence.why_skill_is_kept("one", one.source, one.home)
+        return presence.why_skill_stays("one", one.origin)
 
     assert reason("") == (
         "seeder.yaml or its 'extends' is missing or blank; "
@@ -141,23 +139,51 @@ def test_a_lost_extends_keeps_the_lower_layers_skills(package, upstream):
     assert reason("extends: []") is None
 
 
-def test_homes_are_blank_in_plain_cases(package):
-    package.ship(skills=["one"], agents=[agent("bot")]).folder_skill("two")
+def test_origins_are_stored_as_version_0_2_stored_them(package, upstream):
+    for layer, name in ((package, "top"), (upstream, "low")):
+        layer.ship(skills=[f"{name}-listed"], agents=[agent(f"{name}-listed")])
+        layer.folder_skill(f"{name}-own").folder_skill(f"{name}-in", root="vendor")
+        layer.write("agents/a.yaml", yaml.safe_dump(agent(f"{name}-file")))
+    upstream.write("seeder.yaml", "include: ./vendor")
+    package.write("seeder.yaml", "extends: ../upstream\ninclude: ./vendor")
     valid = seeder.validate(package)
-    entries = [*valid.skills.values(), *valid.agents.values()]
-    assert [each.home for each in entries] == ["", "", ""]
-    assert valid.presence.patch_files == ()
+
+    skills = {slug: each.origin.to_stored() for slug, each in valid.skills.items()}
+    assert {slug: (each.source, each.home) for slug, each in skills.items()} == {
+        "top-listed": ("skills.yaml", ""),
+        "top-own": ("skills/", ""),
+        "top-in": ("seeder.yaml", "include vendor/top-in/"),
+        "low-listed": ("skills.yaml", "extends ../upstream > skills.yaml"),
+        "low-own": ("skills/", "extends ../upstream > skills/low-own/"),
+        "low-in": ("seeder.yaml", "extends ../upstream > include vendor/low-in/"),
+    }
+    homes = {name: each.origin.to_stored().home for name, each in valid.agents.items()}
+    assert homes == {
+        "top-listed": "",
+        "top-file": "agents/a.yaml",
+        "low-listed": "extends ../upstream > agents.yaml",
+        "low-file": "extends ../upstream > agents/a.yaml",
+    }
+    assert [origin.to_stored().patch_file for origin in valid.presence.patched] == [
+        "brand.yaml"
+    ]
+
+    for slug, stored in skills.items():
+        origin = valid.skills[slug].origin
+        assert Origin.from_stored(stored.home, stored.source, slug) == origin
+        assert Origin.from_stored(stored.patch_file) == origin
+    for name, home in homes.items():
+        assert Origin.from_stored(home, "agents.yaml") == valid.agents[name].origin
 
 
-def test_an_included_skill_with_no_home_on_record_is_kept_by_any_empty_include(package):
+def test_an_included_skill_from_version_0_1_is_kept_by_any_empty_include(package):
     package.folder_skill("one", root="vendor").write("seeder.yaml", "include: ./vendor")
-    why = seeder.validate(package).presence.why_skill_is_kept
-    assert why("old", "seeder.yaml", "") is None
+    unknown = Origin.from_stored("", "seeder.yaml", "old")
+    why = seeder.validate(package).presence.why_skill_stays
+    assert why("old", unknown) is None
     empty(package.path / "vendor")
     valid = seeder.validate(package)
-    assert "vendor is empty" in valid.presence.why_skill_is_kept(
-        "old", "seeder.yaml", ""
-    )
+    assert "vendor is empty" in valid.presence.why_skill_stays("old", unknown)
     assert "is a submodule not checked out?" in valid.warnings[0].message
 
 
@@ -186,34 +212,91 @@ def test_a_file_that_held_patches_must_not_go_missing(
     package.write("agents/bot.yaml", "{id: bot, enabled: false}")
     package.write("agents/README.md", "")
     before = seeder.validate(package).presence
-    assert before.lost_patches(before.patch_files) == []
+    assert before.lost_patch_errors(before.patched) == []
 
     change(package.path / path)
-    lost = seeder.validate(package).presence.lost_patches(before.patch_files)
+    lost = seeder.validate(package).presence.lost_patch_errors(before.patched)
     assert [problem.file.startswith(path) for problem in lost] == [True] * refused
 
 
 def test_the_advice_on_a_lost_agent_patch_works(package, upstream):
     upstream.ship(agents=[agent("bot")])
     package.write("agents/bot.yaml", "{id: bot, enabled: false}")
-    patch_files = seeder.validate(package).presence.patch_files
+    patch_files = seeder.validate(package).presence.patched
     delete(package.path / "agents")
-    (problem,) = seeder.validate(package).presence.lost_patches(patch_files)
+    (problem,) = seeder.validate(package).presence.lost_patch_errors(patch_files)
     assert "'agents: []' in it" in problem.message
     package.write(problem.file, "agents: []")
-    assert seeder.validate(package).presence.lost_patches(patch_files) == []
+    assert seeder.validate(package).presence.lost_patch_errors(patch_files) == []
 
 
 def test_a_lost_exclude_switches_no_skill_on(package):
     package.folder_skill("draft").write("seeder.yaml", "exclude: draft")
-    patch_files = seeder.validate(package).presence.patch_files
+    patch_files = seeder.validate(package).presence.patched
     delete(package.path / "seeder.yaml")
-    (problem,) = seeder.validate(package).presence.lost_patches(patch_files)
+    (problem,) = seeder.validate(package).presence.lost_patch_errors(patch_files)
     assert "seeder.yaml is missing or blank" in problem.message
 
 
 def test_files_that_are_not_read_are_not_lost(package):
-    patch_files = ["agents.yaml", "agents/bot.yaml", "channels.yaml"]
+    patch_files = [
+        Origin("agents.yaml"),
+        Origin("agents/bot.yaml"),
+        Origin("channels.yaml"),
+    ]
     presence = seeder.validate(package, skills_only=True).presence
-    assert presence.lost_patches(patch_files) == []
-    assert Presence().lost_patches(patch_files) == []
+    assert presence.lost_patch_errors(patch_files) == []
+    assert Presence().lost_patch_errors(patch_files) == []
+
+
+@pytest.fixture
+def examples(tmp_path):
+    """A copy of the example packages: staging extends fork, which extends support-desk."""
+    return shutil.copytree(ROOT / "packages", tmp_path / "packages")
+
+
+def test_a_new_layer_over_a_seeded_fork_plans_and_runs(app, examples):
+    planned = seeder.plan(examples / "staging", against=examples / "fork")
+    app.seed(examples / "fork")
+    seeded = app.seed(examples / "staging")
+    assert len(seeded.changes) == len(planned.changes) > 0
+    refs = app.sql("SELECT ref FROM skill_tools WHERE skill_id = 'issue-refund'")
+    assert refs and "erp/credit_note" not in str(refs)
+
+
+@pytest.mark.parametrize(
+    "seeded, deleted, named",
+    [
+        ("fork", "fork/channels.yaml", "../fork/channels.yaml"),
+        ("staging", "fork/channels.yaml", "../fork/channels.yaml"),
+        ("staging", "staging/channels.yaml", "channels.yaml"),
+    ],
+)
+def test_a_missing_patch_file_is_refused_in_a_stack_of_layers(
+    tmp_path, seeded, deleted, named
+):
+    base = PackageFolder(tmp_path / "base")
+    base.ship(skills=["one"], channels=[channel("room")])
+    for name, lower in (("fork", "base"), ("staging", "fork")):
+        layer = PackageFolder(tmp_path / name).write(
+            "seeder.yaml", f"extends: ../{lower}"
+        )
+        layer.ship(channels=[{"id": "room", "name": name}])
+    PackageFolder(tmp_path / "fork").ship(skills=[{"slug": "one", "enabled": False}])
+    (tmp_path / "staging/brand.yaml").unlink()
+    earlier = seeder.validate(tmp_path / seeded).presence.patched
+    assert (
+        seeder.validate(tmp_path / "staging").presence.lost_patch_errors(earlier) == []
+    )
+
+    (tmp_path / deleted).unlink()
+    (problem,) = seeder.validate(tmp_path / "staging").presence.lost_patch_errors(
+        earlier
+    )
+    assert problem.file == named
+
+
+def test_a_lower_layers_brand_does_not_stand_in_for_a_lost_one(examples):
+    presence = seeder.validate(examples / "staging").presence
+    (problem,) = presence.lost_patch_errors([], had_own_brand=True)
+    assert presence.lacks_brand and problem.file == "brand.yaml"

@@ -11,7 +11,7 @@ import yaml
 from jsonschema import Draft7Validator
 from referencing import Registry, Resource
 
-from seeder.package.reading import schema as validator
+from seeder.package.reading import schema
 from tests.support.packages import ROOT, SUPPORT_DESK, skill
 
 FILES = sorted((ROOT / "schemas").iterdir())
@@ -29,12 +29,21 @@ FILES = sorted((ROOT / "schemas").iterdir())
         ("brand", "tenant: {id: fork}", True),
         ("seeder", "{extends: ../up, include: [./a, {path: ./b, as: bb}]}", True),
         ("seeder", "include: [{path: ./b}]", False),
+        (
+            "seeder",
+            "{include: [{path: ./b, prefix: b-}], lint: {ignore: [overlap]}}",
+            True,
+        ),
+        ("skills", "skills: [{slug: one, instructions: {append: More.}}]", True),
+        ("skills", "skills: [{slug: one, disable-model-invocation: true}]", True),
+        ("agents", "agents: [{id: bot, system_prompt: {add: More.}}]", False),
+        ("requests", "requests: [{ask: Help, skill: one}]", True),
     ],
 )
 def test_an_editor_accepts_patches(name, text, accepted):
     schemas = {file.name: json.loads(file.read_text()) for file in FILES}
     registry = Registry().with_resources(
-        (file, Resource.from_contents(schema)) for file, schema in schemas.items()
+        (file, Resource.from_contents(each)) for file, each in schemas.items()
     )
     editor = Draft7Validator(schemas[f"{name}.schema.json"], registry=registry)
     assert editor.is_valid(yaml.safe_load(text)) == accepted
@@ -44,16 +53,16 @@ def test_an_editor_accepts_patches(name, text, accepted):
 def edit_schema(tmp_path, monkeypatch):
     def forget():
         for name in ("load_schema", "_compiled", "_resolved"):
-            getattr(validator, name).cache_clear()
+            getattr(schema, name).cache_clear()
 
     def set_field(rule):
         file = Path(
-            shutil.copytree(validator.SCHEMAS, tmp_path / "s"), "skill.schema.json"
+            shutil.copytree(schema.SCHEMAS, tmp_path / "s"), "skill.schema.json"
         )
-        schema = json.loads(file.read_text())
-        schema["properties"]["rank"] = rule
-        file.write_text(json.dumps(schema))
-        monkeypatch.setattr(validator, "SCHEMAS", str(file.parent))
+        content = json.loads(file.read_text())
+        content["properties"]["rank"] = rule
+        file.write_text(json.dumps(content))
+        monkeypatch.setattr(schema, "SCHEMAS", str(file.parent))
         forget()
 
     yield set_field
@@ -93,6 +102,21 @@ def test_a_valid_package_never_imports_jsonschema(package):
     subprocess.run([sys.executable, "-c", script, package], check=True)
 
 
-@pytest.mark.parametrize("ref", ["a/b\n", "a\x85/b", "a/\x1fb", "a\xa0/b"])
-def test_both_libraries_refuse_every_kind_of_space_in_a_ref(ref):
-    assert validator.complaints(ref, "it", "skill", "tools", "items")
+SPACES = [chr(code) for code in range(0x3001) if chr(code).isspace()] + ["\ufeff"]
+
+
+@pytest.mark.parametrize(
+    "text, part",
+    [
+        ("bot{}", ["agent", "id"]),
+        ("{}room", ["channel", "id"]),
+        ("acme{}", ["brand", "tenant", "id"]),
+        ("a{}/b", ["skill", "tools", "items"]),
+        ("a/b{}", ["skill", "tools", "items"]),
+        ("{}", ["skill", "summary"]),
+    ],
+)
+def test_both_libraries_refuse_every_kind_of_space(text, part):
+    # There is a complaint only if jsonschema-rs refuses, and then jsonschema does too.
+    for space in SPACES:
+        assert schema.complaints(text.format(space), "it", *part), repr(space)

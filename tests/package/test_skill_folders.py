@@ -4,6 +4,8 @@ from hashlib import sha256
 import pytest
 
 import seeder
+from seeder.package.model import Skill
+from seeder.package.render import render_skill_md, spec_frontmatter
 
 
 def read(package, text):
@@ -277,3 +279,28 @@ def test_a_switch_that_has_no_effect_is_a_warning(package, problems, typed, advi
 def test_a_switch_that_does_what_it_says_gets_no_warning(package, problems, typed):
     read(package, f"---\ndescription: About.\n{typed}\n---\nBody")
     assert problems(refused=False) == []
+
+
+@pytest.mark.parametrize(
+    "hint",
+    [
+        "[file] - optional",
+        "[file] | all",
+        "[a], [b]",
+        "[file]: the path",
+        "{{name}} or all",
+    ],
+)
+def test_text_after_a_bracket_gets_the_line_to_paste(package, problems, hint):
+    text = "---\ndescription: About.\n{}\n---\nBody"
+    package.write("skills/one/SKILL.md", text.format(f"argument-hint: {hint}"))
+    (problem,) = problems()
+    found = read(package, text.format(problem.rpartition("write  ")[2]))
+    assert found.extras == {"frontmatter": {"argument-hint": hint}}
+
+
+def test_categories_survive_the_specifications_form(package):
+    categories = ["customer care", "billing"]
+    skill = Skill("one", "T", "S", "I", [], {"categories": categories})
+    found = read(package, render_skill_md(skill, spec_frontmatter(skill)))
+    assert found.extras == {"categories": categories}

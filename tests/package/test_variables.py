@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 import seeder
+from seeder.package.reading.variables import escape
 from tests.support.packages import agent
 
 
@@ -41,6 +44,8 @@ def test_a_value_goes_in_as_text(package, monkeypatch, typed, value):
             "$5, $$, $HOME, ${1}, ${a b}, ${{ x }}",
         ),
         (r'"${UNSET:-Regards,\nSupport}"', "Regards,\nSupport"),
+        ("Refund up to $$${UNSET:-500}", "Refund up to $500"),
+        ("$$$${UNSET} $${A:?x}", "$${UNSET} ${A:?x}"),
         ("${TOKENIZER:-x}${MAX_TOKENS:-y}", "xy"),
     ],
 )
@@ -153,6 +158,10 @@ def refuses(package, monkeypatch, name, value):
         ("PORTAL", "https://h/x?token=abc"),
         ("PORTAL", "https://h/x?a=1&api_key=abc"),
         ("PORTAL", "https://TOKEN@h"),
+        ("PORTAL", "https://h/x?code=Ab3dEf6hIj9lMn2pQr"),
+        ("PORTAL", "https://h/x?code=0123456789abcdef0123"),
+        ("HEADER", "Basic YWRtaW46aHVudGVyMg=="),
+        ("HEADER", "Bearer abc-123-def-456-ghi"),
         ("CONNECTION", "Server=h;Password=x;"),
         ("CONNECTION", "Server=h; Pwd=x"),
         ("VALUE", "sk_live_" + "a" * 24),
@@ -188,6 +197,10 @@ def test_a_credential_is_known_by_name_or_value(package, monkeypatch, name, valu
         ("PROFILE", "https://example.com/@team?mail=a@b.c"),
         ("COMMIT", "a1b2c3d4e5f6a7b8c9d0a1b2c3d4e5f6a7b8c9d0"),
         ("PLAN", "Basic support-subscription"),
+        ("PLAN", "Basic plan-2026-enterprise"),
+        ("OFFER", "https://shop.example/?code=SPRING-PROMO-2026-EU"),
+        ("OFFER", "https://shop.example/?code=spring-promo-2026-eu"),
+        ("DAY_PASS_FEE", "12"),
     ],
 )
 def test_a_harmless_variable_passes(package, monkeypatch, name, value):
@@ -213,3 +226,45 @@ def test_an_unquoted_variable_in_brackets_may_hold_several_groups(
     entry = "- id: room\n  name: 🙂 é\n  description: D\n  permitted_agents: []\n"
     package.write("channels.yaml", f"channels:\n{entry}  allowed_groups: {typed}\n")
     assert seeder.validate(package).channels["room"].allowed_groups == expected
+
+
+@pytest.mark.parametrize(
+    "fields", [{"name": "Above ${EMPTY} EUR"}, {"endpoint": "${EMPTY}"}]
+)
+def test_an_empty_variable_is_refused(package, problems, monkeypatch, fields):
+    monkeypatch.setenv("EMPTY", "")
+    package.ship(agents=[agent("bot", **fields)])
+    (problem,) = problems()
+    assert "the variable EMPTY is empty" in problem and "${EMPTY:-}" in problem
+
+
+@pytest.mark.parametrize("typed", ["${A:?message}", "${A-x}", "${A:=x}", "${env:A}"])
+def test_another_kind_of_variable_is_a_warning_but_refused_in_an_endpoint(
+    package, problems, typed
+):
+    assert summary(package, typed).summary == typed
+    (warning,) = problems(refused=False)
+    assert (
+        warning.startswith("skills.yaml:6:12: warning:")
+        and "is not expanded" in warning
+    )
+    package.ship(skills=[], agents=[agent("far", endpoint=typed)])
+    (error,) = problems()
+    assert "error: agent 'far'" in error and "is not expanded" in error
+
+
+@pytest.mark.parametrize(
+    "text", ["${A}", "$${A}", "$$${A:-$}", "${A:-${B}}", "${A:?x} ${B-", "$$ ${1}"]
+)
+def test_escaped_text_is_read_back_exactly(package, problems, text):
+    assert summary(package, json.dumps(escape(text))).summary == text
+    assert problems(refused=False) == []
+
+
+def test_variables_cannot_expand_a_package_without_limit(
+    package, problems, monkeypatch
+):
+    monkeypatch.setenv("BIG", "x" * 100_000)
+    package.ship(agents=[agent("bot", name="${BIG}" * 30_000)])
+    (problem,) = problems()
+    assert problem.startswith("agents.yaml:3:9: error:") and "64 MiB" in problem

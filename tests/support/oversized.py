@@ -8,11 +8,19 @@ BOMB = "x-0: &a0 [lol]\n" + "".join(
     f"x-{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12)
 )
 TOWER = "x-0: &a0 []\n" + "".join(f"x-{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(70))
-ONE_SKILL = "- {{slug: s{}, title: T, summary: S, instructions: I}}\n"
+ONE_AGENT = "- {{id: {}, name: N, title: T, role_description: R, type: built-in, system_prompt: P, skills: *all}}"
 
 
 def _sparse(package, name, size):
     os.truncate(package.write(name, "").path / name, size)
+
+
+def _grants_by_alias(package):
+    """Grant each of 3,000 skills to each of 3,000 agents."""
+    slugs = [f"s{number}" for number in range(3000)]
+    lines = [f"x-all: &all [{', '.join(slugs)}]", "agents:"]
+    lines += map(ONE_AGENT.format, slugs)
+    package.ship(skills=slugs).write("agents.yaml", "\n".join(lines))
 
 
 def _extend(package, layers):
@@ -43,10 +51,9 @@ OVERSIZED = {
         lambda p: p.write("skills/one/SKILL.md", f"---\n{BOMB}---\nB"),
         "aliases expand past",
     ),
+    "grants by alias": (_grants_by_alias, "2,000,000 values"),
     "skills": (
-        lambda p: p.write(
-            "skills.yaml", "skills:\n" + "".join(map(ONE_SKILL.format, range(100_001)))
-        ),
+        lambda p: p.write("skills.yaml", "skills:\n" + "- a\n" * 100_001),
         "100,000",
     ),
     "instructions": (

@@ -27,7 +27,8 @@ SCHEMAS = os.path.normpath(os.path.join(__file__, "../../../schemas"))
 if not os.path.isdir(SCHEMAS):  # a checkout has them beside the code
     SCHEMAS = os.path.normpath(os.path.join(SCHEMAS, "../../schemas"))
 
-# The two libraries disagree on what `\s` matches, so both are given this list instead.
+# The two libraries disagree on what a space is. So `\S` and `[^\s` in a pattern are
+# rewritten to use this list.
 _SPACES = (
     r"\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 )

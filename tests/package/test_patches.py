@@ -1,0 +1,220 @@
+"""Patches that add to inherited text, and what a patch hides."""
+
+import pytest
+
+import seeder
+from seeder.package.merging.checks import hidden_changes
+from tests.support.packages import agent, channel, skill
+
+
+@pytest.mark.parametrize(
+    "lower, change, expected",
+    [
+        ("Base.", {"append": "After."}, "Base.\n\nAfter."),
+        ("Base.\n", {"append": "After.\n"}, "Base.\n\nAfter.\n"),
+        ("Base.\n", {"prepend": "Before.\n"}, "Before.\n\nBase.\n"),
+        ("Base.", {"append": "${UNSET:-B}", "prepend": "A"}, "A\n\nBase.\n\nB"),
+    ],
+)
+def test_a_patch_adds_a_paragraph(package, upstream, lower, change, expected):
+    upstream.ship(
+        skills=[skill("one", instructions=lower)],
+        agents=[agent("bot", system_prompt=lower)],
+    )
+    package.ship(
+        skills=[{"slug": "one", "instructions": change}],
+        agents=[{"id": "bot", "system_prompt": change}],
+    )
+    valid = seeder.validate(package)
+    assert valid.skills["one"].instructions == expected
+    assert valid.agents["bot"].configuration == {"systemPrompt": expected}
+
+
+def test_json_shows_what_an_added_paragraph_builds_on(package, upstream):
+    upstream.ship(skills=["one"])
+    package.ship(skills=[{"slug": "one", "instructions": {"append": "More."}}])
+    origins = seeder.validate(package).as_json()["origins"]["skills"]["one"]
+    assert origins["instructions"] == {
+        "layer": ".",
+        "file": f"{package.path}/skills.yaml",
+        "line": 4,
+        "builds_on": [
+            {"layer": "../upstream", "file": f"{upstream.path}/skills.yaml", "line": 5}
+        ],
+    }
+
+
+@pytest.mark.parametrize(
+    "typed, cause",
+    [
+        ("{}", "must be text, or have 'append' or 'prepend'"),
+        ("{append: }", "must be text, or have 'append' or 'prepend'"),
+        ("{append: ' '}", "'append' is empty"),
+        ("{apend: More.}", "did you mean 'append'?"),
+        ("{append: Above 200, ask finance.}", "or put text in quotes"),
+        ("{append: [More.]}", "'append' must be text"),
+        ("{append: '${UNSET}'}", "UNSET is not set"),
+        ("\n  append: More.", "indent it under the field"),
+    ],
+)
+def test_an_unclear_paragraph_is_refused(package, upstream, problems, typed, cause):
+    upstream.ship(skills=["one"])
+    package.write("skills.yaml", f"skills:\n- slug: one\n  instructions: {typed}\n")
+    (problem,) = problems()
+    assert problem.startswith("skills.yaml:") and cause in problem
+
+
+def test_a_paragraph_needs_a_text_to_be_added_to(package, problems):
+    package.ship(skills=[skill("one", instructions={"append": "More."})])
+    (problem,) = problems()
+    assert "no lower layer has this text to add to" in problem
+
+
+def test_the_limit_on_instructions_includes_added_paragraphs(
+    package, upstream, problems
+):
+    upstream.ship(skills=[skill("one", instructions="x" * 2**20)])
+    package.ship(skills=[{"slug": "one", "instructions": {"append": "More."}}])
+    assert "over the limit of 1 MiB" in problems()[0]
+
+
+@pytest.mark.parametrize(
+    "lower, patch, stored",
+    [({}, True, "true"), ({"disable-model-invocation": True}, "no", "false")],
+)
+def test_a_patch_hides_a_skill_from_models_or_shows_it(
+    package, upstream, lower, patch, stored
+):
+    key = "disable-model-invocation"
+    upstream.folder_skill("one", license="MIT", **lower)
+    valid = seeder.validate(package.ship(skills=[{"slug": "one", key: patch}]))
+    assert valid.skills["one"].extras == {
+        "frontmatter": {"license": "MIT", key: stored}
+    }
+    assert valid.as_json()["origins"]["skills"]["one"][key]["layer"] == "."
+
+
+@pytest.mark.parametrize(
+    "line", ["disable_model_invocation: true", "disable-model-invocation: ture"]
+)
+def test_a_misspelt_patch_does_not_leave_a_skill_to_models(
+    package, upstream, problems, line
+):
+    upstream.ship(skills=["one"])
+    package.write("skills.yaml", f"skills:\n- slug: one\n  {line}\n")
+    assert problems()[0].startswith("skills.yaml:3:")
+
+
+def test_a_field_is_traced_through_the_layers(package, upstream):
+    upstream.ship(skills=["one", "two", "off"])
+    package.folder_skill("two", "Ours.").ship(
+        skills=[
+            {"slug": "one", "title": "Ours", "instructions": {"append": "More."}},
+            {"slug": "off", "enabled": False},
+        ]
+    )
+    skills = seeder.validate(package).merged.skills
+
+    def trace(slug, key):
+        return [
+            (each.value, each.layer, each.place.line, each.hidden)
+            for each in skills[slug].trace(key)
+        ]
+
+    assert trace("one", "title") == [
+        ("Ours", ".", 3, False),
+        ("Title one", "../upstream", 3, True),
+    ]
+    assert trace("one", "instructions") == [
+        ({"append": "More."}, ".", 5, False),
+        ("Shipped.", "../upstream", 5, False),
+    ]
+    assert trace("two", "instructions") == [
+        ("Ours.", ".", 4, False),
+        ("Shipped.", "../upstream", 9, True),
+    ]
+    assert (skills["off"].enabled, skills["off"].at("enabled").line) == (False, 7)
+    assert [skills[slug].origin.layers for slug in ("one", "two")] == [
+        ("../upstream",),
+        (),
+    ]
+
+
+def hidden_by(package, change):
+    """The warnings once `change` has been called, as the lines of each."""
+    old = seeder.validate(package)
+    change()
+    warnings = hidden_changes(old, seeder.validate(package))
+    return [
+        str(each).replace(f"{package.path.parent}/", "").split("\n")
+        for each in warnings
+    ]
+
+
+def test_an_upstream_change_that_a_patch_hides_is_shown(package, upstream):
+    upstream.ship(skills=[skill("one", instructions="Check.\nRefund.")])
+    package.ship(skills=[{"slug": "one", "instructions": "Ours."}])
+    fixed = skill("one", title="Not hidden", instructions="Check twice.\nRefund.")
+    assert hidden_by(package, lambda: upstream.ship(skills=[fixed])) == [
+        [
+            "package/skills.yaml:3:17: warning: skill 'one': this hides a change to 'instructions' at upstream/skills.yaml:5:17:",
+            "-Check.",
+            "+Check twice.",
+        ]
+    ]
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        {"instructions": {"append": "More."}},
+        {"instructions": "New."},
+        {"instructions": "Ours.", "enabled": False},
+        {"title": "Ours"},
+    ],
+)
+def test_a_change_that_arrives_or_does_not_matter_gets_no_warning(
+    package, upstream, patch
+):
+    upstream.ship(skills=["one"])
+    package.ship(skills=[{"slug": "one"} | patch])
+    assert (
+        hidden_by(
+            package, lambda: upstream.ship(skills=[skill("one", instructions="New.")])
+        )
+        == []
+    )
+
+
+def test_a_new_or_edited_patch_hides_no_change(package, upstream):
+    upstream.ship(skills=["one", "two"])
+    package.ship(skills=[{"slug": "one", "title": "Ours"}])
+    patches = [{"slug": "one", "title": "Edited"}, {"slug": "two", "title": "New"}]
+    assert hidden_by(package, lambda: package.ship(skills=patches)) == []
+
+
+def test_a_folder_hides_every_change_to_the_skill_that_it_replaces(package, upstream):
+    upstream.ship(skills=["one"])
+    package.folder_skill("one")
+    (warning,) = hidden_by(
+        package, lambda: upstream.ship(skills=[skill("one", tools=["a/b"])])
+    )
+    assert warning[0].startswith("package/skills/one/SKILL.md:1:1:")
+    assert warning[1:] == ["+a/b"]
+
+
+def test_a_hidden_endpoint_is_named_but_not_shown(package, upstream):
+    def ship(secret, group):
+        upstream.ship(
+            agents=[agent("far", endpoint=f"http://h/{secret}")],
+            channels=[channel("room", allowed_groups=[group])],
+        )
+
+    ship("hunter2", "all")
+    package.ship(
+        agents=[{"id": "far", "endpoint": "http://ours"}],
+        channels=[{"id": "room", "allowed_groups": ["staff"]}],
+    )
+    endpoint, groups = hidden_by(package, lambda: ship("hunter3", "finance"))
+    assert "'endpoint'" in endpoint[0] and "hunter" not in str(endpoint)
+    assert groups[1:] == ["-all", "+finance"]
