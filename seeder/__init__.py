@@ -45,7 +45,7 @@ __all__ = [
     "validate",
 ]
 
-# Imports are most of a small boot, so each name loads its libraries on first use.
+# Imports take most of a small boot's time, so each name is imported on first use.
 _MODULES = {
     "seed": "boot",
     "plan": "boot",

@@ -10,7 +10,7 @@ from scripted_model import create_message
 
 import seeder
 
-MOST_TURNS = 10
+MAX_TURNS = 10
 
 
 @asynccontextmanager
@@ -32,7 +32,7 @@ def ask(request: Request, question: Annotated[str, Body(embed=True)]):
     tools = catalogue.tools("anthropic")
     messages = [{"role": "user", "content": question}]
 
-    for _ in range(MOST_TURNS):
+    for _ in range(MAX_TURNS):
         blocks = create_message(system=system, tools=tools, messages=messages)
         calls = [block for block in blocks if block["type"] == "tool_use"]
         if not calls:
@@ -49,5 +49,5 @@ def result_of(call, catalogue):
 
 
 @app.exception_handler(seeder.NotReadyError)
-def database_is_away(request, error):
+def database_unavailable(request, error):
     return JSONResponse({"error": "Try again shortly."}, status_code=503)

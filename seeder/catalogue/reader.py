@@ -13,13 +13,13 @@ from seeder.catalogue.skills import SKILL_MD, ServedSkill, digests_of, skill_md
 from seeder.errors import DatabaseError, NotReadyError, SettingsError
 from seeder.package.model import Extras
 from seeder.postgres.connection import Database, OnWait
-from seeder.postgres.statements import Statements
+from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
 from seeder.postgres.url import address
 from seeder.store.lookup import (
+    CATALOGUE,
     choose_tenant,
     current_tenants,
-    read_blobs,
     require_agent,
 )
 from seeder.store.ownership import tenant_skills
@@ -176,19 +176,24 @@ class Reader:
 
     def blobs(self, digests: Collection[str]) -> dict[str, bytes]:
         """Return the content of bundled files, by SHA-256."""
-        return self.read(lambda transaction: read_blobs(transaction, digests))
+        rows = self._query(CATALOGUE["blobs"], digests=array(digests))
+        return {row["sha256"]: row["content"] for row in rows}
 
     def _is_current(self, listing: Listing) -> bool:
         return bool(listing.version) and self._version(VERSION) == listing.version
 
     def _version(self, statement: str, slug: str | None = None) -> str | None:
-        query = SQL["use_schema"] + statement
-        values = {"schema": self._schema, "slug": slug}
         try:
-            rows = self._pool.run(lambda database: database.query(query, **values))
+            rows = self._query(statement, slug=slug)
         except DatabaseError:
             return None  # the reload then fails too, and says which privilege to grant
         return rows[0]["version"] if rows else None
+
+    def _query(self, statement: str, **values: Any) -> list[dict[str, Any]]:
+        query = SQL["use_schema"] + statement
+        return self._pool.run(
+            lambda database: database.query(query, schema=self._schema, **values)
+        )
 
     def _first_load(self, transaction: Transaction) -> Listing:
         if self.agent is not None:

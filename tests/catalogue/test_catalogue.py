@@ -55,7 +55,7 @@ def test_files_come_back_as_stored(catalogue):
         catalogue.file("refund", "logo.png")
 
 
-def test_what_is_hidden_is_missing_by_every_method(app, catalogue, tmp_path):
+def test_a_hidden_skill_looks_missing_in_every_method(app, catalogue, tmp_path):
     app.create_skill("personal")
     app.seed(PackageFolder(tmp_path / "other", "other").ship(skills=["foreign"]))
     app.grant("personal", "desk")
@@ -106,7 +106,7 @@ def test_every_kind_of_change_shows_in_the_next_call(app, package, catalogue):
         assert offered("yak") == []
 
 
-def test_a_write_shows_that_began_before_a_later_one_ended(app, catalogue):
+def test_a_slow_transaction_shows_once_it_commits(app, catalogue):
     with app.connect() as slow, slow.transaction():
         slow.execute("UPDATE skills SET summary = 'Zebras.' WHERE slug = 'triage'")
         app.edit_skill("refund")

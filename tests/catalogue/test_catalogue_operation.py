@@ -197,7 +197,7 @@ def test_a_forked_worker_makes_its_own_connections(app, package):
         check_every_method(catalogue)
 
 
-def test_a_lost_connection_goes_unnoticed_and_an_outage_is_typed(app, package):
+def test_a_lost_connection_is_replaced_and_an_outage_raises_not_ready(app, package):
     app.seed(package)
     port = free_port()
     with Relay(app.url, port=port) as relay:

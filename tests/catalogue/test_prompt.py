@@ -31,7 +31,7 @@ def test_the_command_prints_what_the_function_returns(app, cli_here):
 
 
 @pytest.mark.parametrize("mode", ["auto", "inline", "index"])
-def test_no_skills_give_no_text_and_any_skill_brings_the_limit(app, package, mode):
+def test_the_prompt_is_empty_or_says_that_skills_override_nothing(app, package, mode):
     assert seeder.prompt(app.url, mode=mode) == ""
     app.seed(package.ship(skills=["triage"], agents=[agent("idle")]))
     assert seeder.prompt(app.url, mode=mode, agent="idle") == ""

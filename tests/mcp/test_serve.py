@@ -282,7 +282,7 @@ def test_a_disabled_skill_warns_only_those_who_could_see_it(app, model, desk):
     assert "Shipped." in desk.get("guide")
 
 
-def test_stored_files_do_not_go_out_with_someone_elses_row(app, model):
+def test_stored_files_are_not_served_with_someone_elses_row(app, model):
     app.delete_skill("guide")
     app.create_skill("guide", owner=None)
     assert model.get("guide").endswith("\nMine.\n")
@@ -290,7 +290,7 @@ def test_stored_files_do_not_go_out_with_someone_elses_row(app, model):
     assert len(model.extension.get_skill("skill://guide/SKILL.md").skill.resources) == 1
 
 
-def test_a_damaged_skill_takes_no_other_down(app, model):
+def test_a_damaged_skill_does_not_affect_the_others(app, model):
     app.sql("DELETE FROM seeder_blobs")
     app.sql(
         """UPDATE seeder_skills SET extras = '{"frontmatter": []}' WHERE slug = 'refund'"""

@@ -1,4 +1,4 @@
-"""Starting, guarding and keeping up a server."""
+"""Starting a server, securing it, and keeping it running through failures."""
 
 import signal
 import sys
@@ -39,7 +39,7 @@ def status(server, **headers):
     return ping(server, **headers).status_code
 
 
-def test_http_is_on_loopback_and_wants_the_token(app, tmp_path):
+def test_http_is_on_loopback_and_requires_the_token(app, tmp_path):
     (tmp_path / "token").write_text(f"{TOKEN}\n")
     kubernetes = {"SEEDER_TOKEN": "", "SEEDER_PORT": "tcp://127.0.0.1:80"}
     with http_server(
@@ -163,10 +163,10 @@ def test_reads_and_counts_follow_a_rotated_password(app, package, rotating_role)
             assert "Shipped." in model.get("triage")
             app.until("SELECT FROM seeder_usage WHERE reads = %s", reads)
             rotating_role.rotate()
-    assert "authentication" not in server.result.output
+    assert not server.result.logged("reads_not_counted")
 
 
-def test_a_role_that_may_only_read_is_served_and_told_once(app, package):
+def test_a_role_that_may_only_read_is_served_and_warned_once(app, package):
     app.seed(package.ship(skills=["triage"]))
     role = f"reader_{uuid.uuid4().hex}"
     app.sql(

@@ -23,7 +23,7 @@ def app(emptied_app):  # noqa: F811
 
 @pytest.fixture(autouse=True)
 def fake(app, monkeypatch):
-    """The only server, but for the database, that this test and its processes can reach."""
+    """The fake API. A test and its processes can reach only this and the database."""
     with Fake() as fake:
         for name in [*os.environ]:
             if name.lower().endswith("_proxy") or name.startswith(
@@ -49,7 +49,7 @@ def fake(app, monkeypatch):
 
 
 class Pusher:
-    """`seeder push` in this process, which spares each test the seconds that the SDK takes to import."""
+    """Runs a push in this process, since a new one takes seconds to import the SDK."""
 
     def __init__(self, url):
         self.url, self.warnings, self.waits = url, [], []

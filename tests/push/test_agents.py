@@ -105,7 +105,7 @@ def test_an_update_whose_answer_is_lost_is_not_sent_again(ship, push, fake):
     assert fake.count("update") == 1
 
 
-def test_an_agent_that_fails_stops_no_other_and_holds_back_the_prune(ship, push, fake):
+def test_an_agent_that_fails_prevents_the_prune_but_not_other_updates(ship, push, fake):
     fake.add_agent("agent_a")
     fake.add_agent("agent_b")
     fake.add_agent("agent_c", archived_at="2026-01-01T00:00:00Z")
@@ -164,7 +164,7 @@ def test_no_tool_is_added_without_a_skill(ship, push, fake):
     assert fake.writes == 0
 
 
-def test_past_the_cap_the_rest_are_named_and_none_is_pushed_out(ship, push, fake):
+def test_skills_over_the_limit_are_named_and_none_is_displaced(ship, push, fake):
     fake.add_agent(skills=[XLSX | {"skill_id": f"theirs-{n}"} for n in range(498)])
     ship("zz")
     push("agent_a")

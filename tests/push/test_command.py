@@ -1,4 +1,4 @@
-"""The command itself, its settings, and the fence around these tests."""
+"""The command itself, its settings, and the guard that keeps these tests off the network."""
 
 import subprocess
 import sys
@@ -93,13 +93,13 @@ def test_without_the_extra_it_says_how_to_install_it():
 
 
 @pytest.mark.parametrize("agent", ["../skills", KEY])
-def test_what_is_no_agent_id_is_refused_and_not_quoted(cli_here, agent):
+def test_an_invalid_agent_id_is_refused_and_not_quoted(cli_here, agent):
     said = cli_here("push", "--agent", agent, code=2).output
     assert "an agent's id" in said and agent not in said
 
 
 @pytest.mark.parametrize("workspace", ["wrkspc_one\r\nx: y", KEY])
-def test_what_is_no_workspace_id_is_refused_and_not_quoted(cli_here, workspace):
+def test_an_invalid_workspace_id_is_refused_and_not_quoted(cli_here, workspace):
     said = cli_here("push", "--workspace", workspace, code=2).output
     assert "a workspace's id" in said and workspace[:10] not in said
 
@@ -145,7 +145,7 @@ def test_a_key_may_end_in_the_newline_of_its_file(ship, push, monkeypatch):
     assert push().complete
 
 
-def test_a_redirect_does_not_carry_the_key_along(ship, push, fake):
+def test_a_redirect_does_not_send_the_key_elsewhere(ship, push, fake):
     ship("one")
     fake.inject("list", refuse(307, location=f"{fake.url}/v1/skills?source=custom"))
     with pytest.raises(SeederError, match="307"):

@@ -1,4 +1,4 @@
-"""No duplicate, orphan or false record, whatever goes wrong and whenever."""
+"""A failure at any point leaves no duplicate, no orphan and no false record."""
 
 import threading
 import time
@@ -88,7 +88,7 @@ def test_a_create_that_lands_after_the_push_is_deleted_by_the_next(ship, push, f
     assert fake.named("one").id == first.remote_id
 
 
-def test_an_old_version_that_lands_late_is_covered_by_the_next_push(ship, push, fake):
+def test_an_old_version_that_lands_late_is_replaced_by_the_next_push(ship, push, fake):
     ship("one")
     push()
     fake.inject("version", late := Late())
@@ -121,7 +121,7 @@ def test_a_request_that_made_nothing_is_forgotten_after_a_day(app, ship, push, f
 
 
 @pytest.mark.parametrize("status", [400, 429, 500])
-def test_one_failure_leaves_no_record_and_stops_no_other(
+def test_one_failure_leaves_no_record_and_the_other_skills_go_ahead(
     ship, push, fake, recorded, status
 ):
     ship("bad", "one", "two")
@@ -146,7 +146,7 @@ def test_a_failed_version_leaves_the_old_hash_on_record(ship, push, fake):
     assert push.actions() == {"one": "update"}
 
 
-def test_a_look_that_fails_half_way_detaches_nothing(ship, push, fake):
+def test_a_listing_that_fails_half_way_detaches_nothing(ship, push, fake):
     fake.add_agent()
     ship("one", "two")
     push("agent_a")
@@ -161,6 +161,24 @@ def test_a_look_that_fails_half_way_detaches_nothing(ship, push, fake):
     fake.heal()
     assert push().complete
     assert fake.names() == ["new", "one", "two"]
+
+
+def test_a_read_or_delete_that_fails_once_is_repeated(ship, push, fake):
+    ship("one")
+    push()
+    ship()
+    fake.inject("list", hang_up)
+    fake.inject("delete", refuse(500))
+    assert push.actions(prune=True) == {"one": "delete"}
+    assert fake.names() == []
+
+
+def test_a_listing_does_not_wait_for_a_pause_of_hours(ship, push, fake):
+    ship("one")
+    fake.inject("list", refuse(429, retry_after="7200"), times=99)
+    with pytest.raises(SeederError, match="429"):
+        push()
+    assert len(fake.calls) == 1
 
 
 @pytest.mark.parametrize("fault", LOST_ANSWERS.values(), ids=LOST_ANSWERS)
@@ -214,31 +232,31 @@ def test_four_upload_at_a_time(ship, push, fake):
     assert len(threads) == 4  # the fake has one for each connection
 
 
-@pytest.mark.parametrize("retired", [False, True])
 def test_a_kill_between_upload_and_record_leaves_no_orphan(
-    app, ship, push, fake, recorded, retired
+    app, ship, push, fake, recorded
 ):
-    ship("one")
-    with Hold(then=hang_up) as hold:
-        fake.inject("create", done_but(hold))
+    ship("kept", "retired")
+    with Hold(then=hang_up) as first, Hold(then=hang_up) as second:
+        fake.inject("create", done_but(first))
+        fake.inject("create", done_but(second))
         process = processes.start("push", url=app.url)
         try:
-            hold.wait()
+            first.wait()
+            second.wait()
         finally:
             process.kill()
             processes.finish(process, -9)
-    assert (fake.names(), recorded()) == (["one"], {})
+    assert (fake.names(), recorded()) == (["kept", "retired"], {})
     app.sql(EXPIRE_LEASE)
-    if retired:
-        ship()
+    ship("kept")
     assert push(prune=True).complete
-    assert (fake.names(), fake.count("create")) == ([] if retired else ["one"], 1)
+    assert (fake.names(), fake.count("create")) == (["kept"], 2)
 
 
 def test_a_boot_passes_during_an_upload_and_a_second_push_waits_its_turn(
     app, ship, push, fake, monkeypatch
 ):
-    monkeypatch.setattr("seeder.push.ledger.LEASE_SECONDS", 4.0)
+    monkeypatch.setattr("seeder.push.ledger.LEASE_SECONDS", 3.0)
     ship("one")
     with ThreadPoolExecutor() as pool:
         with Hold() as hold:

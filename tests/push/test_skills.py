@@ -107,9 +107,7 @@ def test_a_change_is_a_new_version_of_the_same_skill(app, package, push, fake, c
     assert push.actions() == {"one": "unchanged"}
 
 
-def test_a_version_that_someone_else_uploaded_is_followed_by_the_catalogues(
-    ship, push, fake
-):
+def test_a_version_that_someone_else_uploaded_is_replaced(ship, push, fake):
     ship("one")
     push()
     remote = fake.named("one")
@@ -201,7 +199,9 @@ def test_a_delete_is_judged_by_its_status_and_not_its_text(
     assert ("one" in recorded()) == (action == "failed")
 
 
-def test_strangers_skills_are_left_alone_even_under_our_display_name(ship, push, fake):
+def test_other_peoples_skills_are_left_alone_even_under_our_display_name(
+    ship, push, fake
+):
     before = fake.add_skill("one", "Title one")
     ship("one")
     (ours,) = push().skills
@@ -330,7 +330,7 @@ def test_a_second_skill_md_is_left_out_with_a_warning(app, package, push, fake):
     assert "'examples/SKILL.md' is left out" in warning["reason"]
 
 
-def test_a_slug_that_is_no_valid_name_gets_one_of_its_own(ship, push, fake):
+def test_a_slug_that_is_not_a_valid_name_gets_a_unique_one(ship, push, fake):
     ship("a--b", "a-b")
     assert push().complete
     assert len(set(fake.names())) == 2

@@ -31,20 +31,27 @@ def fresh(new_app):
 
 @pytest.fixture
 def rotating_role(app, tmp_path):
-    """A role whose URL is in `url_file`. `rotate()` changes its password and ends its sessions."""
-    role = f"rotating_{uuid.uuid4().hex}"
+    """Credentials in `url_file`. `rotate()` replaces them, and ends the old ones' sessions.
+
+    The user name changes with the password, since a private cluster checks no passwords.
+    """
     url_file = tmp_path / "database-url"
+    roles = []
 
     def rotate():
-        password = uuid.uuid4().hex
-        app.sql(f"ALTER ROLE {role} PASSWORD '{password}'")
-        url_file.write_text(with_parameters(app.url, user=role, password=password))
+        role, password = f"rotating_{uuid.uuid4().hex}", uuid.uuid4().hex
         app.sql(
-            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = %s",
-            role,
+            f"CREATE ROLE {role} LOGIN PASSWORD '{password}' IN ROLE pg_read_all_data, pg_write_all_data"
         )
+        url_file.write_text(with_parameters(app.url, user=role, password=password))
+        for old in roles:
+            app.sql(f"ALTER ROLE {old} NOLOGIN")
+            app.sql(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = %s",
+                old,
+            )
+        roles.append(role)
 
-    app.sql(f"CREATE ROLE {role} LOGIN IN ROLE pg_read_all_data, pg_write_all_data")
     rotate()
     yield SimpleNamespace(url_file=url_file, rotate=rotate)
-    app.sql(f"DROP ROLE {role}")
+    app.sql(f"DROP ROLE {', '.join(roles)}")
