@@ -28,8 +28,8 @@ from seeder.text import quoted
 T = TypeVar("T")
 
 SQL = Statements(__file__, "reader")
-VERSION = SQL["version"].format(tenants_version=SQL["tenants_version"])
-SKILL_VERSIONS = SQL["skill_versions"].format(tenants_version=SQL["tenants_version"])
+VERSION = SQL["version"].format(tenant_rows=SQL["tenant_rows"])
+SKILL_VERSIONS = SQL["skill_versions"].format(tenant_rows=SQL["tenant_rows"])
 
 CONNECTIONS = 4
 

@@ -26,35 +26,30 @@ WHERE r.status = 'disabled' AND r.tenant = %(tenant)s AND (
     OR %(agent)s IN (SELECT json_array_elements(saved_grants) ->> 'agent_id')
 );
 
--- name: tenants_version
--- Every write gives a row a new xmin, so a hash of the xmins changes whenever a row is
--- added, changed or deleted. This expression covers the rows that say which tenants
--- exist. It is part of the next two statements.
-hash_array_extended(ARRAY(
-    SELECT xmin FROM seeder_tenants
-    UNION ALL SELECT xmin FROM deployment_packages
-    UNION ALL SELECT xmin FROM agents WHERE package_id IS NOT NULL
-), 0)
+-- name: tenant_rows
+-- The rows that say which tenants exist. This is part of the next two statements.
+SELECT xmin FROM seeder_tenants
+UNION ALL SELECT xmin FROM deployment_packages
+UNION ALL SELECT xmin FROM agents WHERE package_id IS NOT NULL
 
 -- name: version
--- Changes whenever any row that a listing is built from changes. It must cover every
--- table that `skills`, including its `tenant_skills`, and `disabled` depend on.
-SELECT concat_ws(
-    ' ',
-    {tenants_version},
-    hash_array_extended(ARRAY(SELECT xmin FROM skills WHERE owner_user_id IS NULL), 0),
-    hash_array_extended(ARRAY(SELECT xmin FROM seeder_skills), 0),
-    hash_array_extended(ARRAY(SELECT xmin FROM skill_tools), 0),
-    hash_array_extended(ARRAY(SELECT xmin FROM plugin_grants WHERE kind = 'skill'), 0)
-) AS version;
+-- Every write gives a row a new xmin, so this sum changes whenever a row is added, changed
+-- or deleted. It must cover every table that `skills`, with its `tenant_skills`, reads.
+SELECT concat(count(*), ' ', sum(hashtext(xmin::text))) AS version
+FROM (
+    {tenant_rows}
+    UNION ALL SELECT xmin FROM skills WHERE owner_user_id IS NULL
+    UNION ALL SELECT xmin FROM seeder_skills
+    UNION ALL SELECT xmin FROM skill_tools
+    UNION ALL SELECT xmin FROM plugin_grants WHERE kind = 'skill'
+) AS watched;
 
 -- name: skill_versions
--- The same for each skill on its own, or for one slug. Checking one slug takes the same
+-- A version for each skill on its own, or for one slug. Checking one slug takes the same
 -- time however many skills there are.
-SELECT slug::text, concat_ws(
-    ' ',
-    {tenants_version},
-    s.xmin,
+SELECT slug::text, concat(
+    hash_array_extended(ARRAY({tenant_rows}), 0),
+    ARRAY[s.xmin],
     ARRAY(SELECT xmin FROM seeder_skills WHERE slug = s.slug::text),
     ARRAY(SELECT xmin FROM skill_tools WHERE skill_id = s.id),
     ARRAY(SELECT xmin FROM plugin_grants WHERE kind = 'skill' AND ref = s.slug)
