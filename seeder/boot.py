@@ -1,6 +1,18 @@
-"""The run: ask whether anything moved, and only then validate, plan and write."""
+"""A run, from start to end.
 
+1. Read the package's files, and compute their checksum.
+2. Ask the database whether that package and its rows are as the last run left them. If
+   they are, the run is over.
+3. Otherwise parse and check the package, plan the changes, and write them in one
+   transaction.
+
+Most boots end at step 2, and imports take most of their time. The modules for step 3 are
+therefore imported only when it is reached.
+"""
+
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -8,11 +20,13 @@ from seeder.errors import DatabaseError, SettingsError
 from seeder.package.source import Source, StrPath, read_source
 from seeder.planning.plan import Plan
 from seeder.postgres.connection import Database, OnWait
-from seeder.postgres.transaction import Mode
-from seeder.store.shortcut import find_shortcut, note_release
+from seeder.postgres.transaction import Mode, Transaction
+from seeder.store.watch import find_shortcut, note_release
 
 if TYPE_CHECKING:
-    from seeder.reconcile import Reconciler
+    from seeder.package.model import Package
+
+OnTenant = Callable[[str], object]
 
 
 def seed(
@@ -27,29 +41,35 @@ def seed(
     revision: str | None = None,
     wait: float = 60,
     on_wait: OnWait | None = None,
+    on_tenant: OnTenant | None = None,
 ) -> Plan:
-    """Make the database match the package, all or nothing. Returns what was done."""
-    _check_release(release)
+    """Make the database match the package in the folder `package`, all or nothing.
+
+    The keywords are the options of `seeder run`. `on_wait` is called with each reason for
+    waiting, and `on_tenant` with the tenant's id once that is known. Returns the plan
+    that was carried out.
+    """
+    check_release(release)
     source = read_source(package, tenant, skills_only)
-    validated = cache(lambda: _validate(source, force, release))
+    loaded = cache(lambda: _load(source, on_tenant))
     if source.report.errors:
-        validated()
+        loaded()  # This raises the errors, before the database is asked anything.
 
-    with Database(database_url, wait, on_wait) as database:
+    def write(transaction: Transaction) -> Plan:
+        from seeder.store.apply import apply_run
+        from seeder.store.own_tables import Label
 
-        def attempt() -> Plan:
-            if not force and (
-                done := _take_shortcut(database, source.checksum, release)
-            ):
-                return done
-            reconciler = validated()
-            return database.attempt(
-                Mode.WRITE,
-                lambda transaction: reconciler.seed(transaction, revision),
-                create_tables,
-            )
+        return apply_run(transaction, loaded(), force, Label(release, revision))
 
-        return database.retry(attempt, before_waiting=validated)
+    def attempt() -> Plan:
+        if not force and (done := _take_shortcut(database, source, release, on_tenant)):
+            return done
+        loaded()  # Parsing takes time, and must not happen under the lock.
+        return database.attempt(Mode.WRITE, write)
+
+    with Database(database_url, wait, on_wait, create_tables) as database:
+        # A bad package is refused at once, and not after a long wait for the database.
+        return database.retry(attempt, before_waiting=loaded)
 
 
 def plan(
@@ -63,41 +83,55 @@ def plan(
     against: StrPath | None = None,
     wait: float = 5,
     on_wait: OnWait | None = None,
+    on_tenant: OnTenant | None = None,
 ) -> Plan:
-    """What `seed` would do. Writes nothing.
+    """Return the plan that `seed` would carry out, and write nothing.
 
-    With `against`, no database is used: the plan is for one that holds that package.
+    With `against`, the folder of an older package, no database is used. The plan is then
+    for a database that holds that package.
     """
-    _check_release(release)
-    reconciler = _validate(read_source(package, tenant, skills_only), force, release)
-    if against is not None:
-        return reconciler.plan_against(read_source(against, tenant, skills_only))
-    with Database(database_url, wait, on_wait) as database:
-        return database.read(reconciler.plan)
+    from seeder.package.merging.checks import hidden_changes
+    from seeder.planning.planner import plan_against
+    from seeder.store.apply import plan_run
+
+    check_release(release)
+    new = _load(read_source(package, tenant, skills_only), on_tenant)
+    if against is None:
+        with Database(database_url, wait, on_wait) as database:
+            return database.read(lambda each: plan_run(each, new, force, release))
+    old = _load(read_source(against, tenant, skills_only))
+    planned = plan_against(new, old, force)
+    return replace(planned, warnings=(*planned.warnings, *hidden_changes(old, new)))
 
 
 def _take_shortcut(
-    database: Database, checksum: str, release: int | None
+    database: Database, source: Source, release: int | None, on_tenant: OnTenant | None
 ) -> Plan | None:
+    """Return the result of the run, if nothing has changed since the last one."""
     shortcut = None
-    # A refusal here comes again on the long way, with all that the role lacks.
+    # If the database refuses this, it refuses the long way too, with a fuller message.
     with suppress(DatabaseError), database.transaction(Mode.READ) as transaction:
-        shortcut = find_shortcut(transaction, checksum, release)
+        shortcut = find_shortcut(transaction, source.checksum, release)
     if shortcut is None:
         return None
-    if shortcut.must_note_release:
-        with database.transaction(Mode.WRITE) as transaction:
-            if not note_release(transaction, shortcut.plan, release):
-                return None
-    return shortcut.plan
+    done, is_new_release = shortcut
+    if on_tenant:
+        on_tenant(done.tenant)
+    if not is_new_release:
+        return done
+    with database.transaction(Mode.WRITE) as transaction:
+        return done if note_release(transaction, done, release) else None
 
 
-def _validate(source: Source, force: bool, release: int | None) -> "Reconciler":
-    from seeder.reconcile import Reconciler  # a boot that takes the shortcut needs none
+def _load(source: Source, on_tenant: OnTenant | None = None) -> "Package":
+    from seeder.package.load import load
 
-    return Reconciler(source, force, release)
+    package = load(source)
+    if on_tenant:
+        on_tenant(package.tenant)
+    return package
 
 
-def _check_release(release: object) -> None:
+def check_release(release: object) -> None:
     if release is not None and (type(release) is not int or release < 0):
         raise SettingsError("the release must be a whole number, 0 or more")

@@ -1,42 +1,43 @@
-"""What differs between two values of a skill, an agent or a channel."""
+"""Shows the difference between two versions of a skill, an agent or a channel."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from difflib import unified_diff
-from typing import Any, NamedTuple
+from typing import Any
 
-from seeder.package.model import Agent, Channel, Skill
+from seeder.cli.output import say
+from seeder.planning.items import Values
+
+COLOURS = {"+": "green", "-": "red", "~": "yellow", "!": "magenta", "@": "cyan"}
 
 _CONTEXT = 2
-_LINES_TO_ALIGN = 4_000_000  # old lines times new; difflib is quadratic at worst
-_NO_CONTENT = ("id", "slug", "source", "home", "former_slugs")
-_SHOWN_SETTINGS = ("systemPrompt", "remoteAgentId")
-
-Value = Skill | Agent | Channel | Mapping[str, object]
+_LINES_TO_ALIGN = 4_000_000  # old lines times new ones; difflib is quadratic at worst
 
 
-class Line(NamedTuple):
-    sign: str  # +, -, ~, @ or a space; empty for a field's name
+@dataclass(frozen=True)
+class Line:
+    sign: str  # +, -, ~, !, @ or a space; empty for a field's name
     text: str
 
     def __str__(self) -> str:
         return f"  {self.sign} {self.text}" if self.sign else self.text
 
 
-class _Hidden(NamedTuple):
-    """An endpoint, or a setting of the application's. Either may hold a credential."""
+def print_differences(lines: Iterable[Line]) -> None:
+    for line in lines:
+        say(f"    {line}", COLOURS.get(line.sign))
 
-    value: object
 
-
-def differences(before: Value | None, after: Value) -> Iterator[Line]:
-    old = _fields(before) if before else {}
-    new = _fields(after)
+def differences(before: Values | None, after: Values) -> Iterator[Line]:
+    """Yield each changed field's name, followed by the lines of its difference."""
+    old, new = _fields(before or {}), _fields(after)
     for name in new | old:
         was, now = old.get(name) or None, new.get(name) or None
         if was == now:
             continue
-        if isinstance(was or now, _Hidden):
-            yield Line("", f"{name}: {_what_happened(was, now)}")
+        if name == "endpoint":  # It may hold a credential, so only its digest is known.
+            what = "changed" if was and now else "set" if now else "removed"
+            yield Line("", f"endpoint: {what}")
             continue
         yield Line("", f"{name}:")
         if isinstance(was or now, dict):
@@ -45,26 +46,15 @@ def differences(before: Value | None, after: Value) -> Iterator[Line]:
             yield from _changed_lines(was, now)
 
 
-def _fields(value: Value) -> dict[str, Any]:
-    fields: dict[str, Any]
-    fields = dict(value) if isinstance(value, Mapping) else value._asdict()
-    if fields.get("endpoint"):
-        fields["endpoint"] = _Hidden(fields["endpoint"])
-    for name, setting in fields.pop("configuration", {}).items():
-        is_shown = name in _SHOWN_SETTINGS
-        fields.setdefault(name, str(setting) if is_shown else _Hidden(setting))
-    fields.update(fields.pop("extras", {}))
-    return {name: fields[name] for name in fields if name not in _NO_CONTENT}
-
-
-def _what_happened(was: object, now: object) -> str:
-    if was and now:
-        return "changed"
-    return "set" if now else "removed"
+def _fields(values: Values) -> dict[str, Any]:
+    fields = dict(values)
+    fields.pop("grants", None)
+    extras: Values = fields.pop("extras", {})
+    return {**fields, **extras}
 
 
 def _changed_names(was: dict[str, object], now: dict[str, object]) -> Iterator[Line]:
-    """Files and frontmatter are told by name."""
+    """For files and frontmatter, only the names are shown."""
     for name in sorted(was | now):
         if name not in was:
             yield Line("+", name)
@@ -77,9 +67,9 @@ def _changed_names(was: dict[str, object], now: dict[str, object]) -> Iterator[L
 def _changed_lines(was: object, now: object) -> Iterator[Line]:
     old, new = _as_lines(was), _as_lines(now)
     if new[-1:] == [""] and old[-1:] in ([], [""]):
-        old, new = old[:-1], new[:-1]  # a final newline on both sides is no line
+        old, new = old[:-1], new[:-1]  # A final newline does not start another line.
 
-    # What is the same at both ends needs no aligning.
+    # The lines that are the same at both ends need not be aligned.
     start = max(_same_at_start(old, new) - _CONTEXT, 0)
     old, new = old[start:], new[start:]
     end = max(_same_at_start(old[::-1], new[::-1]) - _CONTEXT, 0)

@@ -1,23 +1,31 @@
-"""history."""
+"""The commands that read an item's versions: history and show."""
 
+import sys
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import asdict, replace
 
 import click
 
 from seeder.cli import options, output
-from seeder.cli.confirm import confirm, yes
-from seeder.cli.database import connect, for_tenant
-from seeder.cli.diff import Line, Value, differences
-from seeder.cli.options import example
-from seeder.cli.plan_text import print_differences
-from seeder.cli.show import warn_if_taken
-from seeder.cli.status import who_ran
-from seeder.operations import erasure
-from seeder.operations.history import Event, fields_history, skill_history
-from seeder.planning.plan import Key
-from seeder.postgres.connection import Database
-from seeder.text import counted, one_line, storable
+from seeder.cli.diff import Line, differences, print_differences
+from seeder.cli.operate import confirm, yes_option
+from seeder.cli.options import ConnectionOptions, example, option
+from seeder.cli.status import describe
+from seeder.errors import SettingsError
+from seeder.log import get_logger
+from seeder.operations import commands
+from seeder.operations.history import Event, History, who_ran
+from seeder.operations.history import history as read_history
+from seeder.package.render import render_skill_md
+from seeder.planning.items import Key
+from seeder.store.catalogue import ListedSkill, as_skill
+from seeder.store.lookup import pushed, read_blobs
+from seeder.text import counted, did_you_mean, one_line, quoted, storable
+
+_WHY_NOT_THE_PACKAGES = {
+    "taken": "the slug belongs to someone else now; these versions are from before that",
+    "taken_over": "an administrator has saved it; 'seeder revert' hands it back",
+}
 
 
 @click.command(
@@ -27,20 +35,18 @@ from seeder.text import counted, one_line, storable
 @click.option("--agent", metavar="ID", type=storable, help="An agent's history.")
 @click.option("--channel", metavar="ID", type=storable, help="A channel's history.")
 @click.option("--erase", is_flag=True, help="Erase the past versions, as after a leak.")
-@yes
-@options.database
+@yes_option
+@options.connection()
 @options.tenant
-@options.as_json
+@options.formats()
 def history(
     slug: str | None,
     agent: str | None,
     channel: str | None,
     erase: bool,
     yes: bool,
-    database_url: str | None,
-    wait: float,
+    connection: ConnectionOptions,
     tenant: str | None,
-    as_json: bool,
 ) -> None:
     """List the versions of a skill, agent or channel, and what each changed."""
     named = {"skill": slug, "agent": agent, "channel": channel}
@@ -48,82 +54,140 @@ def history(
     if len(keys) != 1:
         raise click.UsageError("give one of SLUG, --agent and --channel")
     (key,) = keys
-
-    with connect(database_url, wait) as database:
-        if erase:
-            _erase(database, tenant, key, yes, as_json)
-            return
-        if key.kind == "skill":
-            read_skill = partial(skill_history, slug=key.id)
-            entry, events = database.read(for_tenant(tenant, read_skill))
-            warn_if_taken(entry)
-            heading = {"slug": entry.slug, "status": entry.status}
-        else:
-            events = database.read(for_tenant(tenant, partial(fields_history, key=key)))
-            heading = {key.kind: key.id}
-
-    if as_json:
-        versions = [
-            _as_json(event, lines) for event, lines in _with_differences(events)
-        ]
-        output.print_json({**heading, "versions": versions})
+    found = connection.read(tenant, read_history, key)
+    if erase:
+        _erase(connection, tenant, found, yes)
         return
-    for index, (event, lines) in enumerate(_with_differences(events)):
-        output.say(_heading(event), "yellow")
-        if index > 0:
-            print_differences(lines)
+
+    heading = {key.kind: key.id}
+    if found.skill:
+        _warn_if_taken(found.skill)
+        heading = {"slug": key.id, "status": found.skill.status}
+    events = list(_with_differences(found.events))
+    versions = [_as_json(key, event, lines) for event, lines in events]
+    output.show({**heading, "versions": versions}, lambda: _print_events(events))
 
 
 def _with_differences(events: list[Event]) -> Iterator[tuple[Event, list[Line]]]:
-    before: Value | None = None
+    before = None
     for event in events:
-        value = event.skill or event.fields
-        if value is None or event.reason == "renamed":
+        if event.values is None or event.reason == "renamed":
             yield event, []
         else:
-            yield event, list(differences(before, value))
-            before = value
+            yield event, list(differences(before, event.values))
+            before = event.values
 
 
-def _heading(event: Event) -> str:
-    time = output.when(event.at) if event.at else "since the last run"
-    what = event.reason
-    if event.reason == "renamed" and event.fields:
-        what += f" from {event.fields['former_slug']}"
-    if event.grants:
-        what += f", with {counted(len(event.grants), 'grant')}"
-    for table, rows in (event.dependents or {}).items():
-        what += f", with {counted(len(rows), 'row')} of {table}"
-    source = event.source
-    if who := event.run and who_ran(event.run):
-        source += f", {who}"
-    return f"version {event.version}  {time}  {what}  (from {one_line(source)})"
+def _print_events(events: list[tuple[Event, list[Line]]]) -> None:
+    for index, (event, lines) in enumerate(events):
+        time = output.when(event.at) if event.at else "since the last run"
+        what = event.reason
+        if event.reason == "renamed" and event.values:
+            what += f" from {event.values['former_slug']}"
+        if event.grants:
+            what += f", with {counted(len(event.grants), 'grant')}"
+        for table, rows in (event.dependents or {}).items():
+            what += f", with {counted(len(rows), 'row')} of {table}"
+        source = event.source
+        if who := event.run and who_ran(event.run):
+            source += f", {who}"
+        output.say(
+            f"version {event.version}  {time}  {what}  (from {one_line(source)})",
+            "yellow",
+        )
+        print_differences(lines if index else [])
 
 
-def _as_json(event: Event, lines: list[Line]) -> dict[str, object]:
-    document = event._asdict()
-    document["source"] = event.source
-    document["skill"] = event.skill and event.skill._asdict()
-    document["diff"] = [str(line) for line in lines]
-    if event.fields and event.fields.get("endpoint"):
-        document["fields"] = {**event.fields, "endpoint": "***"}
-    return document
+def _as_json(key: Key, event: Event, lines: list[Line]) -> dict[str, object]:
+    document = asdict(event)
+    values = document.pop("values")
+    document.update(source=event.source, diff=[str(line) for line in lines])
+    if values and key.kind == "skill" and event.reason != "renamed":
+        values.pop("grants", None)
+        return document | {"skill": {"slug": key.id, **values}, "fields": None}
+    if values and values.get("endpoint"):
+        values["endpoint"] = "***"
+    return document | {"skill": None, "fields": values}
 
 
 def _erase(
-    database: Database, tenant: str | None, key: Key, yes: bool, as_json: bool
+    connection: ConnectionOptions, tenant: str | None, found: History, yes: bool
 ) -> None:
-    past = database.read(for_tenant(tenant, partial(erasure.past_of, key=key)))
-    what_will_go = (
-        f"This erases the history of the {key.kind} {key.id}: "
-        f"{counted(past.entries, 'record')}, "
-        f"{counted(past.displaced_edits, 'remembered edit')}, "
-        "and the files that nothing else uses."
+    item = found.item
+    subject = f"the {item.kind} {item.id}"
+    entries = sum(event.at is not None for event in found.events)
+    edits = [
+        edit != item.last[name]
+        for name in item.edits
+        for edit in item.edits[name].values()
+    ]
+    question = (
+        f"This erases the history of {subject}: {counted(entries, 'record')}, "
+        f"{counted(sum(edits), 'remembered edit')}, and the files that nothing else uses."
     )
-    if past.is_out:
-        what_will_go += " It is not in effect now, and would return without its edits."
-    confirm(what_will_go, yes)
-    files = database.write(for_tenant(tenant, partial(erasure.erase_past, key=key)))
-    document = {"outcome": "erased", "entries": past.entries, "files": files}
-    erased = f"{counted(past.entries, 'record')} and {counted(files, 'file')}"
-    output.result(as_json, document, f"erased {erased} of the {key.kind} {key.id}")
+    if not (item.is_live and item.is_shipped):
+        question += " It is not in effect now, and would return without its edits."
+    confirm(question, yes)
+    files = connection.write(tenant, commands.erase_history, item.key)
+    text = (
+        f"erased {counted(entries, 'record')} and {counted(files, 'file')} of {subject}"
+    )
+    output.show({"outcome": "erased", "entries": entries, "files": files}, text)
+
+
+@click.command(epilog=example("seeder show write-help-article --version 1 > SKILL.md"))
+@options.slug
+@option(
+    "--version",
+    type=int,
+    metavar="N",
+    envvar="SEEDER_SKILL_VERSION",
+    help="Defaults to the latest.",
+)
+@click.option("--file", metavar="PATH", help="Print this file of the skill instead.")
+@options.connection()
+@options.tenant
+@options.formats()
+def show(
+    slug: str,
+    version: int | None,
+    file: str | None,
+    connection: ConnectionOptions,
+    tenant: str | None,
+) -> None:
+    """Print a skill as a SKILL.md that a package can use."""
+    found = connection.read(tenant, read_history, Key("skill", slug))
+    assert found.skill
+    _warn_if_taken(found.skill)
+    version = found.item.version if version is None else version
+    skill = as_skill(slug, found.values_of(version))
+    files = skill.extras.get("files", {})
+    if file is not None:
+        if file not in files:
+            raise SettingsError(
+                f"this version has no file {quoted(file)}{did_you_mean(file, files)}"
+            )
+        blobs = connection.read(tenant, lambda each, _: read_blobs(each, [files[file]]))
+        _print_file(blobs[files[file]])
+        return
+
+    copies = connection.read(tenant, pushed).get(slug, [])
+    document = describe(replace(found.skill, version=version, skill=skill), copies)
+    document |= {"instructions": skill.instructions, "files": files}
+    output.show(document, lambda: output.print_exactly(render_skill_md(skill)))
+    for copy in copies if output.chosen_format() == "text" else ():
+        get_logger().info(
+            "pushed", **copy
+        )  # On stderr, so that stdout is only the file.
+
+
+def _warn_if_taken(skill: ListedSkill) -> None:
+    if reason := _WHY_NOT_THE_PACKAGES.get(skill.status):
+        get_logger().warning("skill_taken", slug=skill.slug, reason=reason)
+
+
+def _print_file(content: bytes) -> None:
+    if sys.stdout.isatty():
+        output.print_exactly(content.decode(errors="backslashreplace"))
+    else:
+        sys.stdout.buffer.write(content)

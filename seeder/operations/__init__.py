@@ -1,1 +1,1 @@
-"""What an operator does to a deployment. Each operation returns a value."""
+"""What an operator can do with a deployment. Each operation returns a value."""

@@ -1,21 +1,19 @@
-"""Which tools an agent is offered."""
+"""`seeder explain`: which tools an agent is offered."""
 
-from seeder.delivery.narrowing import Offer, offer
-from seeder.operations.history import OPERATIONS
+from seeder.catalogue.narrowing import Offer, offer
+from seeder.operations.history import SQL
 from seeder.postgres.transaction import Transaction
-from seeder.store.lookup import require_agent
+from seeder.store.lookup import connected_tools, require_agent
 
 
 def explain(transaction: Transaction, agent: str) -> Offer:
+    """Return the agent's skills and tools, and which of the tools can really be used."""
     require_agent(transaction, agent)
-    connected = []
-    if "mcp_tools" in transaction.tables:
-        connected = transaction.column(OPERATIONS["connected_tools"])
-    rows = transaction.dicts(OPERATIONS["agent_skills"], agent=agent)
+    rows = transaction.dicts(SQL["agent_skills"], agent=agent)
     refs = {row["slug"]: sorted(row["refs"]) for row in rows}
     return offer(
         agent,
         skills=dict(sorted(refs.items())),
-        granted=set(transaction.column(OPERATIONS["agent_tools"], agent=agent)),
-        connected=set(connected),
+        granted=set(transaction.column(SQL["agent_tools"], agent=agent)),
+        connected=set(connected_tools(transaction)),
     )

@@ -1,158 +1,125 @@
-"""The versions of a skill, an agent or a channel."""
+"""Reads the versions of a skill, an agent or a channel."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from seeder.errors import SettingsError
-from seeder.package.model import Skill
-from seeder.planning.agents import agent_fields
-from seeder.planning.channels import fields_and_members
-from seeder.planning.edits import Fields
-from seeder.planning.links import Row
-from seeder.planning.ownership import is_ours
-from seeder.planning.plan import Key
-from seeder.planning.records import Claim
-from seeder.planning.state import State
-from seeder.planning.versions import numbered_claim
+from seeder.planning.commands import find_item
+from seeder.planning.items import Item, Key, Values
+from seeder.planning.recording import SAVED_FIELDS, record_edits
 from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
-from seeder.store.catalogue import Entry, entries
-from seeder.store.encoding import history_key
-from seeder.store.state import read_agents_and_channels, read_one_skill
-from seeder.text import did_you_mean, quoted
+from seeder.store.catalogue import ListedSkill, listed_skill
+from seeder.store.encoding import history_name
+from seeder.store.reading import Snapshot, read_tenant
+from seeder.text import quoted
 
-OPERATIONS = Statements(__file__, "operations")
+SQL = Statements(__file__, "operations")
 
-ATTRIBUTION = ("release", "revision", "role", "host", "reason")
+# A run only notices these. The seeder cannot know who made them.
+_BY_THE_APPLICATION = ("edited", "adopted")
 
 
-class Event(NamedTuple):
+@dataclass(frozen=True)
+class Event:
+    """One entry of an item's history."""
+
     version: int
-    at: datetime | None  # None: an edit that no run has seen yet
+    at: datetime | None  # None for an edit that no run has seen yet
     reason: str
+    values: Values | None = None  # the item's fields, or the former slug in a rename
     checksum: str | None = None
-    grants: list[Row] | None = None  # that went at this point
-    skill: Skill | None = None
-    fields: Fields | None = None  # of an agent or channel, or the slug before a rename
-    dependents: Mapping[str, list[Row]] | None = None  # that went, by table
-    run: Mapping[str, object] | None = None  # who made the entry
+    grants: list[Values] | None = None  # the grants that were removed at this point
+    dependents: Mapping[str, list[Values]] | None = None  # the rows that went, by table
+    run: Mapping[str, Any] | None = None  # who made the entry
 
     @property
     def source(self) -> str:
         if self.checksum:
             return f"package {self.checksum[:12]}"
-        if self.reason in ("edited", "adopted"):
-            return "the application"
-        return "the command line"
+        return (
+            "the application"
+            if self.reason in _BY_THE_APPLICATION
+            else "the command line"
+        )
 
 
-def skill_history(
-    transaction: Transaction, tenant: str, slug: str
-) -> tuple[Entry, list[Event]]:
-    """How the skill stands, and all that happened to it, oldest first."""
-    state = read_one_skill(transaction, tenant, slug).state
-    entry = require_entry(state, slug)
-    events = _recorded_events(transaction, tenant, Key("skill", slug))
-    if entry.version > state.records[slug].version:
-        events.append(Event(entry.version, None, "edited", skill=entry.skill))
-    return entry, events
+@dataclass(frozen=True)
+class History:
+    """All that has happened to an item, oldest first."""
+
+    item: Item
+    events: list[Event]
+    skill: ListedSkill | None  # how it stands now, if it is a skill
+
+    def values_of(self, version: int) -> Values:
+        """Return one version of a skill. Raises `SettingsError` if there is none such."""
+        if version == self.item.version and self.skill and self.skill.skill:
+            return self.item.last
+        for event in reversed(self.events):
+            if event.version == version and event.values and event.reason != "renamed":
+                return event.values
+        slug, latest = quoted(self.item.id), self.item.version
+        if 0 < version <= latest:
+            raise SettingsError(f"version {version} of {slug} was erased")
+        raise SettingsError(f"{slug} has no version {version}; its latest is {latest}")
 
 
-def require_entry(state: State, slug: str) -> Entry:
-    """`state` is what `read_one_skill` found for the slug."""
-    if slug not in state.records:
-        hint = did_you_mean(slug, state.records)
-        raise SettingsError(f"no skill {quoted(slug)} was seeded here{hint}")
-    (entry,) = entries(state)
-    if entry.renamed_to:
-        raise SettingsError(f"{quoted(slug)} was renamed to {quoted(entry.renamed_to)}")
-    return entry
+def read_item(transaction: Transaction, tenant: str, key: Key) -> Snapshot:
+    """Read one item of a tenant, and no more skills than that takes."""
+    return read_tenant(transaction, tenant, [key.id] if key.kind == "skill" else [])
 
 
-def find_version(entry: Entry, events: list[Event], version: int) -> Skill:
-    if entry.skill and version == entry.version:
-        return entry.skill
-    for event in events[::-1]:
-        if event.skill and event.version == version:
-            return event.skill
-    slug = quoted(entry.slug)
-    if 0 < version <= entry.version:
-        raise SettingsError(f"version {version} of {slug} was erased")
-    raise SettingsError(
-        f"{slug} has no version {version}; its latest is {entry.version}"
-    )
+def history(transaction: Transaction, tenant: str, key: Key) -> History:
+    """Return an item's history, including an edit that no run has seen yet."""
+    snapshot = read_item(transaction, tenant, key)
+    item = find_item(snapshot.state, record_edits(snapshot.state, snapshot.tables), key)
+    events = stored_events(transaction, tenant, key)
+    events += [
+        Event(each.number, None, each.reason, each.values) for each in item.history
+    ]
+    skill = listed_skill(item, snapshot.tables) if key.kind == "skill" else None
+    return History(item, events, skill)
 
 
-def fields_history(transaction: Transaction, tenant: str, key: Key) -> list[Event]:
-    """All that happened to an agent or channel, oldest first."""
-    state = read_agents_and_channels(transaction, tenant).state
-    claim = require_claim(state, key)
-    events = _recorded_events(transaction, tenant, key)
-    fields = present_fields(state, key)
-    if not fields:
-        return events
-    version = numbered_claim(claim, fields).version
-    if version > claim.version:
-        reason = "edited" if claim.base else "adopted"
-        events.append(Event(version, None, reason, fields=fields))
-    return events
-
-
-def require_claim(state: State, key: Key) -> Claim:
-    ours = {
-        claim.id: claim
-        for claim in state.claims.values()
-        if claim.kind == key.kind and claim.tenant == state.tenant
-    }
-    if key.id not in ours:
-        hint = did_you_mean(key.id, ours)
-        raise SettingsError(f"no {key.kind} {quoted(key.id)} was seeded here{hint}")
-    return ours[key.id]
-
-
-def present_fields(state: State, key: Key) -> Fields | None:
-    if not is_ours(key, state):
-        return None
-    if key.kind == "agent":
-        return agent_fields(state.agents[key.id].value)
-    return fields_and_members(state.channels[key.id].value)
-
-
-def _recorded_events(transaction: Transaction, tenant: str, key: Key) -> list[Event]:
-    name = history_key(key.kind, key.id)
-    rows = transaction.dicts(OPERATIONS["history"], tenant=tenant, key=name)
+def stored_events(transaction: Transaction, tenant: str, key: Key) -> list[Event]:
+    rows = transaction.dicts(SQL["history"], tenant=tenant, name=history_name(key))
     return [_event(row) for row in rows]
 
 
-def attribution(run: Mapping[str, Any]) -> dict[str, object]:
-    known = {name: run.get(name) for name in ATTRIBUTION}
-    if known["release"] is not None:
-        known["release"] = int(run["release"])
-    return known
-
-
-def _event(row: dict[str, Any]) -> Event:
-    skill = None
+def _event(row: Mapping[str, Any]) -> Event:
+    values = row.get("fields")
     if row["title"] is not None:
-        skill = Skill(
-            slug=row["slug"],
-            title=row["title"],
-            summary=row["summary"],
-            instructions=row["instructions"],
-            tools=row["tools"],
-            extras=row["extras"],
-        )
-    # A run only notices an edit. Who made it, the seeder cannot know.
-    was_made_by_run = row["run"] and row["reason"] not in ("edited", "adopted")
+        values = {name: row[name] for name in (*SAVED_FIELDS, "extras")}
+    for grant in row["grants"] or ():
+        grant.pop("seeder_agent_created", None)
+    has_author = row["run"] and row["reason"] not in _BY_THE_APPLICATION
     return Event(
         version=row["version"],
         at=row["at"],
         reason=row["reason"],
+        values=values,
         checksum=row["checksum"],
         grants=row["grants"],
-        skill=skill,
-        fields=row.get("fields"),
         dependents=row.get("dependents"),
-        run=attribution(row["run"]) if was_made_by_run else None,
+        run=attribution(row["run"]) if has_author else None,
     )
+
+
+def attribution(run: Mapping[str, Any]) -> dict[str, Any]:
+    """Return who made a run, from its row in `seeder_runs`."""
+    release = run.get("release")
+    others = {name: run.get(name) for name in ("revision", "role", "host", "reason")}
+    return {"release": None if release is None else int(release), **others}
+
+
+def who_ran(run: Mapping[str, Any]) -> str:
+    """For example, "release 7, revision 4f2a9c1, by app on web-1: the reason"."""
+    labels = ("release", "revision")
+    parts = [f"{name} {run[name]}" for name in labels if run[name] is not None]
+    if run["role"]:
+        parts.append(f"by {run['role']} on {run['host']}")
+    text = ", ".join(parts)
+    return f"{text}: {run['reason']}" if run["reason"] else text

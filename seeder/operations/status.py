@@ -1,21 +1,20 @@
-"""How a tenant stands, and whether all that it ships is in effect."""
+"""`seeder status`: how a tenant stands, and whether all that it ships is in effect."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 from seeder.errors import DatabaseError
-from seeder.operations.history import OPERATIONS, attribution
-from seeder.package.model import Skill
-from seeder.planning.ownership import TAKEN_OVER
-from seeder.planning.plan import Notice
-from seeder.planning.planner import make_plan
-from seeder.planning.stand_ins import last_package
+from seeder.operations.history import SQL, attribution
+from seeder.planning.commands import plan_again
+from seeder.planning.items import Key
+from seeder.planning.notices import what_it_lacks
+from seeder.planning.plan import Notice, Plan
+from seeder.planning.recording import record_edits
 from seeder.postgres.transaction import Transaction
-from seeder.store.catalogue import entries
-from seeder.store.memory import read_left
+from seeder.store.catalogue import listed_skill
 from seeder.store.ownership import claim
-from seeder.store.shortcut import is_as_left
-from seeder.store.state import Snapshot, read_tenant
+from seeder.store.reading import Snapshot, read_tenant
+from seeder.store.watch import is_as_left
 
 Document = dict[str, Any]
 
@@ -23,109 +22,102 @@ _NOTICES = ("skipped", "kept", "left_out", "revoked")
 _STATUSES = ("edited", "taken_over", "missing", "disabled", "retired")
 
 
-class Health(NamedTuple):
-    moved: bool  # rows have changed since the last run
-    notices: Sequence[Notice]
-    repairs: Sequence[str] = ()  # what a run of the same package would do
-    lacking: Sequence[tuple[Skill, Skill]] = ()
-
-    @property
-    def problems(self) -> list[str]:
-        """A kept edit is none, and neither is an administrator's that lacks nothing."""
-        skipped = [
-            f"{notice.kind} {notice.id} is skipped: {notice.reason}"
-            for notice in self.notices
-            if notice.what == "skipped" and notice.reason != TAKEN_OVER.reason
-        ]
-        return [*skipped, *self.repairs]
-
-    def as_json(self) -> Document:
-        problems = self.problems
-        return {"healthy": not problems, "moved": self.moved, "problems": problems}
-
-
 def status(transaction: Transaction, tenant: str) -> Document:
+    """Return the document for one tenant. Under "lacking" it has items, by slug."""
     snapshot = read_tenant(transaction, tenant)
     seeded = snapshot.state.last_seeded
-    skills = entries(snapshot.state)
-    health = Health(moved=False, notices=(), repairs=["nothing is seeded yet"])
+    items = record_edits(snapshot.state, snapshot.tables)
+    skills = [
+        listed_skill(items[key], snapshot.tables)
+        for key in sorted(items)
+        if key.kind == "skill"
+    ]
+    notices, problems = _check(snapshot)
+    document: Document = {
+        "healthy": False,
+        "moved": False,
+        "problems": ["nothing is seeded yet"],
+    }
+    document |= {"runs": [], "unclaimed": []}
     if seeded.checksum:
-        health = _health(snapshot)
-    document = health.as_json() | {
+        (row,) = transaction.dicts(SQL["tenants"], tenant=tenant)
+        document |= _health(problems, has_moved=not _is_as_left(transaction, row))
+        document["runs"] = [
+            {name: run[name] for name in ("at", "outcome", "checksum", "counts")}
+            | attribution(run)
+            for run in transaction.dicts(SQL["runs"], tenant=tenant)
+        ]
+    if transaction.migrated:
+        document["unclaimed"] = sorted(
+            transaction.column(SQL["unclaimed"].format(claim=claim()))
+        )
+
+    document |= {
         "tenant": tenant or None,
         "checksum": seeded.checksum,
         "release": seeded.release,
-        "skills": sum(entry.skill is not None for entry in skills),
-        "runs": _runs(transaction, tenant) if seeded.checksum else [],
-        "unclaimed": _unclaimed(transaction),
+        "skills": sum(each.skill is not None for each in skills),
+        "lacking": {item.id: item for item in items.values() if what_it_lacks(item)},
     }
     for what in _NOTICES:
-        notices = [notice for notice in health.notices if notice.what == what]
-        document[what] = [_described(notice) for notice in notices]
+        document[what] = [
+            _described(notice) for notice in notices if notice.what == what
+        ]
     for what in _STATUSES:
-        document[what] = [entry.slug for entry in skills if entry.status == what]
-    document["lacking"] = health.lacking
+        document[what] = [each.slug for each in skills if each.status == what]
+    edits = [notice for notice in notices if notice.what == "edited"]
     document["other_edits"] = [
-        _described(notice)
-        for notice in health.notices
-        if notice.what == "edited" and notice.kind != "skill"
+        _described(each) for each in edits if each.kind != "skill"
     ]
     return document
 
 
-def overview(transaction: Transaction) -> list[Document]:
-    """A line for each tenant. Only one whose rows have moved is read in full."""
+def overview(transaction: Transaction) -> Document:
+    """Return a line for each tenant. Only one that may have a problem is read in full."""
     tenants = []
-    for row in transaction.dicts(OPERATIONS["tenants"]):
-        if is_as_left(transaction, read_left(row)):
-            health = Health(False, [Notice._make(each) for each in row["notices"]])
-        else:
-            health = _health(read_tenant(transaction, row["tenant"]))
+    for row in transaction.dicts(SQL["tenants"], tenant=None):
+        has_moved = not _is_as_left(transaction, row)
+        problems: list[str] = []
+        if has_moved or any(Notice(*each).what == "skipped" for each in row["notices"]):
+            _, problems = _check(read_tenant(transaction, row["tenant"]))
         line = {name: row[name] for name in ("tenant", "checksum", "skills", "at")}
-        tenants.append(line | attribution(row["run"] or {}) | health.as_json())
-    return sorted(tenants, key=lambda line: line["tenant"])
+        tenants.append(
+            line | attribution(row["run"] or {}) | _health(problems, has_moved)
+        )
+    tenants.sort(key=lambda line: line["tenant"])
+    return {"healthy": all(line["healthy"] for line in tenants), "tenants": tenants}
 
 
-def _health(snapshot: Snapshot) -> Health:
-    """Ask the planner what a run of the last package would do now."""
-    state = snapshot.state
-    stored = state.last_seeded.notices
-    package = last_package(state)
+def _is_as_left(transaction: Transaction, tenant: Mapping[str, Any]) -> bool:
+    return tenant["fingerprint"] is not None and is_as_left(transaction, tenant)
+
+
+def _health(problems: list[str], has_moved: bool) -> Document:
+    return {"healthy": not problems, "moved": has_moved, "problems": problems}
+
+
+def _check(snapshot: Snapshot) -> tuple[list[Notice], list[str]]:
+    """Ask the planner what another run of the last package would report and repair."""
     try:
-        plan = make_plan(package, state)
+        plan = plan_again(snapshot.tables, snapshot.state)
     except DatabaseError as refusal:
-        return Health(True, stored, [f"a run would be refused: {refusal}"])
-
-    # The stand-in cannot know why the package lacked or left out something.
-    from_before = [
-        notice
-        for notice in stored
-        if notice.what in ("kept", "left_out")
-        or (notice.what == "skipped" and notice.id not in package.skills)
+        return list(snapshot.state.last_seeded.notices), [
+            f"a run would be refused: {refusal}"
+        ]
+    problems = [
+        f"skill {notice.id} is skipped: {notice.reason}"
+        for notice in plan.skipped
+        if not _is_complete_administrators_skill(plan, notice.id)
     ]
-    fresh = [each for each in plan.notices if each.what not in ("kept", "left_out")]
-    repairs = [
-        f"a run would {change.action} the {change.kind} {change.id}"
-        for change in plan.changes
+    problems += [
+        f"a run would {each.action} the {each.kind} {each.id}" for each in plan.changes
     ]
-    return Health(
-        snapshot.has_moved, sorted(from_before + fresh), repairs, plan.lacking
-    )
+    return list(plan.notices), problems
 
 
-def _runs(transaction: Transaction, tenant: str) -> list[Document]:
-    return [
-        {name: run[name] for name in ("at", "outcome", "checksum", "counts")}
-        | attribution(run)
-        for run in transaction.dicts(OPERATIONS["runs"], tenant=tenant)
-    ]
-
-
-def _unclaimed(transaction: Transaction) -> list[str]:
-    if not transaction.migrated:
-        return []
-    statement = OPERATIONS["unclaimed"].format(claim=claim(migrated=True))
-    return sorted(transaction.column(statement))
+def _is_complete_administrators_skill(plan: Plan, slug: str) -> bool:
+    item = plan.items.get(Key("skill", slug))
+    return bool(item and item.administrators_text and not what_it_lacks(item))
 
 
 def _described(notice: Notice) -> Document:

@@ -1,49 +1,37 @@
-"""The plan: one list of steps that is printed, counted, locked and written."""
+"""The plan: what a run changes, and what it reports."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from seeder.package.problems import Problem
 
-if TYPE_CHECKING:
-    from seeder.package.model import Skill
+if TYPE_CHECKING:  # An unchanged boot imports this module, and needs none of these.
+    from seeder.planning.items import Item, Key
+    from seeder.planning.rows import Link, Row
 
 Outcome = Literal["seeded", "repaired", "unchanged", "superseded"]
 
-# A notice of one of these kinds tells how things stand, and is repeated at every run.
-# Any other tells of something that this run does.
+# These notices describe how things stand, and so every run repeats them. All others
+# describe something that one run does.
 _LASTING = ("skipped", "edited", "kept", "disabled", "left_out", "revoked")
 
 
-class Key(NamedTuple):
-    """Names the rows of one tenant, skill, agent or channel."""
+@dataclass(frozen=True)
+class Change:
+    """One change to a tenant, skill, agent, channel or grant.
+
+    A grant's `id` is AGENT/SLUG. `before` and `after` are the rows on each side of the
+    change, or None where there is no row. `former_id` is the old slug in a rename.
+    """
 
     kind: str
     id: str
-
-
-@dataclass(frozen=True, repr=False)
-class Change:
-    """A change to the application's rows. `changes.py` has a class for each."""
-
-    kind: ClassVar[str]
-    action: ClassVar[str]
-    done: ClassVar[str]  # the action as in "2 skills created"
-
-    id: str
-    before: object = None
-    after: object = None
-
-    @property
-    def keys(self) -> list[Key]:
-        """The rows to lock."""
-        return [Key(self.kind, self.id)]
-
-    def __repr__(self) -> str:
-        # Without the values: an agent's endpoint may hold a credential.
-        return f"<{self.action} {self.kind} {self.id!r}>"
+    action: str
+    before: "Row | Link | None" = field(default=None, repr=False)
+    after: "Row | Link | None" = field(default=None, repr=False)
+    former_id: str = field(default="", repr=False)
 
 
 class Notice(NamedTuple):
@@ -58,43 +46,41 @@ class Notice(NamedTuple):
     def is_lasting(self) -> bool:
         return self.what in _LASTING
 
-    @property
-    def is_of_an_old_pod(self) -> bool:
-        return self.what in ("moved", "superseded")
-
 
 @dataclass(frozen=True)
 class Plan:
-    """What a run does, or would do.
-
-    `steps` holds the changes, and the records, claims and versions that the seeder
-    saves in its own tables.
-    """
+    """What a run does, or would do."""
 
     tenant: str
     checksum: str
     outcome: Outcome
-    steps: tuple[object, ...] = field(default=(), repr=False)
+    changes: tuple[Change, ...] = ()
     notices: tuple[Notice, ...] = ()
     warnings: tuple[Problem, ...] = ()
-    # Each administrator's skill that lacks changes: as it is, and with those changes.
-    lacking: tuple[tuple["Skill", "Skill"], ...] = field(default=(), repr=False)
+    # The checksum of the package that the tenant had before.
+    previous_checksum: str | None = field(default=None, compare=False)
+    # What the seeder stores afterwards: its items, and each former slug's present one.
+    items: "Mapping[Key, Item]" = field(default_factory=dict, repr=False, compare=False)
+    aliases: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
 
-    @cached_property
-    def changes(self) -> tuple[Change, ...]:
-        return tuple(step for step in self.steps if isinstance(step, Change))
+    @property
+    def is_outdated(self) -> bool:
+        """Whether a later deployment has replaced this one, so it writes nothing."""
+        return any(notice.what in ("moved", "superseded") for notice in self.notices)
 
     @property
     def skipped(self) -> tuple[Notice, ...]:
+        """The notices of the skills that are shipped but could not be written."""
         return tuple(notice for notice in self.notices if notice.what == "skipped")
 
-    @cached_property
+    @property
     def counts(self) -> dict[str, int]:
         """The number of changes by kind and action, as in `{"skill_create": 6}`."""
         names = (f"{change.kind}_{change.action}" for change in self.changes)
         return dict(Counter(names))
 
     def as_json(self) -> dict[str, object]:
+        """Return the document that `--json` prints."""
         changes = [
             {"kind": change.kind, "id": change.id, "action": change.action}
             for change in self.changes
@@ -115,14 +101,17 @@ class Plan:
         }
 
 
-def is_superseded(release: int | None, highest: int | None) -> bool:
-    return release is not None and highest is not None and release < highest
-
-
-def superseded_plan(tenant: str, checksum: str, highest: int | None) -> Plan:
-    reason = (
-        f"release {highest} has been seeded, so this older one writes nothing; to roll "
-        "back, ship this package under a higher number, or run it once with no release"
+def why_superseded(release: int | None, highest: int | None) -> str | None:
+    """Return the reason why a run of `release` must write nothing, if there is one."""
+    if release is None or highest is None or release >= highest:
+        return None
+    return (
+        f"release {highest} has been seeded, so release {release} writes nothing; to "
+        "roll back, ship this package under a higher number, or run it with no release"
     )
-    notice = Notice("tenant", tenant, "superseded", reason)
-    return Plan(tenant, checksum, "superseded", notices=(notice,))
+
+
+def superseded(tenant: str, checksum: str, reason: str, previous: str | None) -> Plan:
+    """Return the plan of a run that writes nothing because it is too old."""
+    notices = (Notice("tenant", tenant, "superseded", reason),)
+    return Plan(tenant, checksum, "superseded", (), notices, previous_checksum=previous)

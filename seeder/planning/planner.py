@@ -1,114 +1,267 @@
-"""Putting a plan together."""
+"""Makes the plan for a run, by calling the four steps in order."""
 
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from seeder.errors import PackageError
+from seeder.errors import DatabaseError, PackageError
 from seeder.package.model import Package
-from seeder.planning.administrators import tell_what_they_lack
-from seeder.planning.agents import pass_agents_by, plan_agents
-from seeder.planning.changes import CreateTenant, MoveTenant
-from seeder.planning.channels import pass_channels_by, plan_channels
-from seeder.planning.claims import drop_claims_without_rows, refuse_ids_in_use
-from seeder.planning.draft import Draft
-from seeder.planning.edits import Circumstances
-from seeder.planning.grants import plan_grants
-from seeder.planning.plan import Notice, Outcome, Plan, is_superseded, superseded_plan
-from seeder.planning.renames import plan_renames
-from seeder.planning.skills import plan_skills
-from seeder.planning.state import State, Tenant
-from seeder.text import quoted
+from seeder.planning.bases import set_bases, why_kept
+from seeder.planning.desired import Target, desired_row
+from seeder.planning.diff import diff, stray_grants
+from seeder.planning.items import Item, Key, State, Tenant
+from seeder.planning.matching import match, new_aliases
+from seeder.planning.notices import notices_of
+from seeder.planning.plan import Change, Notice, Plan, superseded, why_superseded
+from seeder.planning.recording import record_edits
+from seeder.planning.rows import RESERVED_AGENT_IDS, Row, Tables
+from seeder.text import listed, quoted
+
+_ORDER_OF_KINDS = ("tenant", "skill", "agent", "grant", "channel")
 
 
 def make_plan(
-    package: Package, state: State, force: bool = False, release: int | None = None
+    package: Package,
+    tables: Tables,
+    state: State,
+    force: bool = False,
+    release: int | None = None,
 ) -> Plan:
-    plan = _plan_for_outdated(package, state, release)
-    if plan is None:
-        plan = _plan(package, state, force)
-    return replace(plan, warnings=package.warnings)
+    """Return the plan that makes `tables` match `package` and keeps people's edits.
 
-
-def is_outdated(plan: Plan) -> bool:
-    """Whether the plan is that of an old pod, which must write nothing at all."""
-    return any(notice.is_of_an_old_pod for notice in plan.notices)
-
-
-def _plan_for_outdated(
-    package: Package, state: State, release: int | None
-) -> Plan | None:
-    moved_to = state.tenants.get(package.tenant, Tenant()).moved_to
-    if moved_to and moved_to not in package.former_ids:
-        reason = f"it has moved to {quoted(moved_to)}, so this package is out of date"
-        notice = Notice("tenant", package.tenant, "moved", reason)
-        return Plan(package.tenant, package.checksum, "unchanged", notices=(notice,))
-
-    releases = [tenant.release for tenant in state.seeded_tenants]
-    highest = max((each for each in releases if each is not None), default=None)
-    if is_superseded(release, highest):
-        return superseded_plan(package.tenant, package.checksum, highest)
-    return None
-
-
-def _plan(package: Package, state: State, force: bool) -> Plan:
-    last = state.last_seeded
-    patch_files = set(last.patch_files)
-    if state.had_own_brand:  # without that file, a fork would seed its base's tenant
-        patch_files.add("brand.yaml")
-    if not force and (lost := package.presence.lost_patches(sorted(patch_files))):
+    Raises `PackageError` if a file of patches has gone missing, and `DatabaseError` if
+    someone else holds the id of one of the package's agents or channels.
+    """
+    if outdated := _plan_if_outdated(package, state, force, release):
+        return replace(outdated, warnings=package.warnings)
+    lost = package.presence.lost_patch_errors(
+        state.last_seeded.patched, state.had_own_brand
+    )
+    if lost and not force:
         raise PackageError(lost)
+    if not package.skills_only:
+        refuse_ids_in_use(tables, [*package.agents], [*package.channels])
 
-    draft = Draft(state, _circumstances(package, state, force))
-    _plan_tenant(draft, package)
-    plan_renames(draft, package)
-    plan_skills(draft, package)
-    if package.skills_only:
-        pass_agents_by(draft)
-        pass_channels_by(draft)
-    else:
-        refuse_ids_in_use(package, state)
-        plan_agents(draft, package)
-        plan_channels(draft, package)
-        drop_claims_without_rows(draft, package)
-    plan_grants(draft, package)
-    tell_what_they_lack(draft)
+    recorded = record_edits(state, tables)
+    matched = match(package, recorded, state.aliases, tables, force)
+    new_slugs = {key.id: item.id for key, item in matched.items() if key.id != item.id}
+    tables = tables.renamed(new_slugs)
+    old_items = {item.key: item for item in matched.values()}
+    unlisted = _unlisted_agents(package, old_items, force)
+    items = set_bases(package, old_items, tables, unlisted, force)
+    agents = tables.our_agents.union(package.agents)
+    targets = [
+        desired_row(item, tables, agents)
+        for item in items.values()
+        if item.kind == "skill" or not package.skills_only
+    ]
+    plan = plan_for_targets(state, tables, old_items, targets, new_slugs)
 
-    outcome: Outcome = "unchanged"
-    if force or last.checksum != package.checksum:
+    changes = [
+        *_tenant_changes(package, tables, state),
+        *plan.changes,
+        *stray_grants(tables, targets, plan.changes, unlisted),
+    ]
+    notices = [*plan.notices, *_tenant_notices(package, state, recorded, release)]
+    outcome = plan.outcome if not changes else "repaired"
+    if force or package.checksum != state.last_seeded.checksum:
         outcome = "seeded"
-    elif draft.changes:
-        outcome = "repaired"
-    return draft.finish(outcome)
-
-
-def _circumstances(package: Package, state: State, force: bool) -> Circumstances:
-    return Circumstances(
+    return replace(
+        plan,
         checksum=package.checksum,
-        previous=state.last_seeded.checksum or package.checksum,
-        force=force,
-        interfered=state.interfered,
+        outcome=outcome,
+        changes=in_order(changes),
+        notices=tuple(sorted(notices)),
+        warnings=package.warnings,
+        aliases=new_aliases(package, state.aliases, new_slugs, plan.items, tables),
     )
 
 
-def _plan_tenant(draft: Draft, package: Package) -> None:
-    state = draft.state
-    if package.tenant not in state.packages:
-        draft.changes.append(CreateTenant(package.tenant))
+def plan_for_targets(
+    state: State,
+    tables: Tables,
+    old_items: Mapping[Key, Item],
+    targets: Iterable[Target],
+    new_slugs: Mapping[str, str],
+) -> Plan:
+    """Return the plan that gives each target its row, and leaves other rows alone."""
+    old_slugs = {Key("skill", new): old for old, new in new_slugs.items()}
+    items = dict(old_items)
+    changes: list[Change] = []
+    notices: list[Notice] = []
+    for target in targets:
+        key = target.item.key
+        item, item_changes = diff(target, tables, old_slugs.get(key, key.id))
+        changes += item_changes
+        old = old_items.get(key) or Item(key.kind, key.id)
+        notices += notices_of(old, target, item_changes)
+        if key in items or target.wanted:  # A new skill that is skipped is not tracked.
+            items[key] = item
+    checksum = state.last_seeded.checksum
+    return Plan(
+        tenant=state.tenant,
+        checksum=checksum or "",
+        outcome="repaired" if changes else "unchanged",
+        changes=in_order(changes),
+        notices=tuple(sorted(notices)),
+        previous_checksum=checksum,
+        items=items,
+        aliases=state.aliases,
+    )
+
+
+def in_order(changes: list[Change]) -> tuple[Change, ...]:
+    changes.sort(key=lambda change: (_ORDER_OF_KINDS.index(change.kind), change.id))
+    return tuple(changes)
+
+
+def _plan_if_outdated(
+    package: Package, state: State, force: bool, release: int | None
+) -> Plan | None:
+    """An old pod, which restarts after a later deployment, must write nothing."""
+    tenant, checksum = package.tenant, package.checksum
+    moved_to = state.tenants.get(tenant, Tenant()).moved_to
+    if moved_to and moved_to not in package.former_ids:
+        reason = f"it has moved to {quoted(moved_to)}, so this package is out of date"
+        notice = Notice("tenant", tenant, "moved", reason)
+        return Plan(tenant, checksum, "unchanged", notices=(notice,))
+
+    cause = why_superseded(release, highest_release(state))
+    if state.removal and not force and _is_removed(checksum, release, state.removal):
+        cause = (
+            "the tenant was removed after this package was deployed; to seed it again, "
+            "pass --force or a higher release"
+        )
+    if cause is None:
+        return None
+    return superseded(tenant, checksum, cause, state.last_seeded.checksum)
+
+
+def _is_removed(checksum: str, release: int | None, removal: Tenant) -> bool:
+    if release is None:
+        return checksum == removal.checksum
+    return removal.release is not None and release <= removal.release
+
+
+def highest_release(state: State) -> int | None:
+    releases = [tenant.release for tenant in state.seeded_tenants]
+    return max((release for release in releases if release is not None), default=None)
+
+
+def refuse_ids_in_use(tables: Tables, agents: list[str], channels: list[str]) -> None:
+    """Raise `DatabaseError` if these ids are not free, or a reserved id is in use."""
+    keys = [Key("agent", id) for id in agents] + [Key("channel", id) for id in channels]
+    rows = [tables.rows[key] for key in keys if key in tables.rows]
+    refusals = [_who_holds(row) for row in rows if not row.is_ours]
+    refusals += [
+        f"the table agents has a row with the reserved id {quoted(id)}, which the "
+        "application would serve without its access check; rename or delete that row"
+        for id in RESERVED_AGENT_IDS
+        if Key("agent", id) in tables.rows
+    ]
+    if refusals:
+        raise DatabaseError("\n".join(refusals))
+
+
+def _who_holds(row: Row) -> str:
+    start = f"the {row.kind} id {quoted(row.id)} is held by"
+    if row.tenant is None:
+        return f"{start} a person; choose another id"
+    return (
+        f"{start} the tenant {quoted(row.tenant)}; choose another id, or, if that is "
+        "this tenant under an earlier or mistyped id, list it in former_ids"
+    )
+
+
+def _unlisted_agents(
+    package: Package, items: Mapping[Key, Item], force: bool
+) -> Collection[str]:
+    """Return the agents whose file was not read, because it is missing or skipped."""
+    return {
+        item.id
+        for item in items.values()
+        if item.kind == "agent"
+        and item.id not in package.agents
+        and item.id not in package.left_out
+        and (package.skills_only or why_kept(item, package, force))
+    }
+
+
+def _tenant_changes(package: Package, tables: Tables, state: State) -> Iterator[Change]:
+    if package.tenant not in tables.packages:
+        yield Change("tenant", package.tenant, "create")
+    # A former tenant has rows again if a dump from before its move has been restored.
+    owners = {row.tenant for row in tables.rows.values() if row.kind != "skill"}
     for former in package.former_ids:
-        # An id that was never here moves too, or an old pod could still seed under it.
-        moved_to = state.tenants.get(former, Tenant()).moved_to
-        is_undone = moved_to == package.tenant and _has_rows(former, state)
-        if not moved_to or is_undone:
-            draft.changes.append(MoveTenant(former, former, package.tenant))
+        tenant = state.tenants.get(former, Tenant())
+        was_here = former in tables.packages or tenant.checksum
+        is_back = tenant.moved_to == package.tenant and former in owners
+        if is_back or (was_here and not tenant.moved_to):
+            yield Change("tenant", former, "move")
+
+
+def _tenant_notices(
+    package: Package, state: State, recorded: Mapping[Key, Item], release: int | None
+) -> Iterator[Notice]:
+    for id, left_out in package.left_out_agents.items():
+        yield Notice("agent", id, "left_out", left_out.reason)
+        item = recorded.get(Key("agent", id))
+        if (
+            item
+            and item.is_shipped
+            and not item.hidden_by
+            and not left_out.switched_off
+        ):
+            yield Notice("agent", id, "hidden", left_out.reason)
 
     last = state.last_seeded
-    is_comparable = package.skills_only == last.skills_only
-    if is_comparable and package.checksum in last.earlier_checksums:
+    if state.is_rollback and package.skills_only == last.skills_only:
         reason = "this package was first seeded before the one that it replaces"
-        draft.notice("tenant", package.tenant, "rolled_back", reason)
+        yield Notice("tenant", package.tenant, "rolled_back", reason)
+    highest = highest_release(state)
+    if release is None and highest is not None and package.checksum != last.checksum:
+        reason = (
+            f"this run has no release, so release {highest} is forgotten, and an old "
+            "pod can seed its package again"
+        )
+        yield Notice("tenant", package.tenant, "release_forgotten", reason)
+    if state.is_out_of_sync:
+        reason = _why_out_of_sync(state, recorded)
+        yield Notice("tenant", package.tenant, "out_of_sync", reason)
 
 
-def _has_rows(tenant: str, state: State) -> bool:
-    """A former tenant has some again once a dump from before its move is restored."""
-    is_linked = [row.linked_to == tenant for row in state.agents.values()]
-    is_linked += [row.linked_to == tenant for row in state.channels.values()]
-    return any(is_linked)
+def _why_out_of_sync(state: State, recorded: Mapping[Key, Item]) -> str:
+    reason = "another program has seeded it, or an older dump has been restored"
+    missing = [
+        f"{agent}/{item.id}"
+        for key, item in state.items.items()
+        for agent in recorded[key].removed.get("grants", ())
+        if agent not in item.removed.get("grants", ())
+    ]
+    if missing:
+        reason += (
+            f"; these grants are missing, and count as revoked: {listed(missing)}; "
+            "'seeder revert --grants' restores them"
+        )
+    return reason
+
+
+def plan_against(package: Package, old: Package, force: bool = False) -> Plan:
+    """Return the plan for a database that holds only the package `old`."""
+    tenant = package.tenant
+    first_run = replace(old, tenant=tenant, former_ids=())
+    seeded = make_plan(first_run, Tables(), State([tenant]))
+    rows = {}
+    for change in seeded.changes:
+        if isinstance(change.after, Row):
+            rows[Key(change.kind, change.id)] = change.after
+
+    patched = old.presence.patched if old.tenant == tenant else frozenset()
+    tenants = {former: Tenant(moved_to=tenant) for former in old.former_ids}
+    if old.tenant in package.former_ids:
+        tenants[old.tenant] = Tenant(old.checksum)
+    tenants[tenant] = Tenant(old.checksum, patched=patched)
+    items = {
+        key: replace(item, history=(), notices=()) for key, item in seeded.items.items()
+    }
+    state = State([tenant, *package.former_ids], tenants, items, seeded.aliases)
+    return make_plan(package, Tables(rows, frozenset([tenant])), state, force)

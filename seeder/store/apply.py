@@ -1,170 +1,166 @@
-"""Carrying out a plan: lock the rows that it changes, see that none moved, write."""
+"""Carries out a plan: lock the rows that it changes, check them again, and write."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 from seeder.package.model import Package
-from seeder.planning.changes import (
-    ClearGrant,
-    MoveTenant,
-    RenameSkill,
-    RetireSkill,
-    WithdrawGrant,
-)
-from seeder.planning.plan import Key, Plan
-from seeder.planning.planner import is_outdated
-from seeder.planning.state import State
+from seeder.planning.items import Key
+from seeder.planning.plan import Plan
+from seeder.planning.planner import make_plan
 from seeder.postgres.faults import MovedError
-from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
-from seeder.store import remember, write_agents, write_skills, write_tenant
-from seeder.store.dependents import with_dependents
-from seeder.store.foreign_keys import references
-from seeder.store.read_back import read_back
-from seeder.store.restore_skills import restore_skills, restore_tool_refs
-from seeder.store.state import Snapshot
-from seeder.store.watch import Watch, fingerprint
-from seeder.store.write_renames import rename_skills
-from seeder.store.write_tenant import Label
-from seeder.store.writer import Writer
-
-APPLY = Statements(__file__, "apply")
+from seeder.store import foreign_keys, own_tables, watch
+from seeder.store.own_tables import Label
+from seeder.store.reading import Snapshot, read_snapshot
+from seeder.store.table_rows import writes_for
+from seeder.store.writer import SQL, Writer, keys_of
 
 _TRIES = 5
 
 Planner = Callable[[], tuple[Snapshot, Plan]]
 
 
-def apply(
-    transaction: Transaction, package: Package, make_plan: Planner, label: Label
+def plan_run(
+    transaction: Transaction, package: Package, force: bool, release: int | None
 ) -> Plan:
-    """Write a package's plan. With nothing to change, not even a row lock is taken."""
-    snapshot, plan, locked = _plan_and_lock(transaction, make_plan)
-    if is_outdated(plan):
+    """Return the plan that `apply_run` would carry out, and write nothing."""
+    _, plan = _read_and_plan(transaction, package, force, release)
+    return with_dependents(transaction, plan)
+
+
+def with_dependents(transaction: Transaction, plan: Plan) -> Plan:
+    """Add a notice for the rows of other tables that the plan would take along."""
+    writes = writes_for(change for change in plan.changes if change.before)
+    notices = foreign_keys.notices_for(
+        foreign_keys.find_dependents(transaction, writes)
+    )
+    return replace(plan, notices=tuple(sorted([*plan.notices, *notices])))
+
+
+def apply_run(
+    transaction: Transaction, package: Package, force: bool, label: Label
+) -> Plan:
+    """Make the rows match the package, and return the plan as it was carried out."""
+    planner = partial(_read_and_plan, transaction, package, force, label.release)
+    snapshot, plan, locked = _plan_and_lock(transaction, planner)
+    if plan.is_outdated:
         return plan
-    writer = Writer(transaction, plan, plan.checksum, snapshot.indirect_tables)
-    write_tenant.write_package_row(writer, snapshot.state, plan, package.path)
-    write_tenant.move_former_tenants(writer, snapshot.state)
-    plan = _write(writer, snapshot.state, plan, package.blobs)
+    is_new = snapshot.package_id is None
+    if is_new:
+        snapshot = replace(
+            snapshot, package_id=own_tables.create_package(transaction, package)
+        )
+    own_tables.move_former_tenants(transaction, snapshot, plan)
+    plan = _write(transaction, snapshot, plan, package)
     if plan.outcome != "unchanged":
-        write_tenant.record_run(writer, plan, plan.outcome, label)
-
-    total = _fingerprint_afterwards(transaction, snapshot, locked)
-    write_tenant.save_tenant(writer, snapshot, package, plan, total, label.release)
+        own_tables.save_run(transaction, [plan.tenant], plan, plan.outcome, label)
+    if Key("tenant", plan.tenant) in locked and not is_new:
+        own_tables.update_package(transaction, package)
+    own_tables.save_tenant(transaction, snapshot, package, plan, locked, label.release)
     return plan
 
 
-def apply_by_hand(
-    transaction: Transaction, make_plan: Planner, outcome: str, label: Label
+def apply_command(
+    transaction: Transaction, planner: Planner, outcome: str, label: Label
 ) -> Plan:
-    """Write a plan that no package made. The next run will compare every row."""
-    snapshot, plan, _ = _plan_and_lock(transaction, make_plan)
-    if not plan.steps:
-        return plan
-    writer = Writer(transaction, plan, None, snapshot.indirect_tables)
-    plan = _write(writer, snapshot.state, plan, blobs={})
+    """Write the plan of an operator's command, and return it as it was carried out."""
+    snapshot, plan, _ = _plan_and_lock(transaction, planner)
+    plan = _write(transaction, snapshot, plan, Package(plan.tenant, checksum=""))
     if plan.changes:
-        write_tenant.record_run(writer, plan, outcome, label)
-    write_tenant.forget_fingerprint(writer)
+        own_tables.save_run(transaction, [plan.tenant], plan, outcome, label)
+    if plan.changes or plan.items != snapshot.stored_items:
+        own_tables.forget_fingerprint(transaction, plan.tenant)
     return plan
+
+
+def _read_and_plan(
+    transaction: Transaction, package: Package, force: bool, release: int | None
+) -> tuple[Snapshot, Plan]:
+    snapshot = read_snapshot(transaction, package)
+    return snapshot, make_plan(package, snapshot.tables, snapshot.state, force, release)
 
 
 def _plan_and_lock(
-    transaction: Transaction, make_plan: Planner
+    transaction: Transaction, planner: Planner
 ) -> tuple[Snapshot, Plan, set[Key]]:
-    """The locks stay while it plans again, so that a busy row then holds still."""
+    """Plan without row locks, then lock what changes. If a row has changed, plan again.
+
+    The locks are kept meanwhile, so that a busy row then holds still.
+    """
     for _ in range(_TRIES):
-        snapshot, plan = make_plan()
-        keys = _keys_to_lock(snapshot.state, plan)
+        snapshot, plan = planner()
+        keys = _keys_to_lock(snapshot, plan)
         if not keys or _lock(transaction, snapshot, plan, keys):
-            return snapshot, with_dependents(transaction, plan), keys
+            return snapshot, plan, keys
     raise MovedError("rows that the application keeps changing")
 
 
-def _keys_to_lock(state: State, plan: Plan) -> set[Key]:
-    if is_outdated(plan):
+def _keys_to_lock(snapshot: Snapshot, plan: Plan) -> set[Key]:
+    if plan.is_outdated:
         return set()
-    keys = {key for change in plan.changes for key in change.keys}
-    if plan.outcome != "unchanged" or state.last_seeded.interfered:
+    keys = {key for change in plan.changes for key in keys_of(change)}
+    if plan.outcome != "unchanged" or snapshot.state.is_out_of_sync:
         keys.add(Key("tenant", plan.tenant))
-    if any(isinstance(change, MoveTenant) for change in plan.changes):
-        keys.update(Key("agent", id) for id in state.agents)
-        keys.update(Key("channel", id) for id in state.channels)
+    if any(change.action == "move" for change in plan.changes):
+        keys.update(key for key in snapshot.watched if key.kind in ("agent", "channel"))
     return keys
 
 
 def _lock(
     transaction: Transaction, snapshot: Snapshot, plan: Plan, keys: set[Key]
 ) -> bool:
-    """Lock the rows, and tell whether they are still as the plan saw them."""
-    if any(isinstance(change, RetireSkill | RenameSkill) for change in plan.changes):
-        transaction.run(APPLY["lock_grants"])
+    """Lock the rows, and return whether they are still as the plan saw them."""
+    ending = [
+        each for each in plan.changes if each.action in ("retire", "disable", "rename")
+    ]
+    if ending:
+        transaction.run(SQL["lock_grants"])
     elif keys.isdisjoint(snapshot.fingerprints):
-        return True  # all are new, and a unique key refuses one that has appeared since
-    watch = _watch(keys)
-    transaction.run(APPLY["lock"], **watch._asdict())
-    as_planned = _sum(snapshot.fingerprints, keys)
-    if fingerprint(transaction, watch, whole=False) != as_planned:
+        return (
+            True  # All are new, and a unique key refuses one that has appeared since.
+        )
+    rows = watch.watched(keys)
+    transaction.run(SQL["lock"], **rows)
+    as_planned = sum(snapshot.fingerprints.get(key, 0) for key in keys)
+    if watch.fingerprint(transaction, rows, whole=False) != as_planned:
         return False
-    retractions = [change for change in plan.changes if isinstance(change, RetireSkill)]
-    return not references(transaction, [each.id for each in retractions if each.before])
+    return not foreign_keys.references(transaction, foreign_keys.deleted_slugs(plan))
 
 
 def _write(
-    writer: Writer, state: State, plan: Plan, blobs: Mapping[str, bytes]
+    transaction: Transaction, snapshot: Snapshot, plan: Plan, package: Package
 ) -> Plan:
-    """Run the statements in their order, and return the plan as it was carried out."""
-    withdrawals = writer.steps(WithdrawGrant)
-    leftovers = [each for each in withdrawals if isinstance(each, ClearGrant)]
-    others = [each for each in withdrawals if not isinstance(each, ClearGrant)]
-    write_skills.withdraw_grants(writer, leftovers)
-    rename_skills(writer, state)
+    writer = Writer(
+        transaction,
+        plan.tenant,
+        snapshot.package_id,
+        package.agents,
+        snapshot.tables_with_triggers,
+    )
+    own_tables.rename_history_and_usage(transaction, plan)
+    changes, writes = writer.prepare(plan.changes)
+    dependents = foreign_keys.find_dependents(transaction, writes)
+    own_tables.save_history(transaction, plan, dependents, package.checksum or None)
 
-    remember.save_what_goes(writer)
-    write_skills.withdraw_grants(writer, others)
-    write_skills.remove_tools(writer)
-    write_skills.delete_skills(writer)
+    writer.write(writes, "delete")
+    was_renamed = foreign_keys.rename_rows(transaction, changes)
+    writer.write(writes, "update", "insert")
 
-    write_skills.create_skills(writer)
-    restore_skills(writer)
-    write_skills.update_skills(writer)
-    restored_refs = restore_tool_refs(writer)
-    write_skills.add_tools(writer, restored_refs)
-    write_agents.write_agents(writer)
-    write_agents.write_channels(writer)
-    write_skills.add_grants(writer)
+    stored = snapshot.stored_items
+    items = [item for key, item in plan.items.items() if item != stored.get(key)]
+    aliases = {
+        old: plan.items[Key("skill", slug)]
+        for old, slug in plan.aliases.items() - snapshot.stored_aliases.items()
+        if Key("skill", slug) in plan.items
+    }
+    own_tables.save_files(transaction, items, package.blobs)
+    own_tables.save_items(transaction, plan.tenant, items, aliases)
 
-    remember.save_files(writer, blobs)
-    remember.save_new_versions(writer)
-    remember.save_records_and_claims(writer)
-
-    plan = writer.as_carried_out(plan)
-    if writer.must_read_back:
-        read_back(writer.transaction, plan.tenant, plan.changes)
-    return plan
-
-
-def _fingerprint_afterwards(
-    transaction: Transaction, snapshot: Snapshot, locked: set[Key]
-) -> int:
-    """Only the locked rows are measured again.
-
-    The others count as they were before the plan. If the application has changed one
-    since, the next run then sees that something has moved.
-    """
-    total = sum(snapshot.fingerprints.values())
-    if not locked:
-        return total
-    before = _sum(snapshot.fingerprints, locked)
-    after = fingerprint(transaction, _watch(locked), whole=False)
-    return total - before + after
-
-
-def _watch(keys: set[Key]) -> Watch:
-    def ids(kind: str) -> list[str]:
-        return [key.id for key in keys if key.kind == kind]
-
-    return Watch.of(ids("tenant"), ids("skill"), ids("agent"), ids("channel"))
-
-
-def _sum(by_key: Mapping[tuple[str, str], int], keys: set[Key]) -> int:
-    return sum(by_key.get(key, 0) for key in keys)
+    lost = {notice.id for notice in writer.notices if notice.what == "lost"}
+    changes = [each for each in changes if each.id not in lost or not each.after]
+    if was_renamed or writer.must_read_back:
+        writer.read_back(changes)
+    notices = [each for each in plan.notices if each.id not in lost]
+    notices += writer.notices + foreign_keys.notices_for(dependents)
+    return replace(plan, changes=tuple(changes), notices=tuple(sorted(notices)))

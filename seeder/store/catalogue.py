@@ -1,30 +1,27 @@
-"""A tenant's skills as the database holds them."""
+"""A tenant's skills as the database holds them, for listing, exporting and pushing."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from seeder.package.model import Skill
-from seeder.planning import past
-from seeder.planning.digests import file_digests, text_digest
-from seeder.planning.follow import found_skill
-from seeder.planning.ownership import Holder, who_holds
-from seeder.planning.records import Record
-from seeder.planning.state import SkillRow, State
-from seeder.planning.versions import numbered
+from seeder.planning.items import TEXT_FIELDS, Item, Key, Values, digest
+from seeder.planning.recording import SAVED_FIELDS, record_edits, restored_warning
+from seeder.planning.rows import Tables
+from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
-from seeder.store.lookup import CATALOGUE, read_blobs, read_sizes
+from seeder.store.lookup import read_blobs, read_sizes
 from seeder.store.ownership import tenant_skills
-from seeder.store.rows import read_skills
-from seeder.store.state import read_tenant
+from seeder.store.reading import read_tables, read_tenant
+from seeder.text import listed, quoted
+
+_SQL = Statements(__file__, "catalogue")
 
 
-class Entry(NamedTuple):
-    """A skill that the tenant has seeded."""
+@dataclass(frozen=True)
+class ListedSkill:
+    """A slug that the tenant has seeded. `docs/operating.md` explains each status."""
 
     slug: str
-    # live, edited, taken_over (by an administrator), taken (by a stranger), missing,
-    # disabled, retired or renamed
     status: str
     version: int
     skill: Skill | None = None  # if it is live, edited or taken over
@@ -32,80 +29,123 @@ class Entry(NamedTuple):
     renamed_to: str | None = None
 
 
-class DeployedSkill(NamedTuple):
+@dataclass(frozen=True)
+class DeployedSkill:
+    """A skill's row, and what it would be without people's edits, if a package has it."""
+
     skill: Skill
-    # As the package last gave it to the row. None if people added it.
     base: Skill | None
 
 
-def catalogue(transaction: Transaction, tenant: str) -> list[Entry]:
-    return entries(read_tenant(transaction, tenant).state)
+def as_skill(slug: str, values: Values) -> Skill:
+    fields = {name: values[name] for name in SAVED_FIELDS}
+    return Skill(slug=slug, extras=values.get("extras", {}), **fields)
 
 
-def entries(state: State) -> list[Entry]:
-    agents = defaultdict(list)
-    for grant in state.grants:
-        agents[grant.slug].append(grant.agent)
-    return [
-        _entry(state, state.records[slug], tuple(agents[slug]))
-        for slug in sorted(state.records)
+def catalogue(transaction: Transaction, tenant: str) -> list[ListedSkill]:
+    """Return every slug that the tenant has seeded, also retired and former ones."""
+    snapshot = read_tenant(transaction, tenant)
+    items = record_edits(snapshot.state, snapshot.tables).values()
+    skills = [
+        listed_skill(item, snapshot.tables) for item in items if item.kind == "skill"
     ]
+    for old, slug in snapshot.state.aliases.items():
+        skills.append(ListedSkill(old, "renamed", 0, renamed_to=slug))
+    return sorted(skills, key=lambda skill: skill.slug)
+
+
+def listed_skill(item: Item, tables: Tables) -> ListedSkill:
+    """Describe a skill whose edits have been recorded."""
+    row = tables.our_row(item.key)
+    if not item.is_live:
+        return ListedSkill(item.id, item.status, item.version)
+    if row is None:
+        status = "taken" if item.key in tables.rows else "missing"
+        return ListedSkill(item.id, status, item.version)
+    status = "live"
+    if item.administrators_text:
+        status = "taken_over"
+    elif any(item.last[name] != item.base[name] for name in TEXT_FIELDS["skill"]):
+        status = "edited"
+    skill = as_skill(item.id, item.last)
+    return ListedSkill(item.id, status, item.version, skill, tuple(row.links))
 
 
 def deployment_skills(
     transaction: Transaction, tenant: str, personal: bool
 ) -> list[DeployedSkill]:
-    """Every skill that the tenant may use, and with `personal` people's own too."""
-    state = read_tenant(transaction, tenant).state
-    statement = CATALOGUE["slugs"].format(
-        tenant_skills=tenant_skills(transaction.migrated)
-    )
-    slugs = set(transaction.column(statement, tenant=tenant, personal=personal))
-    rows = read_skills(transaction, slugs.difference(state.skills)) | dict(state.skills)
-    return [_deployed(state, rows[slug]) for slug in sorted(slugs)]
+    """Return every skill that the tenant may use, and with `personal` people's own too."""
+    snapshot = read_tenant(transaction, tenant)
+    items = record_edits(snapshot.state, snapshot.tables)
+    statement = _SQL["slugs"].format(tenant_skills=tenant_skills(transaction.migrated))
+    slugs = transaction.column(statement, tenant=tenant, personal=personal)
+    keys = sorted(Key("skill", slug) for slug in slugs)
+    skills = []
+    ours = {key for key in keys if key in items and snapshot.tables.our_row(key)}
+    others = read_tables(transaction, [tenant], set(keys) - ours).rows
+    for key in keys:
+        if key in ours:
+            skills.append(
+                DeployedSkill(as_skill(key.id, items[key].last), _unedited(items[key]))
+            )
+        else:
+            skills.append(DeployedSkill(as_skill(key.id, others[key].values), None))
+    return skills
+
+
+def _unedited(item: Item) -> Skill:
+    """Return the skill with each edited field as it was before the edit.
+
+    An administrator's skill can still have an edit whose base the package has changed.
+    That base is no longer known, and is given as empty.
+    """
+    values = {**item.last, "tools": item.base["tools"]}
+    in_effect = item.edited_values()
+    for name in SAVED_FIELDS if item.administrators_text else TEXT_FIELDS["skill"]:
+        value = values[name] = item.last[name]
+        if value in item.edits.get(name, {}).values():
+            values[name] = (
+                item.base[name] if value == in_effect[name] else type(value)()
+            )
+    return as_skill(item.id, values)
+
+
+def edit_notes(transaction: Transaction, tenant: str) -> list[str]:
+    """Return a sentence for each edit that `export` leaves behind or should doubt."""
+    snapshot = read_tenant(transaction, tenant)
+    notes = []
+    for key, item in sorted(record_edits(snapshot.state, snapshot.tables).items()):
+        if not item.base or not snapshot.tables.our_row(key):
+            continue
+        subject = f"the {key.kind} {quoted(key.id)}"
+        values = item.edited_values()
+        edited = [name for name in values if values[name] != item.base[name]]
+        if key.kind != "skill" and edited:
+            notes.append(f"{subject}: the edit to its {listed(edited)} is not exported")
+        elif old := [
+            name
+            for name in edited
+            if digest(values[name]) in item.earlier.get(name, ())
+        ]:
+            notes.append(f"{subject}: {restored_warning(old)}")
+    return notes
 
 
 def disabled_slugs(transaction: Transaction, tenant: str) -> list[str]:
     if not transaction.migrated:
         return []
-    return sorted(transaction.column(CATALOGUE["disabled"], tenant=tenant))
+    return sorted(transaction.column(_SQL["disabled"], tenant=tenant))
 
 
 def read_files(transaction: Transaction, skills: Iterable[Skill]) -> dict[str, bytes]:
-    """The files of these skills, by SHA-256."""
-    return read_blobs(transaction, file_digests(skills))
+    """Return the bundled files of these skills, by SHA-256."""
+    return read_blobs(transaction, _file_digests(skills))
 
 
 def file_sizes(transaction: Transaction, skills: Iterable[Skill]) -> dict[str, int]:
-    """By SHA-256."""
-    return read_sizes(transaction, file_digests(skills))
+    """Return the sizes of the bundled files of these skills, by SHA-256."""
+    return read_sizes(transaction, _file_digests(skills))
 
 
-def _deployed(state: State, row: SkillRow) -> DeployedSkill:
-    record = state.records.get(row.slug)
-    if record and who_holds(row.slug, state).is_our_row:
-        return DeployedSkill(found_skill(record, row), past.base_skill(record, state))
-    skill = Skill(row.slug, row.title, row.summary, row.instructions, row.tools, {})
-    return DeployedSkill(skill, None)
-
-
-def _entry(state: State, record: Record, agents: tuple[str, ...]) -> Entry:
-    slug = record.slug
-    if record.is_signpost:
-        new_slug = past.present_slug(slug, state.records)
-        return Entry(slug, "renamed", record.version, renamed_to=new_slug)
-    if record.status != "live":
-        return Entry(slug, record.status, record.version)
-    verdict = who_holds(slug, state)
-    if not verdict.is_our_row:
-        status = "taken" if slug in state.skills else "missing"
-        return Entry(slug, status, record.version)
-
-    skill = found_skill(record, state.skills[slug])
-    status = "live"
-    if verdict.holder is Holder.ADMINISTRATOR:
-        status = "taken_over"
-    elif text_digest(skill.text) != record.shipped_digest:
-        status = "edited"
-    # An edit that no run has seen yet is the next version already.
-    return Entry(slug, status, numbered(record, skill).version, skill, agents)
+def _file_digests(skills: Iterable[Skill]) -> set[str]:
+    return {sha for skill in skills for sha in skill.extras.get("files", {}).values()}

@@ -1,158 +1,188 @@
-"""Records and claims as the seeder's tables hold them.
+"""Turns items into rows of the seeder's tables, and back.
 
-A column that version 0.1 lacked may be absent, since a plan does not upgrade tables.
+A skill is a row of `seeder_skills`, and an agent or channel is one of `seeder_claims`. The
+column `state` holds the item. A skill's other columns repeat parts of it, for the SQL that
+serves skills and for an older version that runs during a rollout.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
 from typing import Any
 
-from seeder.package.model import Skill
-from seeder.planning.digests import text_digest
-from seeder.planning.edits import Edits, Waiting
-from seeder.planning.links import Links
-from seeder.planning.records import Claim, Record
+from seeder.package.origin import Origin
+from seeder.planning.items import NO_ROW, TEXT_FIELDS, Item, Key, Values
+from seeder.planning.rows import Link
 
-Columns = Mapping[str, Any]
+Stored = Mapping[str, Any]  # a row's columns, and under "saved" its grants or members
 
-_ENCODER = json.JSONEncoder(
-    ensure_ascii=False, separators=(",", ":"), check_circular=False
+_BLANK = Item("", "")
+# These go into `state` under their own names, unless they have their default value.
+_ATTRIBUTES = (
+    "base",
+    "edits",
+    "added",
+    "removed",
+    "earlier",
+    "administrators_text",
+    "is_shipped",
+    "is_live",
+    "is_disabled",
+    "hidden_by",
+    "version",
 )
-_NO_EDITS = Edits()
-_LINK_SETS = ("named", "held", "revoked", "added")
+
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
-def to_json(value: object) -> str:
-    return _ENCODER.encode(value)
+def key_of(row: Stored) -> Key:
+    return Key("skill", row["slug"]) if "slug" in row else Key(row["kind"], row["id"])
 
 
-def history_key(kind: str, id: str) -> str:
+def history_name(key: Key) -> str:
     """No slug has a slash, so agents and channels can share the skills' history."""
-    return id if kind == "skill" else f"{kind}/{id}"
+    return key.id if key.kind == "skill" else f"{key.kind}/{key.id}"
 
 
-def read_record(row: Columns) -> Record:
-    memory = row.get("memory") or {}
-    base_text = memory.get("base_text")
-    # Version 0.1 may have seeded another text since, and knows nothing of the memory.
-    if base_text and text_digest(base_text) != row["shipped_digest"]:
-        base_text = None
-    pending = memory.get("pending")
-    return Record(
-        tenant=row["tenant"],
-        slug=row["slug"],
-        status=row["status"],
-        shipped=row["shipped"],
-        source=row["source"],
-        home=row.get("home", ""),
-        row_created=row["row_created"],
-        version=row["version"],
-        version_digest=row["version_digest"],
-        extras=row["extras"],
-        shipped_digest=row["shipped_digest"],
-        base_text=tuple(base_text) if base_text else None,
-        tools=row.get("tools"),
-        pending=Skill(row["slug"], **pending) if pending else None,
-        edits=_read_edits(memory),
-        saved_grants=tuple(row["grants_to_restore"] or ()),
-        settled=row.get("settled", ""),
-        renamed_to=row.get("renamed_to"),
+def is_alias(row: Stored) -> bool:
+    """Whether the row only says which skill a former slug belongs to."""
+    return bool(row.get("version") == 0)
+
+
+def precedence(row: Stored) -> tuple[bool, bool]:
+    """A sort key. A disabled skill outranks a live one, and that one any other."""
+    is_live = row.get("status") == "live" and row["row_created"] != NO_ROW
+    return row.get("status") == "disabled", is_live
+
+
+def older_seeder_ran(tenant: Stored) -> bool:
+    """Whether an older version has seeded the tenant after this version did."""
+    copy = tenant.get("state_checksum")
+    return bool(copy and tenant["checksum"] and copy != tenant["checksum"])
+
+
+def is_current(row: Stored) -> bool:
+    """Whether `state` is there, and no command of an older version has outdated it."""
+    state = row.get("state")
+    if state is None or "slug" not in row:
+        return state is not None
+    is_disabled = state.get("is_disabled", False)
+    return (row["version"], row["status"] == "disabled") == (
+        state["version"],
+        is_disabled,
     )
 
 
-def record_row(record: Record) -> Columns:
-    """Null columns are left out, which halves what a first seed sends."""
-    row: dict[str, Any] = {
-        "slug": record.slug,
-        "status": record.status,
-        "shipped": record.shipped,
-        "source": record.source,
-        "home": record.home,
-        "version": record.version,
-        "version_digest": record.version_digest,
-        "shipped_digest": record.shipped_digest,
-        "extras": record.extras,
-        "tools": record.tools,
-        "settled": record.settled,
+def decode(row: Stored) -> Item:
+    """Return the item in a row's `state`."""
+    key = key_of(row)
+    state = dict(row["state"])
+    state["last"] = state.get("base", {}) | state.get("last", {})
+    origin = read_origin(row, state.pop("home", ""))
+    saved = read_links(key.id, row["saved"])
+    return Item(*key, **state, origin=origin, saved=saved, created=row["row_created"])
+
+
+def read_origin(row: Stored, agents_home: str) -> Origin:
+    if "slug" in row:
+        return Origin.from_stored(row.get("home", ""), row["source"], row["slug"])
+    return Origin.from_stored(agents_home, "agents.yaml")
+
+
+def read_links(item: str, contents: Iterable[str]) -> dict[str, Link]:
+    links = {}
+    for content in contents:
+        columns = json.loads(content)
+        agent = columns["agent_id"]
+        links[agent] = Link(item, agent, columns.get("granted_by"), content)
+    return links
+
+
+def read_aliases(rows: Iterable[Stored], current_for: str = "") -> dict[str, str]:
+    """Return each former slug with the present one.
+
+    With `current_for`, return only those that this tenant need not store again.
+    """
+    aliases = [row for row in rows if is_alias(row)]
+    if current_for:
+        current = [row for row in aliases if row["tenant"] == current_for]
+        return {
+            row["slug"]: row["renamed_to"] for row in current if not row.get("state")
+        }
+    steps = {row["slug"]: row["renamed_to"] for row in aliases}
+    resolved = {}
+    for old, slug in steps.items():
+        for _ in steps:  # Version 0.2 left a chain of steps. The bound ends a circle.
+            if slug not in steps:
+                break
+            slug = steps[slug]
+        resolved[old] = slug
+    return resolved
+
+
+def encode(item: Item) -> dict[str, Any]:
+    """Return the columns of an item's row. `saved` is JSON text."""
+    state = {
+        name: getattr(item, name)
+        for name in _ATTRIBUTES
+        if getattr(item, name) != getattr(_BLANK, name)
     }
-    if record.row_created:
-        row["row_created"] = record.row_created
-    if record.saved_grants:
-        row["saved_grants"] = record.saved_grants
-    if record.renamed_to:
-        row["renamed_to"] = record.renamed_to
-    if record.base_text or record.pending or record.edits != _NO_EDITS:
-        row["memory"] = _skill_memory(record)
-    return row
+    if item.last != item.base:
+        last = item.last.items()
+        state["last"] = {
+            name: value for name, value in last if value != item.base[name]
+        }
+    origin = item.origin.to_stored()
+    columns = {"row_created": item.created, "state": state}
+    if item.saved:
+        columns["saved"] = as_json_array(item.saved.values())
+    if item.kind != "skill":
+        state["home"] = origin.home
+        return columns | {"kind": item.kind, "id": item.id}
 
-
-def read_claim(row: Columns) -> Claim:
-    claim = Claim(row["kind"], row["id"], row["tenant"], row["row_created"])
-    memory = row.get("memory")
-    if not memory:
-        return claim
-    sets = {name: frozenset(memory[name]) for name in _LINK_SETS}
-    return claim._replace(
-        standing=memory["standing"],
-        home=memory["home"],
-        version=memory["version"],
-        version_digest=memory["version_digest"],
-        base=memory["base"],
-        edits=_read_edits(memory),
-        links=Links(withdrawn=memory["withdrawn"], **sets),
-        hidden_by=memory["hidden_by"],
-    )
-
-
-def claim_row(claim: Claim) -> Columns:
-    memory = {
-        "standing": claim.standing,
-        "home": claim.home,
-        "version": claim.version,
-        "version_digest": claim.version_digest,
-        "base": claim.base,
-        "edits": _edits_as_json(claim.edits),
-        "withdrawn": claim.links.withdrawn,
-        "hidden_by": claim.hidden_by,
+    base_text, text = text_of(item.base), text_of(item.last)
+    files = item.last["extras"].get("files", {})
+    named_files = sorted(path + digest for path, digest in files.items())
+    content = [text_digest(text), *item.last["tools"], "", *named_files]
+    return columns | {
+        "slug": item.id,
+        "status": item.status,
+        "shipped": item.is_shipped,
+        "source": origin.source,
+        "home": origin.home,
+        "version": item.version,
+        "version_digest": text_digest(content),
+        "shipped_digest": text_digest(base_text),
+        "extras": item.base["extras"],
+        "tools": item.base["tools"],
+        "memory": None if base_text == text else {"base_text": base_text},
     }
-    for name in _LINK_SETS:
-        memory[name] = sorted(getattr(claim.links, name))
+
+
+def encode_alias(old_slug: str, item: Item) -> dict[str, Any]:
+    """The creation time identifies the row, if a restore brings it back under that slug."""
+    columns = encode(item)
     return {
-        "kind": claim.kind,
-        "id": claim.id,
-        "row_created": claim.row_created,
-        "memory": memory,
+        **dict.fromkeys(["home", "version_digest"], ""),
+        "slug": old_slug,
+        "renamed_to": item.id,
+        "status": "retired",
+        "shipped": False,
+        "version": 0,
+        "extras": {},
+        "row_created": item.created or NO_ROW,
+        "source": columns["source"],
+        "shipped_digest": columns["shipped_digest"],
     }
 
 
-def _skill_memory(record: Record) -> Columns:
-    memory: dict[str, Any] = {"edits": _edits_as_json(record.edits)}
-    if record.base_text:
-        memory["base_text"] = record.base_text
-    if record.pending:
-        names = (
-            "title",
-            "summary",
-            "instructions",
-            "tools",
-            "extras",
-            "source",
-            "home",
-        )
-        memory["pending"] = {name: getattr(record.pending, name) for name in names}
-    return memory
+def as_json_array(links: Iterable[Link]) -> str:
+    return "[" + ",".join(link.content for link in links) + "]"
 
 
-def _read_edits(memory: Columns) -> Edits:
-    if "edits" not in memory:
-        return _NO_EDITS
-    edits = Edits(**memory["edits"])
-    waiting = {
-        name: Waiting(**each) for name, each in memory["edits"]["waiting"].items()
-    }
-    return edits._replace(waiting=waiting)
+def text_of(values: Values) -> list[str]:
+    return [values[name] for name in TEXT_FIELDS["skill"]]
 
 
-def _edits_as_json(edits: Edits) -> Columns:
-    waiting = {name: each._asdict() for name, each in edits.waiting.items()}
-    return edits._asdict() | {"waiting": waiting}
+def text_digest(parts: Iterable[str]) -> str:
+    return sha256("\0".join(parts).encode()).hexdigest()[:32]

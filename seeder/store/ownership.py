@@ -1,25 +1,29 @@
-"""The SQL that says whose a skill's row is, for other statements to build on."""
+"""The SQL that says which tenant owns a skill's row, for other statements to use."""
 
 from seeder.postgres.statements import Statements
 
-OWNERSHIP = Statements(__file__, "ownership")
+_SQL = Statements(__file__, "ownership")
 
 
-def same_moment(actual: str, recorded: str) -> str:
-    """A condition on two SQL expressions: a time, and the epoch seconds on record."""
-    return OWNERSHIP["same_moment"].format(actual=actual, recorded=recorded)
+def same_moment(actual: str, stored: str) -> str:
+    """Return a condition on two SQL expressions, each a time in seconds since 1970."""
+    return _SQL["same_moment"].format(actual=actual, stored=stored)
 
 
-def claim(migrated: bool) -> str:
-    """A subquery to join laterally to `skills s`."""
-    records = "seeder_skills" if migrated else OWNERSHIP["no_records"]
-    is_same_row = same_moment("s.created_at", "r.row_created")
-    return OWNERSHIP["claim"].format(records=records, is_same_row=is_same_row)
+def claim() -> str:
+    """Return a subquery that is joined laterally to `skills s`."""
+    is_same_row = same_moment("extract(epoch FROM s.created_at)", "r.row_created")
+    return _SQL["claim"].format(is_same_row=is_same_row)
 
 
 def tenant_skills(migrated: bool, tenant: str = "%(tenant)s") -> str:
-    """A subquery of the skills that the tenant, an SQL expression, may use."""
-    tenants = "seeder_tenants" if migrated else OWNERSHIP["no_tenants"]
-    return OWNERSHIP["tenant_skills"].format(
-        claim=claim(migrated), tenants=tenants, tenant=tenant
-    )
+    """Return a subquery of the skills that `tenant`, an SQL expression, may use."""
+    statement = _SQL["tenant_skills"].format(claim=claim(), tenant=tenant)
+    return with_own_tables(statement, migrated)
+
+
+def with_own_tables(statement: str, migrated: bool) -> str:
+    """If the seeder's tables do not exist yet, let the statement read empty ones."""
+    if migrated:
+        return statement
+    return _SQL["with_empty_tables"].format(statement=statement)

@@ -1,53 +1,94 @@
-"""Whether the rows that a package owns or wants have moved."""
+"""The shortcut of a boot: has the package or one of its rows changed since the last run?
+
+The checksum covers the package. A *fingerprint*, which the server computes, covers the
+rows that the package owns or wants.
+"""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any
 
-from seeder.postgres.arrays import array
-from seeder.postgres.statements import Statements
+from seeder.planning.plan import Notice, Plan, superseded, why_superseded
+from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
 
-WATCH = Statements(__file__, "watch")
+_SQL = Statements(__file__, "watch")
 
-Fingerprints = dict[tuple[str, str], int]  # by kind and id
+# The name of the parameter that lists the ids of each kind.
+_PARAMETERS = {
+    "tenant": "tenants",
+    "skill": "slugs",
+    "agent": "agents",
+    "channel": "channels",
+}
 
-
-class Watch(NamedTuple):
-    """A set of rows, by their keys. Each field is an array, as text."""
-
-    tenants: str
-    slugs: str
-    agents: str
-    channels: str
-
-    @classmethod
-    def of(
-        cls,
-        tenants: Iterable[str],
-        slugs: Iterable[str],
-        agents: Iterable[str],
-        channels: Iterable[str],
-    ) -> "Watch":
-        return cls(array(tenants), array(slugs), array(agents), array(channels))
+Watched = Mapping[str, str]  # each of those parameters, with an array as text
 
 
-class Left(NamedTuple):
-    """How the last run left a tenant's rows."""
+def watched(keys: Iterable[tuple[str, str]]) -> Watched:
+    """Turn pairs of a kind and an id into the parameters of a statement."""
+    ids: dict[str, list[str]] = {kind: [] for kind in _PARAMETERS}
+    for kind, id in keys:
+        ids[kind].append(id)
+    return {name: array(ids[kind]) for kind, name in _PARAMETERS.items()}
 
-    watch: Watch
-    fingerprint: int | None  # None makes the next run compare every row
-    referenced: Mapping[str, str]  # the skills kept for a foreign key, and its table
+
+def fingerprint_query() -> str:
+    """Return the query for the fingerprint of all the watched rows together."""
+    return _SQL["fingerprints"].format(select="", group="")
 
 
-def fingerprint(transaction: Transaction, watch: Watch, whole: bool = True) -> int:
-    """Unless `whole`, it covers only the rows under the watched keys themselves."""
-    statement = WATCH["fingerprint"].format(rows=WATCH["watched_rows"])
-    (total,) = transaction.column(statement, whole=whole, **watch._asdict())
+def fingerprint(transaction: Transaction, rows: Watched, whole: bool) -> int:
+    """Unless `whole` is true, only the rows under the watched keys themselves count."""
+    (total,) = transaction.column(fingerprint_query(), whole=whole, **rows)
     return int(total)
 
 
-def fingerprints(transaction: Transaction, watch: Watch) -> Fingerprints:
-    """They add up to the fingerprint."""
-    statement = WATCH["fingerprints"].format(rows=WATCH["watched_rows"])
-    rows = transaction.dicts(statement, whole=True, **watch._asdict())
-    return {(row["kind"], row["id"]): int(row["total"]) for row in rows}
+def fingerprints(transaction: Transaction, rows: Watched) -> dict[tuple[str, str], int]:
+    """Return a fingerprint for each kind and id. They add up to the whole one."""
+    query = _SQL["fingerprints"].format(select="kind, id,", group="GROUP BY kind, id")
+    found = transaction.dicts(query, whole=True, **rows)
+    return {(row["kind"], row["id"]): int(row["total"]) for row in found}
+
+
+def find_shortcut(
+    transaction: Transaction, checksum: str, release: int | None
+) -> tuple[Plan, bool] | None:
+    """If there is nothing to plan, return the result and whether the release is new."""
+    for tenant in tenants_with_package(transaction, checksum):
+        highest = None if tenant["release"] is None else int(tenant["release"])
+        if reason := why_superseded(release, highest):
+            return superseded(tenant["tenant"], checksum, reason, checksum), False
+        if is_as_left(transaction, tenant):
+            notices = tuple(map(Notice._make, tenant["notices"]))
+            plan = Plan(tenant["tenant"], checksum, "unchanged", notices=notices)
+            return plan, release not in (None, highest)
+    return None
+
+
+def tenants_with_package(
+    transaction: Transaction, checksum: str
+) -> list[dict[str, Any]]:
+    """Return how the last run left each tenant that has this package."""
+    if not transaction.migrated or transaction.missing_tables:
+        return []
+    return transaction.dicts(_SQL["last_left"], checksum=checksum)
+
+
+def is_as_left(transaction: Transaction, tenant: Mapping[str, Any]) -> bool:
+    """Whether the rows of one of the `tenants_with_package` are as its last run left them."""
+    rows = {name: tenant[name] for name in _PARAMETERS.values()}
+    if fingerprint(transaction, rows, whole=True) != tenant["fingerprint"]:
+        return False
+    if not tenant["referenced"]:
+        return True
+    from seeder.store.foreign_keys import references  # Most boots do not need it.
+
+    # A skill that was kept for a foreign key must go once nothing refers to it.
+    kept = tenant["referenced"].keys()
+    return bool(references(transaction, kept).keys() == kept)
+
+
+def note_release(transaction: Transaction, plan: Plan, release: int | None) -> bool:
+    """Store a higher release. Returns False if another seeder has run in between."""
+    values = {"tenant": plan.tenant, "checksum": plan.checksum, "release": release}
+    return transaction.run(_SQL["note_release"], **values).rowcount == 1

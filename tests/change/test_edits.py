@@ -145,9 +145,7 @@ def test_revert_hands_an_administrators_skill_to_the_package_with_its_new_files(
     app.seed(package.folder_skill("aa"))
     app.sql("UPDATE skills SET origin = 'yours', instructions = 'Theirs.'")
     package.folder_skill("aa", "New.", {"notes.md": "Notes."})
-    assert (
-        "lacks the package's new instructions and files" in cli("plan", package).stdout
-    )
+    assert "lacks the package's new instructions\n" in cli("plan", package).stdout
     app.seed(package)
     cli("revert", "aa")
     assert (app.skills(), cli("show", "aa", "--file", "notes.md").stdout) == (

@@ -128,7 +128,7 @@ def test_a_removed_tenants_agents_return_also_after_a_run_of_skills_only(
 ):
     cli("remove", "--tenant", "acme", "--yes")
     app.seed(seeded, skills_only=True)
-    assert app.plan(seeded, skills_only=True).steps == ()
+    assert app.plan(seeded, skills_only=True).changes == ()
     assert app.seed(seeded).counts["agent_restore"] == 1
 
 
@@ -179,10 +179,14 @@ def test_remove_leaves_nothing_of_the_tenant_and_changes_no_other(
     cli("remove", "--tenant", "acme", "--yes")
     after = app.versions()
     assert "ecret" not in stored(app) and "Shipped." not in stored(app)
-    assert not [
-        table
-        for table in after
-        if table.startswith("seeder_") and "acme" in repr(after[table])
+    own = [table for table in after if table.startswith("seeder_")]
+    markers = [table for table in own if "acme" in repr(after[table])]
+    assert markers == ["seeder_claims", "seeder_runs"]
+    assert app.sql("SELECT id, state FROM seeder_claims WHERE tenant = 'acme'") == [
+        ("bot", {"hidden_by": "package", "home": ""})
+    ]
+    assert app.column("SELECT outcome FROM seeder_runs WHERE tenant = 'acme'") == [
+        "removed"
     ]
     for table, rows in before.items():
         theirs = [
@@ -196,7 +200,7 @@ def test_remove_leaves_nothing_of_the_tenant_and_changes_no_other(
         "SELECT agent_id FROM agent_profiles WHERE deleted_at IS NOT NULL"
     ) == ["bot"]
 
-    app.seed(seeded)
+    app.seed(seeded, force=True)
     assert (
         app.column("SELECT agent_id FROM agent_profiles WHERE deleted_at IS NOT NULL")
         == []
@@ -276,10 +280,7 @@ def test_erasing_a_skill_that_does_not_follow_the_package(app, package, cli, way
         )
     )
     cli("history", "aa", "--erase", "--yes")
-    assert "Leak one" not in stored(app)
-    assert ("Leak two" in stored(app)) == (way == "taken over"), (
-        "its row still has the file"
-    )
+    assert "Leak" not in stored(app)
 
     if way != "retired":
         cli("enable" if way == "disabled" else "revert", "aa")

@@ -57,15 +57,15 @@ def test_the_ways_to_roll_back(app, old, new):
     )
 
 
-@pytest.mark.parametrize("release", [8, None])
-def test_a_release_that_rose_or_went_is_one_small_write(app, new, release):
+@pytest.mark.parametrize("release, written", [(8, ["seeder_tenants"]), (None, [])])
+def test_only_a_release_that_rose_is_written(app, new, release, written):
     app.seed(new, release=7)
     before = app.versions()
     assert app.seed(new, release=release).outcome == "unchanged"
     assert [
         table for table, rows in app.versions().items() if rows != before[table]
-    ] == ["seeder_tenants"]
-    assert app.one("SELECT release FROM seeder_tenants") == release
+    ] == written
+    assert app.one("SELECT release FROM seeder_tenants") == (release or 7)
 
 
 def test_an_unchanged_boot_with_edits_and_a_release_takes_four_round_trips(app, seeded):

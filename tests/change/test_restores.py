@@ -13,7 +13,7 @@ def told(plan):
 
 def ship_today(package, **more):
     return package.ship(
-        skills=[skill("aa", instructions="Today."), "cc"],
+        skills=[skill("aa", instructions="Today."), skill("cc", instructions="C.")],
         agents=[agent("bot", "aa", "cc", name="Today", **more)],
         channels=[channel("room", allowed_groups=["today"], **more)],
     )
@@ -51,9 +51,9 @@ def test_nor_is_it_after_a_run_that_passed_its_rows_by(app, seeded, between):
     elif between == "retired":
         app.seed(seeded.ship(skills=[], agents=[], channels=[]))
     else:
-        app.order("disable", "aa")
+        app.command("disable", "aa")
         app.seed(seeded)
-        app.order("enable", "aa")
+        app.command("enable", "aa")
     app.seed(ship_today(seeded))
     assert app.content() == today
 
@@ -69,14 +69,15 @@ def test_a_member_that_it_lacks_returns_after_a_run_of_skills_only(app, seeded):
     assert sorted(app.column("SELECT agent_id FROM channel_agents")) == ["bot", "other"]
 
 
-def test_a_dump_since_the_last_seed_undoes_no_revocation(app, seeded):
+def test_a_dump_since_the_last_seed_brings_back_a_member_but_no_revoked_grant(
+    app, seeded
+):
     app.dump()
     app.sql("DELETE FROM plugin_grants WHERE ref = 'aa'; DELETE FROM channel_agents")
     app.seed(seeded)
-    revoked = app.content()
     app.restore()
-    assert {("bot/aa", "withdrawn"), ("room", "left")} <= told(app.seed(seeded))
-    assert app.content() == revoked
+    assert ("bot/aa", "withdrawn") in told(app.seed(seeded))
+    assert (app.granted(), app.members()) == (["bb"], ["bot"])
 
 
 def test_a_rollback_across_a_rename_keeps_the_edit_and_the_grants(app, seeded, renamed):
@@ -101,11 +102,11 @@ def test_a_disabled_skill_is_not_back_under_its_old_slug(app, seeded, renamed, o
     app.sql("UPDATE skills SET origin = %s WHERE slug = 'aa'", origin)
     app.dump()
     app.seed(renamed)
-    app.order("disable", "zz")
+    app.command("disable", "zz")
     app.restore()
     app.seed(renamed)
     assert (list(app.skills()), app.grants()) == (["bb"], {("bb", "bot", OURS)})
-    app.order("enable", "zz")
+    app.command("enable", "zz")
     assert app.skills()["zz"] == "Edited."
 
 
@@ -133,17 +134,22 @@ def test_a_grant_that_was_revoked_after_a_rename_stays_so(app, seeded, renamed):
 def test_a_disabled_skill_stays_out_when_it_is_renamed_again(app, seeded, renamed):
     app.dump()
     app.seed(renamed)
-    app.order("disable", "zz")
+    app.command("disable", "zz")
     app.restore()
     app.seed(renamed.ship(skills=[skill("yy", former_slugs=["zz"]), "bb"], agents=[]))
     assert list(app.skills()) == ["bb"]
 
 
-def test_a_grant_that_it_lacks_returns_to_an_administrators_skill(app, seeded):
+def test_a_grant_that_it_lacks_stays_revoked_on_an_administrators_skill(app, seeded):
     app.sql("UPDATE skills SET origin = 'yours', title = 'Own' WHERE slug = 'aa'")
     app.sql("DELETE FROM plugin_grants WHERE ref = 'aa'")
     app.sql("UPDATE deployment_packages SET loaded_at = now()")
     app.seed(seeded.ship(agents=[agent("bot", "bb")]))
     plan = app.seed(seeded.ship(agents=[agent("bot", "aa", "bb")]))
-    assert told(plan) == {("aa", "skipped"), ("acme", "rolled_back")}
+    assert told(plan) == {
+        ("aa", "skipped"),
+        ("acme", "rolled_back"),
+        ("bot/aa", "revoked"),
+    }
+    app.command("revert", "aa", "--grants")
     assert app.grants() == {("aa", "bot", OURS), ("bb", "bot", OURS)}

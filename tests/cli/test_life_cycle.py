@@ -100,7 +100,7 @@ def test_a_disabled_skill_stays_out_and_comes_back_with_its_grants_and_edit(
     assert [notice.what for notice in app.seed(package).notices] == ["edited"]
 
 
-def test_the_run_after_enable_catches_up_with_the_package(app, cli, package):
+def test_enable_catches_up_with_the_package(app, cli, package):
     app.seed(package.ship(skills=["one"], agents=[agent("helper", "one")]))
     cli("disable", "one")
     app.seed(
@@ -110,11 +110,11 @@ def test_the_run_after_enable_catches_up_with_the_package(app, cli, package):
         )
     )
     cli("enable", "one")
-    assert app.seed(package).outcome == "repaired"
     assert (app.skills(), app.grants()) == (
         {"one": "New."},
         {("one", "other", "tenant-package")},
     )
+    assert app.seed(package).outcome == "unchanged"
 
 
 def test_enable_refuses_a_taken_slug_and_a_skill_no_longer_shipped(app, cli, package):

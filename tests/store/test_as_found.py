@@ -7,9 +7,6 @@ import threading
 import pytest
 
 import seeder
-from seeder.operations.erasure import erase_past, remove
-from seeder.planning.plan import Key
-from seeder.postgres.connection import Database
 from tests.support.app import as_role
 from tests.support.packages import PackageFolder, agent, channel, skill
 
@@ -51,8 +48,7 @@ def without_aa(package):
 )
 def test_a_key_to_its_grants_or_tool_refs_holds_a_skill(app, seeded, table, sql):
     app.sql(sql.format("CASCADE"))
-    with pytest.raises(seeder.DatabaseError, match=f"'{table}' refers to it"):
-        app.order("disable", "aa")
+    assert f"'{table}' refers to it" in app.command("disable", "aa", code=4).stderr
     assert [notice.what for notice in app.seed(without_aa(seeded)).notices] == ["kept"]
     assert (app.seed(seeded).outcome, len(app.sql(f"TABLE {table}"))) == (
         "unchanged",
@@ -155,7 +151,7 @@ def test_a_saved_row_that_no_longer_fits_stops_no_boot(app, seeded, deferred):
     assert app.sql("SELECT approver, note FROM skills WHERE slug = 'aa'") == [
         (None, "kept")
     ]
-    assert app.plan(seeded).steps == ()
+    assert app.plan(seeded).changes == ()
 
 
 def test_a_member_whose_saved_row_no_longer_fits_joins_anew(app, seeded):
@@ -255,7 +251,7 @@ def everything_changes(package):
         package,
         skills=[
             skill("aa", instructions="New.", tools=["c/d"]),
-            skill("cc", summary="Other."),
+            skill("cc", instructions="Other."),
         ],
         agents=[agent("bot", "cc", name="New", title="New"), agent("new")],
         channels=[channel("room", "new", name="New"), channel("hall")],
@@ -328,13 +324,18 @@ def move(app, package):
 
 
 def erase(app, package):
-    with Database(app.url) as database:
-        database.write(lambda each: erase_past(each, "acme", Key("skill", "cc")))
+    command(app, "history", "cc", "--erase", "--yes")
 
 
 def off_board(app, package):
-    with Database(app.url) as database:
-        database.write(lambda each: remove(each, "acme"))
+    command(app, "remove", "--yes")
+
+
+def command(app, *arguments):
+    result = app.command(*arguments, code=None)
+    if result.returncode == seeder.DatabaseError.exit_code:
+        raise seeder.DatabaseError(result.logged("failed")[0]["error"])
+    assert result.returncode == 0
 
 
 MOVING = ["seeder_claims", "seeder_history", "seeder_runs"]
@@ -355,8 +356,7 @@ OWN_WRITES = {
     ],
     move: [(table, "UPDATE") for table in MOVING] + [("seeder_skills", "DELETE")],
     erase: [("seeder_history", "DELETE"), ("seeder_blobs", "DELETE")],
-    off_board: [(table, "DELETE") for table in ERASED]
-    + [("deployment_packages", "UPDATE")],
+    off_board: [(table, "DELETE") for table in ERASED] + [("seeder_runs", "INSERT")],
 }
 
 
@@ -472,7 +472,7 @@ def test_every_command_agrees_on_which_skills_are_the_tenants(
         "lost",
     ]
     app.seed(package.ship(skills=ours))
-    app.order("disable", "disabled")
+    app.command("disable", "disabled")
     app.seed(package.ship(skills=[slug for slug in ours if slug != "retired"]))
     app.sql("DELETE FROM skills WHERE slug IN ('taken', 'lost')")
     app.seed(PackageFolder(tmp_path / "beta", "beta").ship(skills=["lost"]))

@@ -25,6 +25,16 @@ def test_an_unchanged_run_takes_four_round_trips(app):
     assert round_trips(app, SUPPORT_DESK) == 4
 
 
+def test_a_seed_of_one_edit_takes_at_most_18_round_trips(app, package):
+    agents = [agent("helper", "skill-0")]
+    app.seed(
+        package.ship(
+            skills=many(200), agents=agents, channels=[channel("room", "helper")]
+        )
+    )
+    assert round_trips(app, package.ship(skills=many(200, instructions="New."))) <= 18
+
+
 def test_an_unchanged_run_takes_no_transaction_id_and_no_lock(
     app, package, monkeypatch
 ):
@@ -51,7 +61,7 @@ def test_an_unchanged_run_loads_no_parser_and_no_delivery(app, cli):
     assert not {
         "yaml",
         "jsonschema",
-        "seeder.delivery",
+        "seeder.catalogue",
         "seeder.package.load",
     }.intersection(imports)
 
@@ -106,7 +116,7 @@ def test_the_number_of_statements_does_not_depend_on_the_size(new_app, package):
 def test_a_skill_with_40000_tool_refs_can_be_disabled_and_enabled(app, package):
     refs = sorted(f"server/tool_{number}" for number in range(40_000))
     app.seed(package.ship(skills=[skill("one", tools=refs)]))
-    app.order("disable", "one")
+    app.command("disable", "one")
     assert app.tools("one") == []
-    app.order("enable", "one")
+    app.command("enable", "one")
     assert app.tools("one") == refs

@@ -1,45 +1,40 @@
--- The seeder's tables are read with *, as those of version 0.1 have fewer columns.
+-- The seeder's tables are read with *, because older formats have fewer columns.
 
 -- name: history
 -- An entry has the very time of the run that made it.
-SELECT h.*, to_json(r) AS run
-FROM seeder_history h
-LEFT JOIN seeder_runs r USING (tenant, at)
-WHERE h.slug = %(key)s AND h.tenant = %(tenant)s
-ORDER BY h.id;
+SELECT h.*, to_json(r) AS run FROM seeder_history h LEFT JOIN seeder_runs r USING (tenant, at)
+WHERE h.slug = %(name)s AND h.tenant = %(tenant)s ORDER BY h.at, h.id;
 
 -- name: runs
-SELECT * FROM seeder_runs WHERE tenant = %(tenant)s ORDER BY id DESC LIMIT 10;
+SELECT * FROM seeder_runs WHERE tenant = %(tenant)s ORDER BY at DESC, id DESC LIMIT 10;
+
+-- name: last_seed
+SELECT * FROM seeder_runs WHERE tenant = %(tenant)s AND outcome = 'seeded'
+  AND checksum = coalesce(%(checksum)s, checksum) ORDER BY at DESC, id DESC LIMIT 1;
 
 -- name: tenants
-SELECT t.*, coalesce(live.skills, 0) AS skills, last.at, to_json(last) AS run
-FROM seeder_tenants t
-LEFT JOIN (
-    SELECT tenant, count(*) AS skills FROM seeder_skills WHERE status = 'live' GROUP BY tenant
-) AS live USING (tenant)
-LEFT JOIN (
-    SELECT DISTINCT ON (tenant) * FROM seeder_runs
-    WHERE outcome IN ('seeded', 'repaired')
-    ORDER BY tenant, id DESC
+SELECT t.*, (SELECT count(*) FROM seeder_skills WHERE tenant = t.tenant AND status = 'live') AS skills,
+       watched_tenants::text AS tenants, watched_slugs::text AS slugs,
+       watched_agents::text AS agents, watched_channels::text AS channels, last.at, to_json(last) AS run
+FROM seeder_tenants t LEFT JOIN (
+    SELECT DISTINCT ON (tenant) * FROM seeder_runs WHERE outcome IN ('seeded', 'repaired')
+    ORDER BY tenant, at DESC, id DESC
 ) AS last USING (tenant)
-WHERE t.moved_to IS NULL;
+WHERE t.moved_to IS NULL AND t.tenant = coalesce(%(tenant)s, t.tenant);
 
 -- name: unclaimed
-SELECT slug FROM skills s
-WHERE origin = 'catalogue' AND owner_user_id IS NULL AND NOT EXISTS ({claim});
+SELECT slug FROM skills s WHERE origin = 'catalogue' AND owner_user_id IS NULL AND NOT EXISTS ({claim});
 
 -- name: agent_skills
 SELECT s.slug, ARRAY(SELECT ref::text FROM skill_tools WHERE skill_id = s.id) AS refs
-FROM plugin_grants g
-JOIN skills s ON s.slug = g.ref
+FROM plugin_grants g JOIN skills s ON s.slug = g.ref
 WHERE g.kind = 'skill' AND g.agent_id = %(agent)s;
 
 -- name: agent_tools
 SELECT ref FROM plugin_grants WHERE kind = 'mcp' AND agent_id = %(agent)s;
 
--- name: connected_tools
-SELECT server_id || '/' || name FROM mcp_tools;
+-- name: block_pushes
+LOCK TABLE seeder_push_lease IN SHARE ROW EXCLUSIVE MODE;
 
--- name: mark_removal
--- The agents were hidden at this time, and that lets a later run show them again.
-UPDATE deployment_packages SET loaded_at = now() WHERE tenant_id = %(tenant)s;
+-- name: running_pushes
+SELECT holder FROM seeder_push_lease WHERE expires_at >= clock_timestamp();

@@ -2,7 +2,7 @@
 SELECT tenant, moved_to FROM seeder_tenants;
 
 -- name: application_tenants
-SELECT tenant_id FROM deployment_packages;
+SELECT tenant_id, EXISTS (SELECT FROM agents WHERE package_id = d.id) AS has_agents FROM deployment_packages d;
 
 -- name: tenant_of_agent
 SELECT d.tenant_id FROM agents a JOIN deployment_packages d ON d.id = a.package_id
@@ -24,3 +24,11 @@ SELECT sha256, content FROM seeder_blobs WHERE sha256 = ANY(%(digests)s::text[])
 
 -- name: blob_sizes
 SELECT sha256, octet_length(content) FROM seeder_blobs WHERE sha256 = ANY(%(digests)s::text[]);
+
+-- name: pushed
+SELECT slug, workspace, remote_id, version_id, content_hash FROM seeder_push_copies
+WHERE remote_id IS NOT NULL AND NOT deleted AND tenant = ANY(%(tenants)s)
+ORDER BY pushed_at DESC, mark;
+
+-- name: connected_tools
+SELECT server_id || '/' || name FROM mcp_tools;

@@ -30,50 +30,36 @@ JOIN pg_attribute ours ON (ours.attrelid, ours.attnum) = (confrelid, our_column)
 GROUP BY keys.oid, conrelid, parent, confdeltype, confupdtype
 ORDER BY 1, 2;
 
--- name: held_by_skills
-SELECT s.slug
-FROM skills s
-JOIN skills parent USING (id)
+-- name: referred_to
+-- Those of the skills that a row of the table {child} refers to, or one of their parts.
+SELECT DISTINCT s.slug FROM skills s JOIN {parent} parent ON {is_part}
 WHERE s.slug = ANY(%(slugs)s::text[]) AND EXISTS (SELECT FROM {child} child WHERE {condition});
 
--- name: held_by_skill_tools
-SELECT DISTINCT s.slug
-FROM skills s
-JOIN skill_tools parent ON parent.skill_id = s.id
-WHERE s.slug = ANY(%(slugs)s::text[]) AND EXISTS (SELECT FROM {child} child WHERE {condition});
+-- name: part_skills
+-- Whether a row of that table is part of the skill `s`.
+{row}.id = s.id
 
--- name: held_by_plugin_grants
-SELECT DISTINCT s.slug
-FROM unnest(%(slugs)s::text[]) AS s (slug)
-JOIN plugin_grants parent ON parent.kind = 'skill' AND parent.ref = s.slug
-WHERE EXISTS (SELECT FROM {child} child WHERE {condition});
+-- name: part_skill_tools
+{row}.skill_id = s.id
 
--- name: own_skill_tools
--- Whether the row `child` is part of the skill `s`.
-(child.skill_id IN (SELECT id FROM skills WHERE slug = s.slug))
+-- name: part_plugin_grants
+{row}.kind = 'skill' AND {row}.ref = s.slug
 
--- name: own_plugin_grants
-(child.kind = 'skill' AND child.ref = s.slug)
-
--- name: going_skill_tools
-SELECT r.key, to_jsonb(t)::text AS content
-FROM json_to_recordset(%(rows)s) AS r (key text, holder text, name text)
-JOIN skills s ON s.slug = r.holder
-JOIN skill_tools t ON (t.skill_id, t.ref) = (s.id, r.name);
-
--- name: going_plugin_grants
-SELECT r.key, to_jsonb(g)::text AS content
-FROM json_to_recordset(%(rows)s) AS r (key text, holder text, name text)
-JOIN plugin_grants g ON g.kind = 'skill' AND (g.ref, g.agent_id) = (r.holder, r.name);
-
--- name: going_channel_agents
-SELECT r.key, to_jsonb(m)::text AS content
-FROM json_to_recordset(%(rows)s) AS r (key text, holder text, name text)
-JOIN channel_agents m ON (m.channel_id, m.agent_id) = (r.holder, r.name);
+-- name: deleted_rows
+SELECT r.kind, r.id, to_jsonb(t)::text AS content
+FROM json_to_recordset(%(rows)s) AS r (kind text, id text, columns json)
+CROSS JOIN json_populate_record(NULL::{table}, r.columns) AS key
+JOIN {table} t ON {same_key};
 
 -- name: dependents
-SELECT DISTINCT r.key, to_jsonb(child)::text AS content
-FROM json_to_recordset(%(rows)s) AS r (key text, content text)
+SELECT DISTINCT r.kind, r.id, to_jsonb(child)::text AS content
+FROM json_to_recordset(%(rows)s) AS r (kind text, id text, content text)
 CROSS JOIN jsonb_populate_record(NULL::{parent}, r.content::jsonb) AS parent
 JOIN {child} child ON {condition}
-ORDER BY 1, 2;
+ORDER BY 1, 2, 3;
+
+-- name: rename_column
+{column} = coalesce(CASE WHEN {applies} THEN %({mapping})s::jsonb ->> {column} END, {column})
+
+-- name: column_is_renamed
+{applies} AND {column} IN (SELECT jsonb_object_keys(%({mapping})s::jsonb))

@@ -1,5 +1,4 @@
 -- name: last_left
--- Tables of version 0.1 refuse this. Their checksum would not match anyway.
 SELECT tenant, fingerprint, notices, referenced, release,
        watched_tenants::text AS tenants, watched_slugs::text AS slugs,
        watched_agents::text AS agents, watched_channels::text AS channels
@@ -11,57 +10,40 @@ UPDATE seeder_tenants SET release = %(release)s::numeric
 WHERE tenant = %(tenant)s AND checksum = %(checksum)s
   AND (release > %(release)s::numeric) IS NOT TRUE;
 
--- name: watched_rows
--- Each watched row as text, under the skill, agent or channel that it belongs to.
--- Agents and channels count by content, as the application writes other columns of
--- theirs all day. `whole` adds the rows that get in the package's way under other keys.
+-- name: fingerprints
+-- A sum of hashes over the watched rows, for each tenant, skill, agent and channel. Sums
+-- let a run take out the part that it rewrites, and put the new one in. Agents and
+-- channels count by content, as the application writes their other columns all day.
+-- `whole` adds the rows that would get in the package's way under other keys.
 WITH watched AS MATERIALIZED (
     SELECT id, slug, xmin FROM skills
     WHERE slug = ANY(%(slugs)s::text[]) OR %(whole)s AND id = ANY(%(slugs)s::text[])
 ), packages AS MATERIALIZED (
-    SELECT id, tenant_id, checksum, loaded_at FROM deployment_packages
+    SELECT id, tenant_id, checksum FROM deployment_packages
     WHERE tenant_id = ANY(%(tenants)s::text[])
+), contents (kind, id, content) AS (
+    SELECT 'tenant', tenant_id, packages::text FROM packages
+    UNION ALL SELECT 'skill', slug, id || ' ' || xmin FROM watched
+    UNION ALL SELECT 'skill', slug, id || ' uses ' || ref FROM watched JOIN skill_tools ON skill_id = id
+    UNION ALL SELECT 'reserved', slug, slug FROM seeder_skills
+    WHERE %(whole)s AND status = 'disabled' AND tenant <> ALL(%(tenants)s::text[])
+      AND slug = ANY(%(slugs)s::text[])
+    UNION ALL SELECT 'skill', ref, (ref, agent_id, granted_by)::text FROM plugin_grants
+    WHERE kind = 'skill' AND (
+        ref = ANY(%(slugs)s::text[])
+        OR %(whole)s AND agent_id = ANY(%(agents)s::text[]) AND granted_by = 'tenant-package'
+    )
+    UNION ALL SELECT 'agent', id,
+        (id, name, type, configuration, package_id, extract(epoch FROM created_at))::text
+    FROM agents
+    WHERE id = ANY(%(agents)s::text[]) OR %(whole)s AND package_id IN (SELECT id FROM packages)
+    UNION ALL SELECT 'agent', agent_id,
+        (agent_id, owner_user_id, title, role_description, avatar_seed, deleted_at IS NULL)::text
+    FROM agent_profiles WHERE agent_id = ANY(%(agents)s::text[])
+    UNION ALL SELECT 'channel', id,
+        (id, name, description, allowed_groups, package_id, extract(epoch FROM created_at))::text
+    FROM channels WHERE id = ANY(%(channels)s::text[])
+    UNION ALL SELECT 'channel', channel_id, (channel_id, agent_id)::text
+    FROM channel_agents WHERE channel_id = ANY(%(channels)s::text[])
 )
-SELECT 'tenant', tenant_id, (id, tenant_id, checksum, extract(epoch FROM loaded_at))::text
-FROM packages
-UNION ALL
-SELECT 'skill', slug, id || ' ' || xmin FROM watched
-UNION ALL
-SELECT 'skill', slug, id || ' uses ' || ref FROM watched JOIN skill_tools ON skill_id = id
-UNION ALL
-SELECT 'skill', ref, (ref, agent_id, granted_by)::text
-FROM plugin_grants
-WHERE kind = 'skill' AND (
-    ref = ANY(%(slugs)s::text[])
-    OR %(whole)s AND agent_id = ANY(%(agents)s::text[]) AND granted_by = 'tenant-package'
-)
-UNION ALL
-SELECT 'agent', id,
-       (id, name, type, configuration, package_id, extract(epoch FROM created_at))::text
-FROM agents
-WHERE id = ANY(%(agents)s::text[]) OR %(whole)s AND package_id IN (SELECT id FROM packages)
-UNION ALL
-SELECT 'agent', agent_id,
-       (agent_id, owner_user_id, title, role_description, avatar_seed,
-        extract(epoch FROM deleted_at))::text
-FROM agent_profiles
-WHERE agent_id = ANY(%(agents)s::text[])
-UNION ALL
-SELECT 'channel', id,
-       (id, name, description, allowed_groups, package_id, extract(epoch FROM created_at))::text
-FROM channels
-WHERE id = ANY(%(channels)s::text[])
-UNION ALL
-SELECT 'channel', channel_id, (channel_id, agent_id)::text
-FROM channel_agents
-WHERE channel_id = ANY(%(channels)s::text[])
-
--- name: fingerprint
-SELECT coalesce(sum(hashtextextended(content, 0)), 0)
-FROM ({rows}) AS watched (kind, id, content);
-
--- name: fingerprints
--- Sums, so that the part which a run rewrites can be taken out and put back.
-SELECT kind, id, sum(hashtextextended(content, 0))::text AS total
-FROM ({rows}) AS watched (kind, id, content)
-GROUP BY kind, id;
+SELECT {select} coalesce(sum(hashtextextended(content, 0)), 0)::text AS total FROM contents {group}
