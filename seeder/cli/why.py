@@ -1,0 +1,63 @@
+"""The command `why`."""
+
+from typing import Any
+
+import click
+
+from seeder.cli import options, output
+from seeder.cli.diff import differences, print_differences
+from seeder.cli.options import ConnectionOptions, example
+from seeder.operations.why import Explanation
+from seeder.operations.why import why as explain
+from seeder.text import listed, one_line
+
+
+@click.command(epilog=example("seeder why issue-refund ./package"))
+@options.slug
+@click.argument(
+    "package",
+    required=False,
+    envvar="TENANT_PACKAGE_DIR",
+    type=click.Path(readable=False),
+)
+@options.connection()
+@options.release
+@options.skills_only
+@options.tenant
+@options.formats()
+def why(connection: ConnectionOptions, **settings: Any) -> int:
+    """Say why a skill is not live as the package says, and how to fix that.
+
+    PACKAGE defaults to TENANT_PACKAGE_DIR. Without one, only the database is asked.
+    """
+    found = explain(
+        database_url=connection.url,
+        wait=connection.wait,
+        on_wait=output.log_waiting,
+        **settings,
+    )
+    output.show(found.as_json(), lambda: _print(found))
+    return 0 if found.ok else options.CHECK_FAILED
+
+
+def _print(found: Explanation) -> None:
+    if not found.causes:
+        output.say(f"{found.slug} is live as the package says")
+    for cause in found.causes:
+        output.say(
+            one_line(f"{found.slug}: {cause.message}"),
+            "red" if cause.is_problem else "yellow",
+        )
+        output.say(one_line(f"fix: {cause.fix}"))
+        if (
+            cause.in_package
+            and cause.in_database
+            and cause.in_package != cause.in_database
+        ):
+            output.say("what the database has (+) in place of the package's (-):")
+            print_differences(differences(cause.in_package, cause.in_database))
+    if found.tenant is not None:
+        output.say()
+        output.table(
+            [*found.origins.items(), ("agents", listed(found.agents) or "none")]
+        )
