@@ -130,7 +130,11 @@ class Checker:
         keys = missing_keys(entry.values, kind)
         first = entry.statements[0]
         layer = first.layer
-        may_patch = layer is not self._merged.layers[0] or "seeder.yaml" in layer.files
+        # A seeder.yaml includes skills. If it is blank, it may have lost its `extends`.
+        has_settings = "seeder.yaml" in layer.files and (
+            kind == "skill" or "seeder.yaml" not in layer.present
+        )
+        may_patch = has_settings or layer is not self._merged.layers[0]
         if not may_patch or is_valid(first.fields, kind, "complete"):
             for key in keys:
                 complain(entry.statements[-1].fields.at(), missing(key))
