@@ -6,3 +6,12 @@
   language: python
   pass_filenames: false
   always_run: true
+
+- id: seeder-lint
+  name: lint the tenant package
+  description: Set args to the package's folder.
+  entry: seeder lint
+  args: [.]
+  language: python
+  pass_filenames: false
+  always_run: true

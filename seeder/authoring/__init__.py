@@ -1,1 +1,1 @@
-"""Writing packages: starting one, adding a skill to one, exporting one."""
+"""Write or check a package's files: init, add, lint, build, export."""

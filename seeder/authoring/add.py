@@ -1,121 +1,204 @@
-"""Copying a skill folder, or a zip of one, into a package."""
+"""`seeder add`: copy a skill folder, or a zip of one, into a package."""
 
 import os
+import stat
+import zipfile
+import zlib
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from seeder.authoring.archive import read_zip
-from seeder.authoring.files import Files, fill, folder_files, spelling_in, staging
+from seeder.authoring.files import (
+    Content,
+    Files,
+    file_mode,
+    folder_files,
+    inside,
+    names_on_disk,
+    writing,
+)
 from seeder.errors import PackageError, SettingsError
-from seeder.package.disk import unreadable
-from seeder.package.folders import read_folder
+from seeder.package import limits
+from seeder.package.finding.disk import unreadable
+from seeder.package.finding.folders import (
+    TOO_LARGE,
+    TOO_MANY_FILES,
+    is_bundled,
+    read_folder,
+)
 from seeder.package.load import load_as_written
 from seeder.package.problems import Problem, Report
-from seeder.package.schema import complaints
-from seeder.package.skill_md import read_skill
+from seeder.package.reading.schema import complaints
+from seeder.package.reading.skill_md import read_skill
 from seeder.package.source import read_source
 from seeder.text import quoted
 
+_ZIP_INDEX_BYTES = 2**20  # how much larger than its files a zip may be
+# Python unpacks the other compression methods with no bound on memory.
+_COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+# Files in these folders are skipped, and do not count towards the limits.
+_SKIPPED_FOLDERS = {"__MACOSX", ".git", "node_modules"}
 
-class Added(NamedTuple):
+ZipIndex = dict[PurePosixPath, zipfile.ZipInfo]
+
+
+@dataclass(frozen=True)
+class Added:
+    """What `add` did. File names are relative to the skill's folder."""
+
     folder: Path
-    replaced: list[str]  # the files that were there with other content
-    removed: list[str]  # the files that were there, and are not in the new skill
+    replaced: list[str]  # files that had other content before
+    removed: list[str]  # files that the new skill does not have
     warnings: tuple[Problem, ...]
 
 
 def add(source: Path, package: Path, slug: str | None, overwrite: bool) -> Added:
-    """A refusal leaves the package as it was."""
+    """Copy the skill at `source` to the package's `skills/<slug>/`.
+
+    The slug defaults to the name of the skill's folder. If the skill is invalid or
+    its slug is taken, this raises an error and leaves the package as it was.
+    """
     if not package.is_dir():
         message = f"there is no package at {package}; start one with 'seeder init'"
         raise SettingsError(message)
-    slug, files = _read(source, slug)
-    target = package / spelling_in(package).get("skills", "skills") / slug
-    _check_free(package, target, overwrite)
-
-    with staging(package) as stage:
-        staged = stage / "new" / slug
-        fill(staged, files)
-        warnings = _check(staged, str(source))
-        there = _files_in(target)
-        replaced = [
-            path
-            for path in there
-            if path in files and _differs(target / path, staged / path)
-        ]
-        removed = [path for path in there if path not in files]
-        target.parent.mkdir(exist_ok=True)
-        if os.path.lexists(target):
-            target.rename(stage / "old")
-        staged.rename(target)
-    return Added(target, replaced, removed, warnings)
-
-
-def _read(source: Path, slug: str | None) -> tuple[str, Files]:
     report = Report()
     with report:
-        if source.is_dir():
-            name = os.path.basename(os.path.abspath(source))
-            files = folder_files(read_folder(str(source), slug or name))
-        else:
-            name, files = read_zip(source)
+        name, files = _read_folder_or_zip(source)
         slug = slug or name
         for complaint in complaints(slug, "its name", "skill", "slug"):
             raise unreadable(str(source), f"{complaint} with --as")
     report.close()
-    assert slug
-    return slug, files
+
+    path = f"{names_on_disk(package).get('skills', 'skills')}/{slug}"
+    target = package / path
+    _check_slug_is_free(package, target, overwrite)
+    old = {
+        file.relative_to(target).as_posix(): file
+        for file in sorted(target.rglob("*"))
+        if file.is_file()
+    }
+    removed = [name for name in old if name not in files]
+    replaced = [
+        name
+        for name, file in old.items()
+        if name in files and file.read_bytes() != files[name].read()
+    ]
+    with writing(package, inside(path, files), targets=[path]):
+        return Added(target, replaced, removed, _check_copy(target, source))
 
 
-def _check_free(package: Path, target: Path, overwrite: bool) -> None:
-    if os.path.lexists(target):
-        if overwrite:
-            return
-        raise SettingsError(
-            f"{target} is there already; "
-            "pass --overwrite, or choose another slug with --as"
-        )
+def _check_slug_is_free(package: Path, target: Path, overwrite: bool) -> None:
+    advice = "pass --overwrite, or choose another slug with --as"
+    if os.path.lexists(target) and not overwrite:
+        raise SettingsError(f"{target} already exists; {advice}")
     with suppress(PackageError):  # a package with other problems can still take a skill
         source = read_source(package, skills_only=True)
-        loaded = load_as_written(source)
-        other = loaded.merged.skills.get(target.name)
-        if other is None:
+        other = load_as_written(source).merged.skills.get(target.name)
+        if other is None or os.path.lexists(target):
             return
         statement = other.statements[-1]
         taken = f"{statement.fields.file.path} has a skill {quoted(target.name)}"
         if statement.layer is source.top and not statement.folder:
             raise SettingsError(f"{taken}; choose another slug with --as")
         if not overwrite:
-            raise SettingsError(
-                f"{taken}, which this one would replace; "
-                "pass --overwrite, or choose another slug with --as"
-            )
+            raise SettingsError(f"{taken}, which this one would replace; {advice}")
 
 
-def _check(staged: Path, source: str) -> tuple[Problem, ...]:
-    """Read the copy as a boot will, and speak of it by its source's name."""
-
-    def renamed(problems: tuple[Problem, ...]) -> tuple[Problem, ...]:
-        return tuple(
-            problem._replace(file=problem.file.replace(str(staged), source))
-            for problem in problems
-        )
-
+def _check_copy(copy: Path, source: Path) -> tuple[Problem, ...]:
+    """Read the copy as a run would. Return its warnings, or raise `PackageError`."""
     report = Report()
     with report:
-        read_skill(read_folder(str(staged), staged.name), report)
+        read_skill(read_folder(str(copy), copy.name), report)
     try:
-        return renamed(report.close())
+        return report.close()
     except PackageError as error:
-        raise PackageError(renamed(error.problems)) from None
+        # The copy is about to be deleted, so the errors must name the original.
+        problems = [
+            problem._replace(file=problem.file.replace(str(copy), str(source), 1))
+            for problem in error.problems
+        ]
+        raise PackageError(problems) from None
 
 
-def _files_in(folder: Path) -> list[str]:
-    """Hidden ones too, since they go with the folder."""
-    paths = (path for path in folder.rglob("*") if not path.is_dir())
-    return sorted(path.relative_to(folder).as_posix() for path in paths)
+def _read_folder_or_zip(path: Path) -> tuple[str, Files]:
+    """Return the name of the skill's folder, and its files."""
+    source = str(path)
+    if path.is_dir():
+        name = os.path.basename(os.path.abspath(path))
+        return name, folder_files(read_folder(source, name))
+    if path.stat().st_size > limits.SKILL_BYTES + _ZIP_INDEX_BYTES:
+        raise unreadable(source, TOO_LARGE)
+    if not path.is_file() or not zipfile.is_zipfile(path):
+        raise unreadable(source, "is neither a skill folder nor a zip")
+    try:
+        # Most programs write names in UTF-8, and many do not set the flag that says so.
+        with zipfile.ZipFile(path, metadata_encoding="utf-8") as archive:
+            index = _checked_index(archive, source)
+            root = _skill_root(index, source)
+            files = {
+                str(name.relative_to(root)): _unpack(archive, entry)
+                for name, entry in index.items()
+                if root in name.parents and _belongs_to_skill(name.relative_to(root))
+            }
+    except UnicodeError:
+        message = "has a file name that is not UTF-8; unpack it, and add the folder"
+        raise unreadable(source, message) from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        raise unreadable(source, "is a damaged or encrypted zip") from None
+    return root.name or path.stem, files
 
 
-def _differs(old: Path, new: Path) -> bool:
-    return not old.is_file() or old.read_bytes() != new.read_bytes()
+def _checked_index(archive: zipfile.ZipFile, source: str) -> ZipIndex:
+    """List the archive's files, and check them all before any is unpacked."""
+    index: ZipIndex = {}
+    for entry in archive.infolist():
+        name = entry.filename.replace("\\", "/")
+        path = PurePosixPath(name)
+        if problem := _entry_problem(entry, path, index):
+            raise unreadable(source, f"the entry {quoted(name)} {problem}")
+        if not name.endswith("/") and _SKIPPED_FOLDERS.isdisjoint(path.parts):
+            index[path] = entry
+    if sum(entry.file_size for entry in index.values()) > limits.SKILL_BYTES:
+        raise unreadable(source, TOO_LARGE)
+    if len(index) > limits.SKILL_FILES:
+        raise unreadable(source, TOO_MANY_FILES)
+    return index
+
+
+def _entry_problem(entry: zipfile.ZipInfo, path: PurePosixPath, seen: ZipIndex) -> str:
+    if PureWindowsPath(path).anchor or ".." in path.parts:
+        return "leads outside the archive"
+    if stat.S_ISLNK(entry.external_attr >> 16):
+        return "is a link"
+    if path in seen:
+        return "occurs twice"
+    if len(path.parts) > limits.NESTING:
+        return f"is nested past the limit of {limits.NESTING} levels"
+    if entry.compress_type not in _COMPRESSIONS:
+        return "uses an unusual compression; zip it again with the default one"
+    return ""
+
+
+def _skill_root(index: ZipIndex, source: str) -> PurePosixPath:
+    """Find the skill's folder. A SKILL.md deeper inside it is just one of its files."""
+    folders = {path.parent for path in index if path.name.lower() == "skill.md"}
+    roots = [folder for folder in folders if folders.isdisjoint(folder.parents)]
+    if len(roots) > 1:
+        # A repository may keep a second copy in a hidden folder such as .claude/skills.
+        roots = [root for root in roots if "/." not in f"/{root}"]
+    if len(roots) != 1:
+        message = f"must hold exactly one SKILL.md, but holds {len(roots)}"
+        raise unreadable(source, message)
+    return roots[0]
+
+
+def _belongs_to_skill(path: PurePosixPath) -> bool:
+    in_bundled_folder = all(is_bundled(name, is_dir=True) for name in path.parent.parts)
+    return in_bundled_folder and is_bundled(path.name, is_dir=False)
+
+
+def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Content:
+    executable = bool(entry.external_attr >> 16 & 0o111)
+    with archive.open(entry) as file:
+        # The read is bounded because the index may understate the size.
+        return Content(file.read(entry.file_size + 1), file_mode(executable))

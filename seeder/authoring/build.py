@@ -1,90 +1,156 @@
-"""A package in the form that something else needs."""
+"""`seeder build`: write a package in the form that another program needs."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from seeder.authoring.entries import Warn
-from seeder.authoring.files import Files, folder_files, inside, text_file
-from seeder.authoring.openbot import server_package
-from seeder.authoring.output_folder import refuse_overlap, write_output
+from seeder.authoring.files import (
+    Content,
+    Files,
+    first_few,
+    folder_files,
+    inside,
+    names_on_disk,
+    write,
+)
+from seeder.authoring.openbot import ServerPackage, server_package
 from seeder.authoring.standalone import standalone_files
-from seeder.delivery.skills import for_models
+from seeder.catalogue.skills import for_models
+from seeder.errors import SettingsError
 from seeder.package.load import load, load_as_written
 from seeder.package.model import Package, Skill
-from seeder.package.problems import File, Report
+from seeder.package.problems import File, Problem, Report
+from seeder.package.reading.skill_md import BY_HAND_ONLY
+from seeder.package.reading.variables import named_in
 from seeder.package.render import (
     DESCRIPTION_LENGTH,
+    render_skill_md,
     spec_frontmatter,
     spec_name,
-    spec_skill_md,
 )
-from seeder.package.skill_md import BY_HAND_ONLY
 from seeder.package.source import Source
-from seeder.package.variables import named_in
 
-_COMMENT_OR_ESCAPE = r"(?<!\S)#.*|\$\$\{"
-
-
-class ForOpenBot(NamedTuple):
-    package: Package
-    variables: dict[str, str]  # to give the server
-    needs: list[str]  # the variables that its files name, with no default
+# This file lists the names that a build wrote. A later build deletes only those.
+RECORD = ".seeder-build"
+_RECORD_HEADING = (
+    "# seeder build wrote these, and with --overwrite replaces them whole."
+)
+# Nothing reads these at run time, so a build omits them without a warning.
+_FOR_AUTHORS = ("readme", "licen", "changelog", "requests.yaml")
 
 
 def build_package(source: Source, folder: Path, overwrite: bool) -> Package:
-    """The variables and --tenant are left to each run, so they need not be given."""
+    """Write a copy that needs nothing outside `folder`, and return the package.
+
+    Variables stay as they are written, so they need not be set.
+    """
     package = load_as_written(source)
-    refuse_overlap(folder, _folders_read(source))
     _refuse_empty_includes(source)
-    _refuse_unset_choices(source)
-    write_output(folder, standalone_files(source), overwrite, shared=False)
-    return package
+    _refuse_unset_settings(source)
+    _write_build(source, folder, standalone_files(source), overwrite)
+    return replace(package, warnings=package.warnings + _files_not_copied(source))
 
 
-def build_skills(source: Source, folder: Path, overwrite: bool, warn: Warn) -> Package:
+def build_skills(
+    source: Source, folder: Path, overwrite: bool, warn: Callable[[str, str], object]
+) -> Package:
+    """Write each skill as a folder that is valid by the Agent Skills specification.
+
+    `warn` gets a slug and a reason for whatever that costs. Returns the package.
+    """
     package = load(source, no_tenant_ok=True)
-    refuse_overlap(folder, _folders_read(source))
     _refuse_empty_includes(source)
     files: Files = {}
     for slug, skill in package.skills.items():
-        contents: Files = {}
-        if read_from := package.merged.skills[slug].folder:
-            contents = folder_files(read_from)
-        contents["SKILL.md"] = text_file(_skill_md(skill, warn))
+        original = package.merged.skills[slug].folder
+        contents = folder_files(original) if original else {}
+        contents["SKILL.md"] = Content(_skill_md(skill, warn))
         files |= inside(spec_name(slug), contents)
-    write_output(folder, files, overwrite, shared=True)
+    _write_build(source, folder, files, overwrite, shared=True)
     return package
 
 
-def build_for_openbot(source: Source, folder: Path, overwrite: bool) -> ForOpenBot:
+def build_for_openbot(
+    source: Source, folder: Path, overwrite: bool
+) -> tuple[Package, ServerPackage]:
+    """Write the package for an OpenBot server. Return the original and that one."""
     package = load(source, unset_ok=True)
-    refuse_overlap(folder, _folders_read(source))
-    server = server_package(source, package)
-    write_output(folder, server.files, overwrite, shared=False)
-    variables = {
-        "TENANT_PACKAGE_DIR": os.path.abspath(folder),
-        "DEPLOYMENT_ID": server.deployment_id,
-    }
-    return ForOpenBot(package, variables, server.needs)
+    server = server_package(source, package, folder)
+    _write_build(source, folder, server.files, overwrite)
+    warnings = package.warnings + server.warnings + _files_not_copied(source)
+    return replace(package, warnings=warnings), server
+
+
+def _write_build(
+    source: Source, folder: Path, files: Files, overwrite: bool, shared: bool = False
+) -> None:
+    """Replace any earlier build in `folder`.
+
+    A `shared` folder, such as .claude/skills, may also hold other people's files.
+    """
+    _refuse_overlap(source, folder)
+    names = {path.partition("/")[0] for path in files}
+    present = {path.name for path in folder.glob("[!.]*")}
+    earlier = set()
+    if (folder / RECORD).is_file():
+        listed = (folder / RECORD).read_text(encoding="utf-8", errors="replace")
+        earlier = present.intersection(listed.splitlines())
+    in_the_way = (present & names if shared else present) - earlier
+    if in_the_way:
+        raise SettingsError(
+            f"{folder} holds {first_few(sorted(in_the_way))}, which no build wrote; "
+            "move that away, or build into a new folder"
+        )
+    if earlier and not overwrite:
+        message = f"{folder} holds an earlier build; pass --overwrite to replace it"
+        raise SettingsError(message)
+    record = Content("\n".join([_RECORD_HEADING, *sorted(names)]) + "\n")
+    write(folder, files | {RECORD: record}, targets=[RECORD, *earlier, *names])
+
+
+def _refuse_overlap(source: Source, folder: Path) -> None:
+    output = folder.resolve()
+    for path in _folders_read(source):
+        real = Path(path).resolve()
+        if output.is_relative_to(real) or real.is_relative_to(output):
+            raise SettingsError(
+                f"{folder} overlaps {os.path.normpath(path)}, which the package is "
+                "read from; build into a folder outside it"
+            )
 
 
 def _folders_read(source: Source) -> Iterator[str]:
     for layer in source.layers:
         yield layer.folder
         if layer.skills_folder:
-            yield layer.skills_folder  # it may be a link
-        for folder in layer.own + layer.included:
-            yield folder.path
-        for path, home in layer.without_skill_md.items():
-            if layer.is_included(home):
-                yield path  # an include looks for skills in it
+            yield layer.skills_folder  # it may be a link to somewhere else
+        yield from (folder.path for folder in layer.own + layer.included)
+        yield from layer.without_skill_md
+
+
+def _files_not_copied(source: Source) -> tuple[Problem, ...]:
+    """Warn of each file or folder in a layer that the seeder reads nothing from."""
+    read = {Path(os.path.abspath(path)) for path in _folders_read(source)}
+    read.update({parent for path in read for parent in path.parents})
+    report = Report()
+    for layer in source.layers:
+        for usual, name in names_on_disk(Path(layer.folder)).items():
+            path = os.path.join(layer.folder, name)
+            is_known = usual in layer.files or usual in ("agents", "theme.css")
+            is_read = is_known or Path(os.path.abspath(path)) in read
+            if not is_read and not usual.startswith(_FOR_AUTHORS):
+                message = (
+                    "is not in the build, because the seeder does not read it; "
+                    "if the application needs it, ship it separately"
+                )
+                report.warn(File(path).at(), message)
+    return report.close()
 
 
 def _refuse_empty_includes(source: Source) -> None:
-    """A run keeps the skills of an empty folder, but a build would just lack them."""
+    """A run keeps the skills of an empty include, but a build would just lack them."""
     message = (
         "is empty, so the build may lack skills; check out the submodule, "
         "or put a .gitkeep in it if it is meant to be empty"
@@ -96,36 +162,34 @@ def _refuse_empty_includes(source: Source) -> None:
     report.close()
 
 
-def _refuse_unset_choices(source: Source) -> None:
+def _refuse_unset_settings(source: Source) -> None:
     """A variable in seeder.yaml chooses what is copied, so no run can change it."""
     report = Report()
     for layer in source.layers:
-        file = layer.files.get("seeder.yaml")
-        if file is None:
-            continue
-        in_use = re.sub(_COMMENT_OR_ESCAPE, "", file.text)
+        file = layer.files.get("seeder.yaml", File(""))
+        in_use = re.sub(r"(?<!\S)#.*", "", file.text)  # without comments
         for name in named_in(in_use) - os.environ.keys():
             report.error(
                 file.at(file.text.index("${" + name)),
                 f"{name} chooses what is built, and will have no effect at a run; "
-                "set it for the build, even if to nothing, or switch skills with "
-                f"'enabled: ${{{name}}}' in skills.yaml",
+                "set it for the build, even if it has a default, or switch skills "
+                f"with 'enabled: ${{{name}}}' in skills.yaml",
             )
     report.close()
 
 
-def _skill_md(skill: Skill, warn: Warn) -> str:
-    """Valid by the specification. What that costs is a warning."""
-    kept = skill.extras.get("frontmatter", {})
-    more = {}
+def _skill_md(skill: Skill, warn: Callable[[str, str], object]) -> str:
+    extra_keys = {}
     if not for_models(skill.extras):
-        # Without the key, a model could start what only a person may.
-        more[BY_HAND_ONLY] = True
-        warn(skill.slug, f"{BY_HAND_ONLY} stays, though the specification lacks it")
-    dropped = kept.keys() - spec_frontmatter(skill).keys() - {BY_HAND_ONLY}
-    if dropped:
+        # Without this key, a model could start a skill that only a person may.
+        extra_keys[BY_HAND_ONLY] = True
+        warn(skill.slug, f"{BY_HAND_ONLY} is kept, although the specification lacks it")
+    original = skill.extras.get("frontmatter", {})
+    if dropped := original.keys() - spec_frontmatter(skill).keys() - {BY_HAND_ONLY}:
         keys = ", ".join(sorted(dropped))
-        warn(skill.slug, f"left out of its frontmatter, to make it valid: {keys}")
+        warn(
+            skill.slug, f"these frontmatter keys are not valid, and are omitted: {keys}"
+        )
     if len(skill.summary) > DESCRIPTION_LENGTH:
         warn(skill.slug, f"its summary is cut to {DESCRIPTION_LENGTH:,} characters")
-    return spec_skill_md(skill, more)
+    return render_skill_md(skill, spec_frontmatter(skill) | extra_keys)

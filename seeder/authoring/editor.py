@@ -1,272 +1,257 @@
-"""Changing values in a YAML file while its comments, order and quotes stay."""
+"""Change values in a YAML file, and keep its comments, order, quotes and line ends."""
 
+import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import yaml
 
 from seeder.authoring.outline import Node, Outline, line_end, line_start
-from seeder.authoring.rewording import reworded
-from seeder.authoring.spelling import (
+from seeder.authoring.yaml_text import (
     Value,
-    block_entry,
-    block_field,
-    block_text,
+    block_entries,
+    block_fields,
+    block_value,
     in_quotes,
     indented,
     inline,
+    is_printable,
+    reworded,
 )
-from seeder.authoring.text_file import TextFile
-from seeder.package.document import NULLS
 
 # The rest of a line, and the comments and blank lines below it.
 _TRAILER = re.compile(r"[^\n]*(?:\n[ \t]*(?:#[^\n]*)?(?=\n|\Z))*\n?")
 
 
 class CannotEditError(Exception):
-    """The change cannot be made without touching something else. The text says why."""
+    """A change cannot be made without changing something else. The text says why."""
 
 
 class Editor:
-    """Collects changes to a file. Each node may be changed once.
+    """Collects changes to one file. Each value may be changed only once.
 
-    `parseable` is the file's YAML as libyaml can read it, with the same offsets.
+    `data` is the file's content. `yaml_of` is given its text, and returns the part that
+    is YAML (for a SKILL.md, the frontmatter) in a form that libyaml can parse. All
+    offsets count in `text`, which has plain newlines and no byte order mark.
     """
 
-    def __init__(self, file: TextFile, parseable: str) -> None:
-        self.file = file
-        self.outline = Outline(parseable)
-        self.yaml_end = len(parseable)
-        self._text = file.text[: self.yaml_end]
+    def __init__(self, data: bytes, yaml_of: Callable[[str], str]) -> None:
+        self._encoding = json.detect_encoding(data)
+        self._original = data.decode(self._encoding)
+        self.text = re.sub(r"\r\n?", "\n", self._original)
+        yaml_text = yaml_of(self.text)
+        self.yaml_end = len(yaml_text)
+        self.outline = Outline(yaml_text)
+        self._replacements: list[tuple[int, int, str]] = []
+        self._new_fields: dict[Node, dict[str, Value]] = defaultdict(dict)
+        self._new_skills: dict[str, dict[str, Value]] = defaultdict(dict)
 
-    def written(self, node: Node) -> str:
-        return self._text[node.start : node.end]
+    def set(self, mapping: Node, key: str, value: Value) -> None:
+        """Give `key` this value with the smallest change, or raise `CannotEditError`.
 
-    def set_text(self, node: Node, text: str) -> None:
-        """Give a value of a mapping this text."""
-        self._check_unshared(node)
-        assert node.parent
-        if node.parent.in_brackets:
-            rest_of_line = ""
-        else:
-            rest_of_line = self._text[node.end : line_end(self._text, node.end)]
-        for spelling in self._spellings(node, text, rest_of_line):
-            if self._reads_back(spelling, node, text):
-                break
-        self._replace(node, spelling, node.end + len(rest_of_line))
-
-    def change_list(
-        self, node: Node, added: Sequence[str], removed: Collection[str]
-    ) -> None:
-        """Change a list of words. A lone word counts as a list of one."""
-        self._check_unshared(node)
-        words = [word.value.strip() for word in node.scalars()]
-        unwanted = NULLS.union(removed)
-        kept = [word for word in words if word not in unwanted]
-        if node.kind != "list":
-            self._replace(node, inline(kept + list(added)), node.end)
-            return
-        gone = [item for item in node.children if _word(item) in removed]
-        if not kept and not added:
-            gone = node.children  # a stray dash that stayed would not mean `[]`
-        for item in gone:
-            self._check_unshared(item)
-        if node.in_brackets:
-            self._rewrite_brackets(node, [inline(word) for word in added], gone)
-        else:
-            self._change_lines(node, [f"- {inline(word)}" for word in added], gone)
-
-    def add_fields(self, mapping: Node, fields: Mapping[str, Value]) -> None:
-        if not fields:
-            return
-        self._check_unshared(mapping)
-        if mapping.in_brackets:
-            self._add_in_brackets(mapping, inline(fields)[1:-1])
-        else:
-            lines = (block_field(key, value) for key, value in fields.items())
-            self._add_lines(mapping, "\n".join(lines))
-
-    def add_entries(self, key: str, entries: Sequence[Mapping[str, Value]]) -> None:
-        """Add to the list that the document has, or should have, under `key`."""
-        root = self.outline.root
-        node = root.get(key) if root else None
+        A list keeps the order of the items that it already has. If a new key is given
+        a mapping twice, the two are merged.
+        """
+        node = mapping.fields.get(key)
+        _check_not_aliased(mapping, node)
         if node is None:
-            self._start_list(key, entries)
-            return
-        assert root
-        if node.kind == "list" and not node.in_brackets:
-            self._add_lines(node, _entry_lines(entries), self._is_spaced(node))
-        elif node.kind == "list" and (node.children or root.in_brackets):
-            self._add_in_brackets(node, ", ".join(map(inline, entries)))
-        elif root.in_brackets:
-            self._replace(node, inline(entries), node.end)
-        else:  # `skills: []` or `skills:`
-            colon = self._text.rindex(":", 0, node.start)
-            lines = indented(_entry_lines(entries), self._column(root.start) + 2)
-            self.file.replace(colon + 1, node.end, "")
-            self._append(self._end_of_comments(node.end, 0), "\n" + lines)
+            earlier = self._new_fields[mapping].get(key)
+            if isinstance(earlier, dict) and isinstance(value, dict):
+                value = earlier | value
+            self._new_fields[mapping][key] = value
+        elif isinstance(value, dict) and node.fields and node.fields.keys() <= {*value}:
+            for inner_key, inner_value in value.items():
+                self.set(node, inner_key, inner_value)
+        elif isinstance(value, list) and node.kind == "list":
+            self._change_list(node, value)
+        else:
+            self._replace_value(mapping, node, value)
 
-    def check_can_add(self, key: str) -> None:
+    def add_skill(self, slug: str, fields: Mapping[str, Value]) -> None:
+        """Add an entry to the list `skills`, or more fields to an entry just added."""
         root = self.outline.root
-        node = root.get(key) if root else None
-        if node and node.kind == "alias":
-            raise CannotEditError(f"the list of {key} comes from a YAML alias")
-        if node:
-            self._check_unshared(node)
+        node = root.fields.get("skills") if root else None
+        if node and (node.kind == "alias" or node.has_alias):
+            raise CannotEditError("the list of skills is shared through a YAML alias")
+        self._new_skills[slug] |= {"slug": slug, **fields}
 
-    def _check_unshared(self, node: Node) -> None:
-        if node.is_shared():
-            raise CannotEditError("a YAML alias uses it elsewhere too")
+    def replace(self, start: int, end: int, text: str) -> None:
+        """Replace the text between two offsets."""
+        self._replacements.append((start, end, text))
 
-    def _spellings(self, node: Node, text: str, rest_of_line: str) -> Iterator[str]:
-        """From the smallest change to the one that is always exact."""
-        assert node.parent
-        needs_escapes = node.parent.in_brackets and "${" in text
-        if node.kind == "scalar" and not needs_escapes:
-            close = reworded(self.written(node), node.style, node.value, text)
-            if close is not None:
-                yield close + rest_of_line
-        if not node.parent.in_brackets:
-            first_line, newline, lines = block_text(text).partition("\n")
-            lines = indented(lines, self._column(node.parent.start))
-            yield first_line + rest_of_line + newline + lines
-        yield in_quotes(text) + rest_of_line
-
-    def _reads_back(self, spelling: str, node: Node, text: str) -> bool:
-        """Try the spelling in a small document with the same surroundings."""
-        assert node.parent
-        if not re.sub("[\n\t]", "", spelling).isprintable():
-            return False
-        if node.parent.in_brackets:
-            document = f"{{key: {spelling}}}"
-        else:
-            margin = " " * self._column(node.parent.start)
-            below = _TRAILER.match(self._text, line_end(self._text, node.end))
-            assert below
-            document = f"{margin}key: {spelling}{below[0]}"
-        try:
-            mapping = yaml.compose(document, yaml.CSafeLoader)
-        except (yaml.YAMLError, UnicodeDecodeError):  # the second, for a tag: !%c0%80
-            return False
-        if mapping is None or len(mapping.value) != 1:
-            return False
-        _, value = mapping.value[0]
-        return bool(value.tag.endswith(":str") and value.value == text)
-
-    def _replace(self, node: Node, spelling: str, end: int) -> None:
-        if node.start == node.end:  # nothing follows the colon
-            spelling = " " + spelling
-        self.file.replace(node.start, end, spelling)
-
-    def _rewrite_brackets(self, node: Node, added: list[str], gone: list[Node]) -> None:
-        items = node.children
-        if not gone:
-            if added:
-                self._add_in_brackets(node, self._separator(node).join(added))
-            return
-        if re.search(r"\s#", self._text[items[0].start : node.end]):
-            raise CannotEditError("its brackets hold a comment")
-        if any(item.has_alias for item in items):
-            raise CannotEditError("a YAML alias uses a part of it elsewhere")
-        words = [self.written(item) for item in items if item not in gone] + added
-        if words:
-            text = self._separator(node).join(words)
-            self.file.replace(items[0].start, items[-1].end, text)
-        else:
-            self.file.replace(node.start, node.end, "[]")
-
-    def _separator(self, node: Node) -> str:
-        if len(node.children) > 1:
-            between = self._text[node.children[0].end : node.children[1].start]
-            if between.strip() == ",":
-                return between
-        return ", "
-
-    def _add_in_brackets(self, node: Node, text: str) -> None:
-        if not node.children:
-            self.file.insert(node.start + 1, text)
-        elif node.kind == "list":
-            self.file.insert(node.children[-1].end, self._separator(node) + text)
-        else:
-            self.file.insert(node.children[-1].end, ", " + text)
-
-    def _change_lines(self, node: Node, added: list[str], gone: list[Node]) -> None:
-        if added:
-            self._add_lines(node, "\n".join(added))
-        elif len(gone) == len(node.children):
-            assert node.parent
-            key = node.parent.children[node.parent.children.index(node) - 1]
-            self.file.insert(self._text.index(":", key.end) + 1, " []")
-        for item in gone:
-            newline_before = line_start(self._text, self._dash_of(item)) - 1
-            self.file.replace(newline_before, line_end(self._text, item.end), "")
-
-    def _add_lines(self, node: Node, lines: str, spaced: bool = False) -> None:
-        """Add to the end of a list or mapping that is written as lines."""
-        column = self._column(node.start)
-        lines = indented(lines, column)
-        separator = "\n\n" if spaced else "\n"
-        if self._is_open_ended(node):
-            if node.kind == "list":
-                last = self._dash_of(node.children[-1])
+    def finish(self) -> bytes:
+        """Return the file's new content. Call this only once."""
+        # Where several mappings end at one offset, the innermost must come first.
+        for mapping in sorted(self._new_fields, key=lambda node: -node.start):
+            fields = self._new_fields[mapping]
+            if mapping.in_brackets:
+                self._add_in_brackets(mapping, [inline(fields)[1:-1]])
             else:
-                last = node.children[-2].start
-            self.file.insert(last, lines.lstrip() + separator + " " * column)
-            return
-        self._append(self._end_of_comments(node.end, column), separator + lines)
+                self._add_lines(mapping, block_fields(fields))
+        if self._new_skills:
+            self._add_skills(list(self._new_skills.values()))
 
-    def _append(self, offset: int, lines: str) -> None:
-        if offset == len(self._text):
-            lines += "\n"  # a literal block needs its last newline
-        self.file.insert(offset, lines)
+        # The offsets in `text` at which the original has two characters for one.
+        found_crlfs = enumerate(re.finditer("\r\n", self._original))
+        crlfs = [found.start() - number for number, found in found_crlfs]
+        pieces = []
+        copied = 0
+        for start, end, text in sorted(self._replacements, key=lambda each: each[:2]):
+            pieces.append(self._original[copied : start + bisect_left(crlfs, start)])
+            pieces.append(text.replace("\n", "\r\n") if crlfs else text)
+            copied = end + bisect_left(crlfs, end)
+        return ("".join(pieces) + self._original[copied:]).encode(self._encoding)
+
+    def _replace_value(self, mapping: Node, node: Node, value: Value) -> None:
+        # A comment may follow the value. It has to move up if the new one is a block.
+        end = node.end if mapping.in_brackets else line_end(self.text, node.end)
+        comment = self.text[node.end : end]
+        new = inline(value) + comment
+        if isinstance(value, str):
+            candidates = self._candidates(mapping, node, value, comment)
+            exact = (each for each in candidates if self._reads_as(each, node, value))
+            new = next(exact, in_quotes(value) + comment)
+        is_block = node.kind in ("list", "mapping") and not node.in_brackets
+        if is_block or node.start == node.end:
+            self.replace(self._after_colon(node), end, f" {new}")
+        else:
+            self.replace(node.start, end, new)
+
+    def _candidates(
+        self, mapping: Node, node: Node, text: str, comment: str
+    ) -> Iterator[str]:
+        """Yield ways to write `text`, starting with the closest to the old value."""
+        needs_escapes = mapping.in_brackets and "${" in text
+        if node.kind == "scalar" and not needs_escapes:
+            written = self.text[node.start : node.end]
+            if close := reworded(written, node.style, node.value, text):
+                yield close + comment
+        if not mapping.in_brackets:
+            header, newline, lines = block_value(text).lstrip().partition("\n")
+            yield header + comment + newline + indented(lines, self._column(mapping))
+
+    def _reads_as(self, written: str, node: Node, text: str) -> bool:
+        """Parse `written` in a small document with the same surroundings as `node`."""
+        assert node.parent
+        document = f"{{key: {written}}}"
+        if not node.parent.in_brackets:
+            below = next(_TRAILER.finditer(self.text, line_end(self.text, node.end)))[0]
+            document = " " * self._column(node.parent) + f"key: {written}{below}"
+        try:
+            return is_printable(written) and yaml.load(document, yaml.CSafeLoader) == {
+                "key": text
+            }
+        except (yaml.YAMLError, ValueError):  # the second is for a bad date or tag
+            return False
+
+    def _change_list(self, node: Node, wanted: list[str]) -> None:
+        present = {item.value.strip() for item in node.items}
+        added = [inline(word) for word in wanted if word not in present]
+        kept = [item for item in node.items if item.value.strip() in wanted]
+        if node.in_brackets and kept != node.items:
+            if re.search(r"\s#", self.text[node.start : node.end]):
+                raise CannotEditError("its list has a comment inside the brackets")
+            words = [self.text[item.start : item.end] for item in kept] + added
+            self.replace(node.start, node.end, f"[{', '.join(words)}]")
+        elif node.in_brackets and added:
+            self._add_in_brackets(node, added)
+        elif not node.in_brackets:
+            self._change_block_list(node, kept, added)
+
+    def _change_block_list(
+        self, node: Node, kept: list[Node], added: list[str]
+    ) -> None:
+        if added:
+            self._add_lines(node, "\n".join(f"- {word}" for word in added))
+        elif not kept:
+            self._insert(self._after_colon(node), " []")
+        for item in node.items:
+            if item not in kept:
+                newline_before = line_start(self.text, self._dash_of(item)) - 1
+                self.replace(newline_before, line_end(self.text, item.end), "")
+
+    def _add_skills(self, entries: Sequence[Mapping[str, Value]]) -> None:
+        root = self.outline.root
+        node = root.fields.get("skills") if root else None
+        lines = block_entries(entries)
+        if root is None:  # the file is blank, or has only comments
+            end = len(self.text.rstrip())
+            self._insert(end, ("\n" if end else "") + f"skills:\n{indented(lines, 2)}")
+        elif node is None and root.in_brackets:
+            self._add_in_brackets(root, [f"skills: {inline(entries)}"])
+        elif node is None:
+            self._add_lines(root, f"skills:\n{indented(lines, 2)}")
+        elif node.items and node.in_brackets:
+            self._add_in_brackets(node, list(map(inline, entries)))
+        elif node.items:
+            written = self.text[node.start : node.end]
+            is_compact = len(node.items) > 1 and not re.search(r"\n\n *- ", written)
+            self._add_lines(node, lines, "\n" if is_compact else "\n\n")
+        elif root.in_brackets:
+            self._replace_value(root, node, entries)
+        else:  # `skills: []` or `skills:`
+            self.replace(self._after_colon(node), node.end, "")
+            lines = indented(lines, self._column(root) + 2)
+            self._insert(self._end_of_comments(node.end, 0), "\n" + lines)
+
+    def _add_in_brackets(self, node: Node, items: list[str]) -> None:
+        if node.children:
+            self._insert(node.children[-1].end, ", " + ", ".join(items))
+        else:
+            self._insert(node.start + 1, ", ".join(items))
+
+    def _add_lines(self, node: Node, lines: str, separator: str = "\n") -> None:
+        """Add to the end of a list or mapping that is not written in brackets."""
+        column = self._column(node)
+        lines = indented(lines, column)
+        last = node.children[-1]
+        if self._is_open_ended(last):
+            start = last.key.start if last.key else self._dash_of(last)
+            self._insert(start, lines.lstrip() + separator + " " * column)
+        else:
+            self._insert(self._end_of_comments(node.end, column), separator + lines)
+
+    def _insert(self, offset: int, text: str) -> None:
+        if offset == len(self.text):
+            text += "\n"  # a literal block needs its final newline
+        self.replace(offset, offset, text)
 
     def _is_open_ended(self, node: Node) -> bool:
-        """Whether a new line after the node would change its last value."""
+        """Tell whether a line added after the node would change its last value."""
         while node.children:
             node = node.children[-1]
-        if node.style not in ("|", ">"):
-            return False
-        ends_the_file = node.end == len(self._text)
-        return ends_the_file or node.value.removesuffix("\n")[-1:].isspace()
+        keeps_blank_lines = node.value.removesuffix("\n")[-1:].isspace()
+        ends_the_file = node.end == len(self.text)
+        return node.style in ("|", ">") and (ends_the_file or keeps_blank_lines)
 
     def _end_of_comments(self, offset: int, column: int) -> int:
-        """The line's end, past deeper comments, which a literal block would swallow."""
+        """Skip deeper comments below `offset`, which a new `|` block would absorb."""
         deeper = re.compile(rf"[^\n]*(?:\s*\n {{{column + 1},}}#[^\n]*)*")
-        found = deeper.match(self._text, offset)
-        assert found
-        return found.end()
+        return next(deeper.finditer(self.text, offset)).end()
 
-    def _start_list(self, key: str, entries: Sequence[Mapping[str, Value]]) -> None:
-        root = self.outline.root
-        if root and root.in_brackets:
-            self._add_in_brackets(root, f"{key}: {inline(entries)}")
-            return
-        lines = f"{key}:\n{indented(_entry_lines(entries), 2)}"
-        if root:
-            self._add_lines(root, lines)
-        elif self._text.strip():  # only comments
-            self._append(len(self._text.rstrip()), "\n" + lines)
-        else:
-            self.file.replace(0, len(self._text), lines + "\n")
-
-    def _is_spaced(self, node: Node) -> bool:
-        """Whether a blank line stands between the list's entries."""
-        if len(node.children) < 2:
-            return "\n" in self.written(node)
-        return "\n\n" in self._text[node.children[-2].end : node.children[-1].start]
+    def _after_colon(self, node: Node) -> int:
+        assert node.key
+        return self.text.index(":", node.key.end) + 1
 
     def _dash_of(self, item: Node) -> int:
         assert item.parent
-        dash = "\n" + " " * self._column(item.parent.start) + "-"
-        return self._text.rindex(dash, 0, item.start) + len(dash) - 1
+        dash = "\n" + " " * self._column(item.parent) + "-"
+        return self.text.rindex(dash, 0, item.start) + len(dash) - 1
 
-    def _column(self, offset: int) -> int:
-        return offset - line_start(self._text, offset)
-
-
-def _entry_lines(entries: Sequence[Mapping[str, Value]]) -> str:
-    return "\n\n".join(map(block_entry, entries))
+    def _column(self, node: Node) -> int:
+        return node.start - line_start(self.text, node.start)
 
 
-def _word(item: Node) -> str:
-    return (item.target or item).value.strip()
+def _check_not_aliased(mapping: Node, value: Node | None) -> None:
+    """Refuse a change that a YAML alias would also show somewhere else."""
+    affected = [value] if value else []
+    for node in affected:  # the list grows, until it has all that the value contains
+        affected += node.children
+    outer: Node | None = mapping
+    while outer:
+        affected.append(outer)
+        outer = outer.parent
+    if any(node.has_alias for node in affected):
+        raise CannotEditError("a YAML alias uses the same value elsewhere")

@@ -1,100 +1,124 @@
-"""Writing files so that a failure leaves nothing half written."""
+"""Write a set of files so that either all of them change or none does."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from seeder.errors import SettingsError
-from seeder.package.disk import by_usual_name, children
-from seeder.package.folders import Folder
-from seeder.package.model import Skill
+from seeder.package.finding.disk import by_usual_name, children
+from seeder.package.finding.folders import Folder
 
 
-class Content(NamedTuple):
-    """What a file will hold: these bytes, or those of a file on disk."""
+@dataclass(frozen=True)
+class Content:
+    """The content of a file to write: bytes, text, or the path of a file to copy."""
 
-    data: bytes | Path
-    executable: bool = False
+    data: bytes | str | Path
+    mode: int = 0o666  # the umask still applies
 
     def read(self) -> bytes:
         if isinstance(self.data, Path):
             return self.data.read_bytes()
+        if isinstance(self.data, str):
+            return self.data.encode()
         return self.data
 
 
-Files = dict[str, Content]  # by path, with "/" between folders
+Files = dict[str, Content]  # by relative path, with "/" between folders
 
 
-def text_file(text: str) -> Content:
-    return Content(text.encode())
+def file_mode(executable: bool) -> int:
+    return 0o777 if executable else 0o666
 
 
 def inside(folder: str, files: Files) -> Files:
+    """Return the same files with `folder` in front of each path."""
     return {f"{folder}/{path}": content for path, content in files.items()}
 
 
-def bundled_files(skill: Skill, blobs: Mapping[str, bytes]) -> Files:
-    executable = set(skill.extras.get("executable", ()))
-    return {
-        path: Content(blobs[digest], path in executable)
-        for path, digest in skill.extras.get("files", {}).items()
-    }
-
-
 def folder_files(folder: Folder) -> Files:
-    """The files that the seeder reads in a skill folder."""
+    """Return the SKILL.md and the bundled files of a skill folder."""
     files = {"SKILL.md": Content(Path(folder.skill_md.path))}
     for name, file in folder.bundled.items():
-        files[name] = Content(Path(file.path), file.executable)
+        files[name] = Content(Path(file.path), file_mode(file.executable))
     return files
 
 
-@contextmanager
-def staging(folder: Path) -> Iterator[Path]:
-    """A hidden folder inside `folder`, from where a rename puts a file in place."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".seeder-", dir=folder) as stage:
-            yield Path(stage)
-    except OSError as error:
-        raise SettingsError(f"cannot write in {folder}: {error.strerror}") from None
-
-
-def fill(folder: Path, files: Files) -> None:
-    """Write files that are not there yet."""
-    for parent in {os.path.dirname(path) for path in files}:
-        os.makedirs(os.path.join(folder, parent), exist_ok=True)
-    for path, content in files.items():
-        mode = 0o777 if content.executable else 0o666  # less the umask
-        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-        with open(os.open(os.path.join(folder, path), flags, mode), "wb") as file:
-            file.write(content.read())
-
-
-def move_into(source: Path, target: Path) -> None:
-    """Move everything in `source`, and keep the other files of `target`."""
-    for child in list(source.iterdir()):
-        destination = target / child.name
-        if child.is_dir() and destination.is_dir():
-            move_into(child, destination)
-        else:
-            child.replace(destination)
-
-
-def spelling_in(folder: Path) -> dict[str, str]:
-    """A package's names by their usual spelling: skills.yaml may be Skills.yml."""
+def names_on_disk(folder: Path) -> dict[str, str]:
+    """Map each usual name to its spelling in `folder`, as skills.yaml to Skills.yml."""
     if not folder.is_dir():
         return {}
     found = by_usual_name(children(str(folder)))
     return {name: entries[0].name for name, entries in found.items()}
 
 
-def some_of(names: list[str]) -> str:
-    """For a message: the first few, and how many are left."""
+def first_few(names: list[str]) -> str:
+    """List up to five names for a message, and count the rest."""
     shown = ", ".join(names[:5])
     if len(names) > 5:
         return f"{shown} and {len(names) - 5:,} more"
     return shown
+
+
+def write(folder: Path, files: Files, targets: Iterable[str]) -> None:
+    """Do what `writing` does, for a caller that has nothing to check afterwards."""
+    with writing(folder, files, targets):
+        pass
+
+
+@contextmanager
+def writing(folder: Path, files: Files, targets: Iterable[str]) -> Iterator[None]:
+    """Write `files` in `folder`, and undo that if the `with` block raises.
+
+    `targets` are the files and folders to replace, and must cover all of `files`. A
+    target folder is replaced whole, and a target with no new content is deleted.
+    The files are first written to a hidden folder, and then renamed into place.
+    """
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with (
+            TemporaryDirectory(prefix=".seeder-", dir=folder) as temporary,
+            ExitStack() as undo,
+        ):
+            new = Path(temporary, "new")
+            _create(new, files)
+            moved = {_highest_missing(folder, Path(target)) for target in targets}
+            for number, path in enumerate(sorted(moved)):
+                backup = Path(temporary, f"old-{number}")
+                _move_with_undo(folder / path, backup, undo)
+                _move_with_undo(new / path, folder / path, undo)
+            yield
+            undo.pop_all()
+    except OSError as error:
+        raise SettingsError(f"cannot write in {folder}: {error.strerror}") from None
+
+
+def _create(folder: Path, files: Mapping[str, Content]) -> None:
+    for parent in {os.path.dirname(path) for path in files}:
+        os.makedirs(os.path.join(folder, parent), exist_ok=True)
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+    for path, content in files.items():
+        descriptor = os.open(os.path.join(folder, path), flags, content.mode)
+        with open(descriptor, "wb") as file:
+            file.write(content.read())
+
+
+def _highest_missing(folder: Path, path: Path) -> Path:
+    """If a target's parent folders do not exist yet, they are moved in with it."""
+    while not (folder / path.parent).exists():
+        path = path.parent
+    return path
+
+
+def _move_with_undo(source: Path, target: Path, undo: ExitStack) -> None:
+    # The undo is registered first, because Ctrl-C can come between any two lines.
+    undo.callback(_move, target, source)
+    _move(source, target)
+
+
+def _move(source: Path, target: Path) -> None:
+    if os.path.lexists(source):
+        source.rename(target)

@@ -1,228 +1,188 @@
-"""Writing changes of skills into a package's own files, and into no lower layer."""
+"""Write changes to skills into a package's own files, and never into a lower layer."""
 
 import os
-import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from seeder.authoring.editor import CannotEditError, Editor
-from seeder.authoring.entries import difference, escaped
-from seeder.authoring.files import staging
-from seeder.authoring.outline import Node, line_start
-from seeder.authoring.skill_md_edits import change_skill_md
-from seeder.authoring.spelling import Value
-from seeder.authoring.text_file import TextFile
-from seeder.package.document import parseable
-from seeder.package.entries import Entry, Statement, is_change
-from seeder.package.layers import Layer
+from seeder.authoring.files import Content, writing
+from seeder.authoring.outline import Node, line_end, line_start
+from seeder.authoring.yaml_text import Value
+from seeder.package.finding.layers import Layer
+from seeder.package.merging.entries import Entry, Statement, add_paragraphs, is_change
 from seeder.package.problems import File
-from seeder.package.variables import escape, named_in
+from seeder.package.reading.document import parseable
+from seeder.package.reading.skill_md import body_of, is_ref, list_entries
+from seeder.package.reading.variables import escape
+from seeder.package.render import exact_spacing, word_list
 
 
 class TopLayer:
-    """Collects changes, which `saved` then writes."""
+    """Collects changes to the files of the top layer, which `saved` then writes."""
 
     def __init__(self, layer: Layer) -> None:
         self._layer = layer
         self._folder = Path(layer.folder).resolve()
-        self._own_files: set[str] = set()
         self._editors: dict[str, Editor] = {}
-        self._has_variables: dict[str, bool] = {}
-        self._new_entries: list[Mapping[str, Value]] = []
-        absent = File(os.path.join(layer.folder, "skills.yaml"))
-        self._skills_yaml = layer.files.get("skills.yaml", absent).path
+        self._changed: set[str] = set()
+        new_file = File(os.path.join(layer.folder, "skills.yaml"))
+        self._skills_yaml = layer.files.get("skills.yaml", new_file).path
 
-    def holds_variable(self, entry: Entry, field: str) -> bool:
-        for statement in entry.in_force(field):
-            if statement.folder or not self._names_variables(statement.fields.file):
-                continue
-            editor = self._editor(statement.fields.file.path)
-            _, value = statement.fields.marks[field]
-            for node in editor.outline.at[value.index].scalars():
-                if named_in(editor.written(node).replace("$${", "")):
-                    return True
-        return False
+    def add(self, slug: str, fields: Mapping[str, Value]) -> None:
+        """Add an entry to skills.yaml, or raise `CannotEditError`."""
+        self._editor(self._skills_yaml).add_skill(slug, escaped(fields))
+        self._changed.add(self._skills_yaml)
 
-    def add(self, entry: Mapping[str, Value]) -> None:
-        self._check_own(self._skills_yaml)
-        self._editor(self._skills_yaml).check_can_add("skills")
-        self._new_entries.append(entry)
-
-    def change(self, entry: Entry, changes: Mapping[str, Any]) -> None:
-        """Give a skill these fields: all of them, or none with `CannotEditError`."""
-        first = entry.statements[0]
-        last = entry.statements[-1]
-        if not self._is_own(last):
-            self.add({"slug": entry.name} | _patch(entry, changes))
+    def change(self, entry: Entry, field: str, value: Any) -> None:
+        """Give a field of a skill this value, or raise `CannotEditError`."""
+        own = [each for each in entry.statements if self._is_own(each)]
+        # A skill in skills/ may have a patch beside it. The field goes where it is now.
+        if own and own[0].folder and not any(field in each.fields for each in own[1:]):
+            path = own[0].fields.file.path
+            _change_skill_md(self._editor(path, own[0]), entry, field, value)
+            self._changed.add(path)
             return
-        # A skill in skills/ may have a patch beside it, which keeps its own fields.
-        in_folder = {}
-        in_entry = {}
-        for field, value in changes.items():
-            is_patched = last is not first and field in last.fields
-            if first.folder and self._is_own(first) and not is_patched:
-                in_folder[field] = value
-            else:
-                in_entry[field] = value
 
-        with ExitStack() as together:
-            if in_folder:
-                self._check_own(first.fields.file.path)
-                editor = self._skill_md_editor(first)
-                together.enter_context(editor.file.all_or_nothing())
-                change_skill_md(editor, entry.values, in_folder)
-            if in_entry:
-                self._check_own(last.fields.file.path)
-                editor = self._editor(last.fields.file.path)
-                together.enter_context(editor.file.all_or_nothing())
-                _change_entry(editor, entry, in_entry)
+        stated = own[-1].fields.get(field) if own else None
+        inherits = not own or len(entry.statements) > 1
+        if inherits and (stated is None or is_change(stated)):
+            lower = entry.beneath if own else entry.values
+            value = _as_change(field, value, lower.get(field), stated or {})
+        # A change leaves the inherited value in place, along with its variables.
+        is_relative = value is None or isinstance(value, dict)
+        for statement in own[-1:] if is_relative else entry.in_force(field):
+            if field in statement.fields.variables:
+                raise CannotEditError(f"{statement.fields.at(field)} holds a variable")
+
+        if own:
+            editor = self._editor(self._skills_yaml)
+            mapping = editor.outline.mappings[own[-1].fields.mark.index]
+            editor.set(mapping, field, escaped(value))
+            self._changed.add(self._skills_yaml)
+        else:
+            self.add(entry.name, {field: value})
 
     @contextmanager
-    def saved(self) -> Iterator[list[Path]]:
-        """Write the changed files, and put the old ones back if the block fails."""
-        if self._new_entries:
-            self._editor(self._skills_yaml).add_entries("skills", self._new_entries)
-        changed = {
-            Path(path): editor.file.edited()
-            for path, editor in self._editors.items()
-            if editor.file.splices
-        }
-        if not changed:
-            yield []
-            return
-        with staging(self._folder) as stage:
-            earlier: dict[Path, bytes | None] = {}
-            try:
-                for path, content in changed.items():
-                    old = _content(path)
-                    _replace(path, content, stage)
-                    earlier[path] = old
-                yield sorted(changed)
-            except BaseException:
-                for path, old in earlier.items():
-                    _replace(path, old, stage)
-                raise
+    def saved(self) -> Iterator[list[str]]:
+        """Write the changed files, yield their paths, and undo if the block raises."""
+        files = {}
+        for path in self._changed:
+            real = Path(path).resolve()
+            mode = real.stat().st_mode & 0o777 if real.exists() else 0o666
+            name = real.relative_to(self._folder).as_posix()
+            files[name] = Content(self._editors[path].finish(), mode)
+        with writing(self._folder, files, targets=files):
+            yield sorted(str(Path(path)) for path in self._changed)
 
     def _is_own(self, statement: Statement) -> bool:
-        is_included = statement.folder and statement.folder.source == "seeder.yaml"
-        return statement.layer is self._layer and not is_included
+        return statement.layer is self._layer and not statement.origin.included
 
-    def _names_variables(self, file: File) -> bool:
-        if file.path not in self._has_variables:
-            self._has_variables[file.path] = "${" in file.text
-        return self._has_variables[file.path]
+    def _editor(self, path: str, skill_md: Statement | None = None) -> Editor:
+        def yaml_of(text: str) -> str:
+            if skill_md:
+                _, body = skill_md.fields.marks["instructions"]
+                text = text[: line_start(text, body.index)]
+            return parseable(File(path, text), variables=not skill_md)
 
-    def _check_own(self, path: str) -> None:
-        if path in self._own_files:
-            return
-        if not Path(path).resolve().is_relative_to(self._folder):
-            raise CannotEditError(f"{path} is a link to a file outside the package")
-        self._own_files.add(path)
-
-    def _editor(self, path: str) -> Editor:
         if path not in self._editors:
-            file = TextFile(_content(Path(path)) or b"")
-            self._editors[path] = Editor(file, parseable(File(path, file.text)))
-        return self._editors[path]
-
-    def _skill_md_editor(self, statement: Statement) -> Editor:
-        path = statement.fields.file.path
-        file = TextFile(Path(path).read_bytes())
-        _, body = statement.fields.marks["instructions"]
-        frontmatter = File(path, file.text[: line_start(file.text, body.index)])
-        self._editors[path] = Editor(file, parseable(frontmatter, variables=False))
+            if not Path(path).resolve().is_relative_to(self._folder):
+                raise CannotEditError(f"{path} is a link to a file outside the package")
+            data = Path(path).read_bytes() if os.path.exists(path) else b""
+            self._editors[path] = Editor(data, yaml_of)
         return self._editors[path]
 
 
-def _patch(entry: Entry, changes: Mapping[str, Any]) -> dict[str, Value]:
-    """The fields of a patch that makes these changes to what lies beneath it."""
-    patch: dict[str, Value] = {}
-    for field, value in changes.items():
-        if field == "tools":
-            added, removed = _difference(entry.listed("tools"), value)
-            orders = {"add": added, "remove": removed}
-            patch[field] = {order: refs for order, refs in orders.items() if refs}
-        else:
-            patch[field] = escape(value)
-    return patch
+def escaped(value: Any) -> Any:
+    """Escape every text in a value, so that none of it is read as a variable."""
+    if isinstance(value, Mapping):
+        return {key: escaped(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [escaped(inner) for inner in value]
+    return escape(value) if value else value
 
 
-def _change_entry(editor: Editor, entry: Entry, changes: Mapping[str, Any]) -> None:
-    """Change the skill's entry in the top layer's skills.yaml."""
-    stated = entry.statements[-1].fields
-    mapping = editor.outline.at[stated.mark.index]
-    unwritten = {}
-    for field, value in changes.items():
-        node = mapping.get(field)
-        if node is None:
-            unwritten[field] = value
-        elif field == "tools":
-            _change_tools(editor, node, entry, value)
-        else:
-            editor.set_text(node, escape(value))
+def _as_change(field: str, value: Any, lower: Any, stated: Mapping[str, Any]) -> Any:
+    """Express `value` as a change to the inherited one, where a patch can.
 
-    new_fields = _patch(entry, unwritten)
-    inherits_tools = len(entry.statements) > 1 and "tools" not in stated
-    if "tools" in unwritten and not inherits_tools:
-        new_fields["tools"] = escaped(unwritten["tools"])
-    editor.add_fields(mapping, new_fields)
+    `stated` is the change that the patch has now. None means "inherit the value".
+    """
+    if field == "tools":
+        inherited = set(lower or ())
+        change = {
+            "add": sorted(set(value) - inherited.difference(stated.get("add", ()))),
+            "remove": sorted(inherited.union(stated.get("remove", ())) - set(value)),
+        }
+        return {key: refs for key, refs in change.items() if refs or key in stated}
+    if field == "instructions":
+        before, _, after = value.partition(lower.rstrip("\n"))
+        paragraphs = {"prepend": before.rstrip("\n"), "append": after.lstrip("\n")}
+        if stated.get("prepend", "").rstrip("\n") == paragraphs["prepend"]:
+            paragraphs["prepend"] = stated.get(
+                "prepend", ""
+            )  # keep it as it is written
+        paragraphs = {key: text for key, text in paragraphs.items() if text.strip()}
+        if add_paragraphs(lower, **paragraphs) == value:
+            return paragraphs or None
+    return value
 
 
-def _change_tools(editor: Editor, node: Node, entry: Entry, wanted: list[str]) -> None:
-    stated = entry.statements[-1].fields.get("tools") or []
-    if is_change(stated):
-        _change_tools_patch(editor, node, entry, wanted)
+def _change_skill_md(editor: Editor, entry: Entry, field: str, value: Any) -> None:
+    if field == "title":
+        _set_frontmatter(editor, "title", value)
+    elif field == "summary":
+        _set_frontmatter(editor, "description", value)
+        _set_frontmatter(editor, "description_rest", "")
+    elif field == "instructions":
+        _set_frontmatter(editor, "exact", exact_spacing(value))
+        frontmatter_end = line_end(editor.text, editor.yaml_end)
+        body = body_of(editor.text[frontmatter_end:])
+        start = editor.text.index(body, frontmatter_end)
+        editor.replace(start, start + len(body), body_of(value))
     else:
-        added, removed = _difference(stated, wanted)
-        editor.change_list(node, added, removed)
+        _set_frontmatter_tools(editor, entry.listed("tools"), value)
 
 
-def _change_tools_patch(
-    editor: Editor, node: Node, entry: Entry, wanted: list[str]
-) -> None:
-    """Change a `tools: {add: …, remove: …}` so that it gives the wanted refs."""
-    if node.kind != "mapping":
-        raise CannotEditError("its tools come from a YAML alias")
-    patch = entry.statements[-1].fields["tools"]
-    beneath = set(entry.beneath.get("tools", ()))
-    adds = list(patch.get("add", ()))
-    removes = list(patch.get("remove", ()))
-    orders = {
-        "add": [ref for ref in wanted if ref in adds or ref not in beneath],
-        "remove": sorted((beneath | set(removes)).difference(wanted)),
-    }
-    new_fields: dict[str, Value] = {}
-    for order, refs in orders.items():
-        added, removed = _difference(list(patch.get(order, ())), refs)
-        if listed := node.get(order):
-            if added or removed:
-                editor.change_list(listed, added, removed)
-        elif added:
-            new_fields[order] = added
-    editor.add_fields(node, new_fields)
+def _mappings_with(editor: Editor, key: str) -> list[Node]:
+    """A SKILL.md may have the seeder's keys at the top level or under `metadata`."""
+    assert editor.outline.root
+    mappings = [editor.outline.root, editor.outline.root.fields.get("metadata")]
+    return [mapping for mapping in mappings if mapping and key in mapping.fields]
 
 
-def _difference(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
-    """What was added and what was removed, as a YAML file spells them."""
-    added, removed = difference(old, new)
-    return escaped(added), escaped(removed)
+def _set_frontmatter(editor: Editor, key: str, text: str) -> None:
+    if mappings := _mappings_with(editor, key):
+        editor.set(mappings[0], key, text)
+    elif text:
+        _add_frontmatter(editor, key, text)
 
 
-def _content(path: Path) -> bytes | None:
-    if path.exists():
-        return path.read_bytes()
-    return None
+def _add_frontmatter(editor: Editor, key: str, text: str) -> None:
+    """Add a key under `metadata`, as the specification asks, if that place is free."""
+    assert editor.outline.root
+    metadata = editor.outline.root.fields.get("metadata")
+    if metadata is None:
+        editor.set(editor.outline.root, "metadata", {key: text})
+    elif metadata.kind == "mapping" and key not in metadata.fields:
+        editor.set(metadata, key, text)
+    else:
+        editor.set(editor.outline.root, key, text)
 
 
-def _replace(path: Path, content: bytes | None, stage: Path) -> None:
-    """In one step, so that a file is never half written. None removes it."""
-    if content is None:
-        path.unlink()
-        return
-    new = stage / "file"
-    new.write_bytes(content)
-    if path.exists():
-        shutil.copymode(path, new)
-    new.replace(path.resolve())
+def _set_frontmatter_tools(editor: Editor, old: list[str], new: list[str]) -> None:
+    added = [ref for ref in new if ref not in old]
+    for mapping in _mappings_with(editor, "tools"):
+        node = mapping.fields["tools"]
+        words = list_entries([item.value for item in node.items] or node.value)
+        if words and not any(map(is_ref, words)):
+            continue  # these are another program's tools, such as Read and Write
+        wanted = [word for word in words if word in new or word not in old] + added
+        added = []
+        text = word_list(wanted)
+        if ", " in node.value and not text.startswith("["):
+            text = ", ".join(wanted)
+        if wanted != words:
+            editor.set(mapping, "tools", wanted if node.kind == "list" else text)
+    if added:
+        _add_frontmatter(editor, "tools", word_list(added))

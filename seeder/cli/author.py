@@ -1,7 +1,11 @@
-"""init, add and build: the commands that write files, and need no database."""
+"""The commands that write files: init, add, build and export."""
 
 import shlex
-from collections.abc import Callable
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -11,7 +15,7 @@ from seeder.authoring.add import add as add_skill
 from seeder.authoring.build import build_for_openbot, build_package, build_skills
 from seeder.cli import options, output
 from seeder.cli.options import Command, example, option
-from seeder.cli.problems import log_problems
+from seeder.log import get_logger
 from seeder.package.source import Source, read_source
 from seeder.text import counted
 
@@ -21,12 +25,33 @@ folder = click.argument(
 
 
 def overwrite(text: str) -> Callable[[Command], Command]:
-    """No variable stands for it: one left in a shell must not cost anybody a file."""
+    """Add --overwrite. It has no variable, which could be left set by mistake."""
     return click.option("--overwrite", is_flag=True, help=text)
 
 
+@contextmanager
+def clean_up_if_interrupted() -> Iterator[None]:
+    """Make Ctrl-C and SIGTERM raise, so that half-written files are taken back.
+
+    Other commands exit at once, because PostgreSQL rolls their work back.
+    """
+    numbers = (signal.SIGINT, signal.SIGTERM)
+
+    def stop(received: int, frame: object) -> None:
+        for number in numbers:  # a second Ctrl-C must not interrupt the cleanup
+            signal.signal(number, signal.SIG_IGN)
+        sys.exit(128 + received)
+
+    previous = {number: signal.signal(number, stop) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
 def warn_of_skill(slug: str, reason: str) -> None:
-    output.log().warning("skill_not_exact", slug=slug, reason=reason)
+    get_logger().warning("skill_not_exact", slug=slug, reason=reason)
 
 
 @click.command(
@@ -43,38 +68,36 @@ def warn_of_skill(slug: str, reason: str) -> None:
 @option(
     "--tenant",
     metavar="ID",
-    help="Else it is that of --extends, or is made from the folder's name.",
+    help="Defaults to the tenant of --extends, or else to the folder's name.",
 )
-@overwrite("Replace files that are there.")
-@options.as_json
-def init(
-    folder: Path, base: Path | None, tenant: str | None, overwrite: bool, as_json: bool
-) -> None:
+@overwrite("Replace existing files.")
+@options.formats()
+@clean_up_if_interrupted()
+def init(folder: Path, base: Path | None, tenant: str | None, overwrite: bool) -> None:
     """Start a small package, or a fork of another."""
     if base:
-        files = starter.init_layer(folder, base, tenant, overwrite)
+        files = starter.init_fork(folder, base, tenant, overwrite)
     else:
         files = starter.init(folder, tenant, overwrite)
-    output.result(as_json, {"files": files}, f"wrote {', '.join(files)} in {folder}")
+    output.show({"files": files}, f"wrote {', '.join(files)} in {folder}")
 
 
 @click.command(epilog=example("seeder add ~/Downloads/pdf.zip ./package"))
 @click.argument("source", type=click.Path(exists=True, path_type=Path))
 @options.package
 @click.option(
-    "--as", "slug", metavar="SLUG", help="Else the name of the skill's folder."
+    "--as", "slug", metavar="SLUG", help="Defaults to the name of the skill's folder."
 )
-@overwrite("Replace the skill of that slug.")
-@options.as_json
-def add(
-    source: Path, package: str, slug: str | None, overwrite: bool, as_json: bool
-) -> None:
+@overwrite("Replace the skill that has this slug.")
+@options.formats()
+@clean_up_if_interrupted()
+def add(source: Path, package: str, slug: str | None, overwrite: bool) -> None:
     """Copy in a skill folder, or a zip of one.
 
     PACKAGE defaults to TENANT_PACKAGE_DIR.
     """
     added = add_skill(source, Path(package), slug, overwrite)
-    log_problems(added.warnings)
+    output.log_problems(added.warnings)
     document = {
         "slug": added.folder.name,
         "folder": str(added.folder),
@@ -83,8 +106,7 @@ def add(
     }
     lines = [f"replaced {added.folder / path}" for path in added.replaced]
     lines += [f"removed {added.folder / path}" for path in added.removed]
-    lines.append(f"added {added.folder}")
-    output.result(as_json, document, "\n".join(lines))
+    output.show(document, "\n".join([*lines, f"added {added.folder}"]))
 
 
 @click.command(
@@ -102,57 +124,92 @@ def add(
     type=click.Choice(["package", "skills", "openbot"]),
     default="package",
     show_default=True,
-    help="skills: a folder for each, valid by the Agent Skills specification. "
-    "openbot: what an unmodified OpenBot server is given.",
+    help="skills: a folder for each skill, valid by the Agent Skills specification. "
+    "openbot: the package for an unmodified OpenBot server.",
 )
 @overwrite("Replace an earlier build in DIR.")
 @options.package_tenant
-@options.as_json
+@options.formats()
+@clean_up_if_interrupted()
 def build(
-    package: str,
-    folder: Path,
-    form: str,
-    overwrite: bool,
-    tenant: str | None,
-    as_json: bool,
+    package: str, folder: Path, form: str, overwrite: bool, tenant: str | None
 ) -> None:
     """Write a package that stands alone, with all that it extends and includes."""
     source = read_source(package, tenant)
     if form == "openbot":
-        _build_for_openbot(source, folder, overwrite, as_json)
+        _build_for_openbot(source, folder, overwrite)
         return
     if form == "skills":
         built = build_skills(source, folder, overwrite, warn_of_skill)
         text = f"wrote {counted(len(built.skills), 'skill')} in {folder}"
     else:
         built = build_package(source, folder, overwrite)
-        layers = counted(len(source.layers), "layer")
-        text = f"built in {folder} ({layers})"
+        text = f"built in {folder} ({counted(len(source.layers), 'layer')})"
         if built.tenant:
             text = f"{built.tenant}: {text}"
         else:
             text += "; it has no brand.yaml, so each run needs --tenant"
-    log_problems(built.warnings)
+    output.log_problems(built.warnings)
     document = {"tenant": built.tenant or None, "folder": str(folder)}
-    output.result(as_json, document | {"skills": sorted(built.skills)}, text)
+    output.show(document | {"skills": sorted(built.skills)}, text)
 
 
-def _build_for_openbot(
-    source: Source, folder: Path, overwrite: bool, as_json: bool
-) -> None:
-    """What it prints can be added to a .env file as it is."""
-    package, variables, needs = build_for_openbot(source, folder, overwrite)
-    log_problems(package.warnings)
+def _build_for_openbot(source: Source, folder: Path, overwrite: bool) -> None:
+    """Print the server's variables in a form that can be appended to a .env file."""
+    package, server = build_for_openbot(source, folder, overwrite)
+    output.log_problems(package.warnings)
     lines = ["# For OpenBot's server. If it has a DEPLOYMENT_ID already, keep that."]
-    if package.former_ids:
-        lines.append("# Else that must be the tenant id under which it was set up.")
-    lines += [f"{name}={shlex.quote(value)}" for name, value in variables.items()]
-    if needs:
-        lines.append(f"# It also needs: {', '.join(needs)}")
+    lines += [
+        f"{name}={shlex.quote(value)}" for name, value in server.variables.items()
+    ]
+    if "DEPLOYMENT_ID" not in server.variables:
+        lines.append(
+            "# Set DEPLOYMENT_ID to the first of these ids that it has ever had:"
+        )
+        lines += [f"# DEPLOYMENT_ID={shlex.quote(id)}" for id in server.deployment_ids]
+    if server.needs:
+        lines.append(f"# It also needs: {', '.join(server.needs)}")
     document = {
         "tenant": package.tenant,
         "folder": str(folder),
-        "variables": variables,
-        "needs": needs,
+        "variables": server.variables,
+        "deployment_ids": server.deployment_ids,
+        "needs": server.needs,
     }
-    output.result(as_json, document, "\n".join(lines))
+    output.show(document, "\n".join(lines))
+
+
+@click.command(
+    epilog=example("seeder export ./package && git diff", "seeder export ./new-folder")
+)
+@folder
+@option("--include-personal", is_flag=True, help="Export people's own skills too.")
+@overwrite("Replace existing files, if DIR is not a package.")
+@options.connection()
+@options.tenant
+@options.formats()
+def export(
+    folder: Path,
+    include_personal: bool,
+    overwrite: bool,
+    connection: options.ConnectionOptions,
+    tenant: str | None,
+) -> None:
+    """Write what people edited or added in the application into the package in DIR.
+
+    If DIR holds no package yet, write all the deployment's skills as a new one.
+    """
+    # Imported here because it loads psycopg, which the other commands do not need.
+    from seeder.authoring.export import export_to, read_deployment
+
+    deployment = connection.read(tenant, read_deployment, folder, include_personal)
+    for note in deployment.notes:
+        get_logger().warning("edit_noted", reason=note)
+    with clean_up_if_interrupted():
+        exported = export_to(folder, deployment, overwrite, warn_of_skill)
+    lines = [f"changed {file}" for file in exported.files]
+    if exported.skills or not deployment.into_existing_package:
+        lines.append(f"wrote {counted(len(exported.skills), 'skill')} in {folder}")
+    else:
+        lines.append(f"nothing to write in {folder}")
+    output.show(asdict(exported), "\n".join(lines))

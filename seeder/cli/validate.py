@@ -1,21 +1,24 @@
-"""validate."""
+"""The commands that check a package: validate and lint."""
 
+import os
 import sys
 from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
 
 import click
 
+from seeder.catalogue.budget import Budget, load_within
 from seeder.cli import options, output, prompt_options
 from seeder.cli.options import example, option
-from seeder.cli.problems import print_annotations, print_problems
-from seeder.delivery.budget import Budget
-from seeder.delivery.package_budget import load_within
 from seeder.errors import PackageError
 from seeder.package.load import load
-from seeder.package.model import Package
 from seeder.package.problems import Problem
 from seeder.package.source import read_source
-from seeder.text import counted
+from seeder.text import counted, printable
+
+formats = options.formats("github", help="github annotates a pull request.")
 
 
 @click.command(
@@ -25,74 +28,124 @@ from seeder.text import counted
 )
 @options.package
 @option("--strict", is_flag=True, help="Fail on warnings too.")
-@option(
-    "--format",
-    "layout",
-    type=click.Choice(["text", "json", "github"]),
-    default="text",
-    help="github annotates a pull request.",
-)
 @prompt_options.prompt_mode(
     "inline also checks that each agent's skills fit a system prompt."
 )
 @prompt_options.budget
 @options.skills_only
 @options.package_tenant
-@options.as_json
+@formats
 def validate(
     package: str,
     strict: bool,
-    layout: str,
     mode: str,
     warn_bytes: int | None,
     max_bytes: int,
     skills_only: bool,
     tenant: str | None,
-    as_json: bool,
 ) -> int:
-    """Check a package. Needs no database.
+    """Check that a package can be seeded. Needs no database.
 
     PACKAGE defaults to TENANT_PACKAGE_DIR.
     """
-    valid = None
     try:
         source = read_source(package, tenant, skills_only)
         if mode == "inline":
             valid = load_within(source, Budget(warn_bytes, max_bytes))
         else:
             valid = load(source)
-        problems = valid.warnings
     except PackageError as error:
-        problems = error.problems
-    refused = valid is None or (strict and bool(problems))
-
-    if as_json or layout == "json":
-        document = valid.as_json() if valid else {}
-        document["valid"] = not refused
-        document["problems"] = [problem._asdict() for problem in problems]
-        output.print_json(document)
-    else:
-        if layout == "github":
-            print_annotations(problems)
-        else:
-            print_problems(problems, sys.stdout)
-        if valid and not refused:
-            output.say(_acceptance(valid))
-        else:
-            output.say(_refusal(problems))
-    return PackageError.exit_code if refused else 0
-
-
-def _acceptance(package: Package) -> str:
+        return _refuse(error.problems, {})
+    # The origins of every field take time to collect, and only JSON shows them.
+    document = valid.as_json() if output.chosen_format() == "json" else {}
+    if strict and valid.warnings:
+        return _refuse(valid.warnings, document)
     counts = [
-        counted(len(package.skills), "skill"),
-        counted(len(package.agents) + len(package.left_out), "agent"),
-        counted(len(package.channels), "channel"),
+        counted(len(valid.skills), "skill"),
+        counted(len(valid.agents) + len(valid.left_out), "agent"),
+        counted(len(valid.channels), "channel"),
     ]
-    return f"{package.tenant}: valid ({', '.join(counts)})"
+    _show(document, valid.warnings, f"{valid.tenant}: valid ({', '.join(counts)})")
+    return 0
 
 
-def _refusal(problems: Sequence[Problem]) -> str:
+@click.command(
+    epilog=example("seeder lint ./package", "seeder lint ./package --tools tools.txt")
+)
+@options.package
+@click.option(
+    "--tools",
+    "tools_file",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Check tool refs against this list, which has one ref on each line.",
+)
+@click.option(
+    "--database-url",
+    metavar="URL",
+    help="Check tool refs against this database. DATABASE_URL is not used.",
+)
+@click.option(
+    "--all",
+    "all_layers",
+    is_flag=True,
+    help="Check the text of inherited and included skills too.",
+)
+@formats
+def lint(
+    package: str, tools_file: Path | None, database_url: str | None, all_layers: bool
+) -> int:
+    """Find skills that can be seeded, but are unlikely to work. Exits 6 if any is.
+
+    PACKAGE defaults to TENANT_PACKAGE_DIR.
+    """
+    # Importing here keeps validate quick, and loads psycopg only if it is needed.
+    from seeder.authoring import lint as rules
+
+    try:
+        tools = rules.read_tools(tools_file) if tools_file else []
+        if database_url:
+            from seeder.store.lookup import connected_tools
+
+            with options.ConnectionOptions(database_url, wait=5).open() as database:
+                tools += database.read(connected_tools)
+        findings = rules.lint(package, tools=tools, all_layers=all_layers)
+    except PackageError as error:
+        return _refuse(error.problems, {})
+    document = {"findings": [asdict(finding) for finding in findings]}
+    verdict = counted(len(findings), "finding") if findings else "no findings"
+    _show(document, [finding.as_problem() for finding in findings], verdict)
+    return options.CHECK_FAILED if findings else 0
+
+
+def _refuse(problems: Sequence[Problem], document: dict[str, Any]) -> int:
     errors = sum(problem.severity == "error" for problem in problems)
-    warnings = len(problems) - errors
-    return f"refused: {counted(errors, 'error')}, {counted(warnings, 'warning')}"
+    counts = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}"
+    listed = [problem._asdict() for problem in problems]
+    _show(
+        document | {"valid": False, "problems": listed}, problems, f"refused: {counts}"
+    )
+    return PackageError.exit_code
+
+
+def _show(document: dict[str, Any], problems: Sequence[Problem], verdict: str) -> None:
+    if output.chosen_format() == "github":
+        _print_annotations(problems)
+    elif output.chosen_format() == "text":
+        output.print_problems(problems, sys.stdout)
+    output.show(document, verdict)
+
+
+def _print_annotations(problems: Sequence[Problem]) -> None:
+    """Print GitHub's workflow commands, which put each problem beside its line."""
+    # GitHub wants paths from the repository's root, wherever the step runs.
+    root = os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or os.curdir)
+    for problem in problems:
+        path = os.path.relpath(os.path.realpath(problem.file), root)
+        path = _escaped(path).replace(":", "%3A").replace(",", "%2C")
+        place = f"file={path},line={problem.line},col={problem.column}"
+        print(f"::{problem.severity} {place}::{_escaped(problem.text)}")
+
+
+def _escaped(text: str) -> str:
+    return printable(text).replace("%", "%25").replace("\n", "%0A")

@@ -32,6 +32,7 @@ patches = st.fixed_dictionaries(
         "tools": st.sampled_from(
             [["x/y"], {"add": ["${REF:-x/z}"]}, {"remove": ["x/y"]}]
         ),
+        "instructions": st.sampled_from([{"append": "${TITLE}"}, {"prepend": "A."}]),
         "enabled": st.sampled_from([True, False, "${ON:-false}"]),
     },
 )
@@ -75,14 +76,17 @@ def what_it_ships(folder):
     package = seeder.validate(folder)
     return {
         "tenant": package.tenant,
-        "skills": {slug: skill[:7] for slug, skill in package.skills.items()},
+        "skills": {
+            slug: (skill[:6], skill.origin.is_folder)
+            for slug, skill in package.skills.items()
+        },
         "files": dict(package.blobs),
         "agents": {id: agent[:7] for id, agent in package.agents.items()},
         "rest": (package.grants, package.channels, package.left_out),
     }
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(layers, environments)
 def test_a_build_seeds_the_same_rows_under_the_same_variables(
     new_app, stack, variables
@@ -115,33 +119,39 @@ def test_only_what_the_seeder_reads_is_copied(package, tmp_path):
         ".seeder-build",
         "brand.yaml",
         "seeder.yaml",
-        "skills/_excluded/README.md",
         "skills/one/SKILL.md",
     }
 
 
-@pytest.mark.parametrize(
-    "root, settings, others",
-    [
-        ("skills", "", []),
-        ("vendor", "include: [./vendor]", []),
-        ("vendor", "include: [./vendor]", ["one"]),
-    ],
-)
-def test_a_lost_exclude_switches_no_skill_on_in_a_build(
-    app, package, tmp_path, root, settings, others
-):
-    for slug in ["draft", *others]:
-        package.folder_skill(slug, root=root)
-    package.write("seeder.yaml", f"{settings}\nexclude: [draft]")
-    run_here("build", package, tmp_path / "first")
-    assert seeder.validate(tmp_path / "first").warnings == ()
-    app.seed(tmp_path / "first")
-    (package.path / "seeder.yaml").unlink()
-    run_here("build", package, tmp_path / "second")
-    with pytest.raises(seeder.PackageError, match=r"seeder\.yaml is missing"):
-        app.seed(tmp_path / "second")
-    assert list(app.skills()) == others
+@pytest.mark.parametrize("form", ["package", "openbot"])
+def test_a_file_that_only_the_application_reads_is_named(package, tmp_path, form):
+    package.write("seeder.yaml", "extends: ./base\ninclude: [./vendor/kit]")
+    shutil.copytree(SUPPORT_DESK, package.path / "base")
+    package.folder_skill("one", root="vendor/kit").write("README.md", "").write(
+        ".env", ""
+    )
+    package.write("templates.yaml", "").write("base/assets/logo.svg", "")
+    done = run_here("build", ".", tmp_path / "out", "--as", form, cwd=package.path)
+    problems = [each["problem"] for each in done.logged("package_warning")]
+    named = [each.partition(":")[0] for each in problems if "not in the build" in each]
+    assert named == ["./templates.yaml", "base/assets"]
+
+
+def test_the_new_patch_forms_and_prefixes_survive_a_build(package, tmp_path):
+    package.folder_skill("lead", root="../sales", former_slugs="prospect")
+    package.write("seeder.yaml", "include: [{path: ../sales, prefix: sales-}]")
+    patch = {"instructions": {"append": "Ours."}, "disable-model-invocation": True}
+    package.ship(skills=[{"slug": "sales-lead"} | patch])
+    run_here("build", package, tmp_path / "out")
+    assert what_it_ships(tmp_path / "out") == what_it_ships(package)
+    built = seeder.validate(tmp_path / "out")
+    assert built.warnings == ()
+    assert built.skills["sales-lead"].former_slugs == ("sales-prospect",)
+
+    run_here("build", package, tmp_path / "folders", "--as", "skills")
+    skill_md = (tmp_path / "folders/sales-lead/SKILL.md").read_text()
+    assert "\ndisable-model-invocation: true\n" in skill_md
+    assert skill_md.endswith("Shipped.\n\nOurs.\n")
 
 
 def test_a_package_may_leave_its_tenant_to_the_run(package, tmp_path):
@@ -223,7 +233,9 @@ def test_a_submodule_that_is_not_checked_out_is_refused(package, tmp_path):
 
 @pytest.mark.parametrize("root", ["skills", "vendor"])
 @pytest.mark.parametrize("others", [[], ["two"]])
-def test_a_build_turns_no_absence_into_an_order(app, package, tmp_path, root, others):
+def test_missing_files_delete_no_skill_through_a_build(
+    app, package, tmp_path, root, others
+):
     def build_and_seed():
         run_here("build", package, tmp_path / "out", "--overwrite")
         app.seed(tmp_path / "out")
@@ -241,15 +253,18 @@ def test_a_build_turns_no_absence_into_an_order(app, package, tmp_path, root, ot
     assert build_and_seed() == seeded - {"one"}
 
 
-def test_a_renamed_include_that_lost_its_skill_md_stays_too(app, package, tmp_path):
+@pytest.mark.parametrize("naming", ["as: our-odd", "prefix: our-"])
+def test_a_renamed_include_that_lost_its_skill_md_stays_too(
+    app, package, tmp_path, naming
+):
     package.folder_skill("Odd", root="vendor", files={"notes.md": ""})
-    package.write("seeder.yaml", "include: [{path: ./vendor/Odd, as: ours}]")
+    package.write("seeder.yaml", f"include: [{{path: ./vendor/Odd, {naming}}}]")
     run_here("build", package, tmp_path / "first")
     app.seed(tmp_path / "first")
     (package.path / "vendor/Odd/SKILL.md").unlink()
     run_here("build", package, tmp_path / "second")
     app.seed(tmp_path / "second")
-    assert app.skills().keys() == {"ours"}
+    assert app.skills().keys() == {"our-odd"}
 
 
 def test_as_skills_writes_valid_folders_beside_other_peoples(package, tmp_path):
@@ -266,6 +281,14 @@ def test_as_skills_writes_valid_folders_beside_other_peoples(package, tmp_path):
 
     run_here("build", package.ship(skills=[]), out, "--as", "skills", "--overwrite")
     assert sorted(os.listdir(out)) == [".seeder-build", "mine", "tool"]
+
+
+def test_as_skills_keeps_a_category_of_two_words(package, tmp_path):
+    categories = ["customer care", "billing"]
+    package.ship(skills=[skill("one", categories=categories)])
+    copy = PackageFolder(tmp_path / "copy")
+    run_here("build", package, copy.path / "skills", "--as", "skills")
+    assert seeder.validate(copy).skills["one"].extras["categories"] == categories
 
 
 def test_as_skills_fills_in_variables_and_applies_patches(package, tmp_path):

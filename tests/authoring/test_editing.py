@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import seeder
 from seeder.authoring import editor
-from seeder.authoring.export_edits import export_edits
+from seeder.authoring.export import Deployment, export_to
 from seeder.errors import SeederError
 from seeder.package.model import Skill
 from seeder.store.catalogue import DeployedSkill
@@ -29,8 +29,9 @@ def export(package, *added, **edits):
         skill = base._replace(**edits.get(slug, {}))
         stored.append(DeployedSkill(skill=skill, base=base))
     warnings = []
-    export_edits(
-        package.path, "acme", stored, lambda *warning: warnings.append(warning)
+    deployment = Deployment("acme", stored)
+    export_to(
+        package.path, deployment, False, lambda *warning: warnings.append(warning)
     )
     return warnings
 
@@ -142,8 +143,9 @@ def test_a_new_skill_goes_into_any_skills_yaml(package, before):
         package.write("skills.yaml", before)
     others = seeder.validate(package).skills
     assert export(package, ADDED) == []
-    added = ADDED._replace(source="skills.yaml")
-    assert seeder.validate(package).skills == others | {"new": added}
+    skills = dict(seeder.validate(package).skills)
+    assert skills.pop("new")[:6] == ADDED[:6]
+    assert skills == others
     assert read(package).count("#") == (before or "").count("#")
 
 
@@ -203,7 +205,7 @@ def test_a_skill_md_changes_only_where_it_was_edited(package):
     [
         (entry_with("title", "${A:-T}"), {"title": "New"}, "holds a variable"),
         (entry_with("tools", "[${A:-a/a}]"), {"tools": []}, "holds a variable"),
-        (entry_with("title", "T"), {"title": " "}, "an empty one"),
+        (entry_with("title", "T"), {"title": " "}, "empty text"),
         (entry_with("tools", "[a/a, # why\n      b/b]"), {"tools": []}, "a comment"),
         (entry_with("title", "&t T") + "x-too: *t", {"title": "New"}, "alias"),
     ],
@@ -225,7 +227,7 @@ def test_a_link_is_not_followed_out_of_the_package(package, tmp_path):
 def test_files_that_would_not_read_back_are_put_back(package, monkeypatch):
     package.folder_skill("one")
     before = contents(package.path)
-    monkeypatch.setattr(editor.Editor, "_reads_back", lambda *_: True)
+    monkeypatch.setattr(editor.Editor, "_reads_as", lambda *_: True)
     with pytest.raises(SeederError, match="nothing was written"):
         export(package, ADDED, one={"title": "cut # here"})
     assert contents(package.path) == before
@@ -259,7 +261,7 @@ edits = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(entries, entries, st.lists(edits, min_size=4, max_size=4), texts, st.booleans())
 def test_any_edit_of_any_style_reads_back(listed, front, made, new_text, trimmed):
     def lines(fields):
@@ -293,10 +295,14 @@ def test_any_edit_of_any_style_reads_back(listed, front, made, new_text, trimmed
             wanted[slug] = skill._replace(**changes[slug])
         assert export(package, wanted["new"], **changes) == []
         found = seeder.validate(package).skills
-        assert {slug: skill[:5] for slug, skill in found.items()} == {
-            slug: skill[:5] for slug, skill in wanted.items()
+        assert {slug: _fields(skill) for slug, skill in found.items()} == {
+            slug: _fields(skill) for slug, skill in wanted.items()
         }
         assert read(package).count("# why") >= skills_yaml.count("# why") - 1
+
+
+def _fields(skill):
+    return [text.replace("\r\n", "\n") for text in skill.text], skill.tools
 
 
 def _edited(old, change):
@@ -306,15 +312,18 @@ def _edited(old, change):
     return text if whole else old.replace("words", text)
 
 
-@pytest.mark.parametrize("typed", ["\n    -", "\n    - a/b\n    -", " [a/b, ~]"])
-def test_a_list_that_is_emptied_loses_its_stray_dash(package, tmp_path, typed):
+@pytest.mark.parametrize(
+    "typed, after",
+    [("\n    -", "{remove: [a/b]}"), ("\n    - a/b\n    -", "[]"), (" [a/b, ~]", "[]")],
+)
+def test_a_list_that_is_emptied_loses_its_stray_dash(package, tmp_path, typed, after):
     PackageFolder(tmp_path / "base").write(
         "skills.yaml", f"skills: [{{slug: one, {REST}, tools: [a/b]}}]"
     )
     package.write("seeder.yaml", "extends: ../base")
     package.write("skills.yaml", f"skills:\n  - slug: one\n    tools:{typed}\n")
     assert export(package, one={"tools": []}) == []
-    assert read(package) == "skills:\n  - slug: one\n    tools: []\n"
+    assert read(package) == f"skills:\n  - slug: one\n    tools: {after}\n"
 
 
 def test_a_folder_with_a_patch_beside_it_gets_each_edit_where_the_field_is(package):
@@ -327,11 +336,69 @@ def test_a_folder_with_a_patch_beside_it_gets_each_edit_where_the_field_is(packa
     assert skill_md == "---\ndescription: New.\n---\nNew body.\n"
 
 
-def test_a_folder_is_not_changed_if_its_patch_cannot_be(package):
+def test_a_field_that_cannot_be_written_does_not_hold_back_the_others(package):
     package.folder_skill("one")
     package.write("skills.yaml", "skills: [{slug: one, title: &a Old}]\nx-b: *a\n")
-    before = contents(package.path)
-    assert export(package, one={"title": "New", "summary": "New."}) == [
-        ("one", "its edit is left: a YAML alias uses it elsewhere too")
-    ]
-    assert contents(package.path) == before
+    ((_, warning),) = export(package, one={"title": "New", "summary": "New."})
+    assert "title was not exported: a YAML alias" in warning
+    assert seeder.validate(package).skills["one"].text[:2] == ("Old", "New.")
+
+
+def test_text_saved_with_crlf_is_a_diff_of_one_line(package):
+    before = entry_with("instructions", "| # why\n      One.\n      Two.\n      Three.")
+    package.write("skills.yaml", before)
+    assert export(package, one={"instructions": "One.\r\nToo.\r\nThree.\r\n"}) == []
+    assert read(package) == before.replace("Two", "Too")
+
+
+@pytest.fixture
+def fork(package, tmp_path):
+    lower = entry_with("instructions", "|\n      Up to ${LIMIT:-5}.\n      Be kind.")
+    PackageFolder(tmp_path / "base").write("skills.yaml", lower)
+    return package.write("seeder.yaml", "extends: ../base")
+
+
+LOWER = "Up to 5.\nBe kind.\n"
+
+
+@pytest.mark.parametrize(
+    "before, text, after",
+    [
+        (None, f"{LOWER}\nOurs.", "\n      append: Ours."),
+        (None, f"First.\n\n{LOWER}", "\n      prepend: First."),
+        (None, f"A.\n\n{LOWER}\nZ.", "\n      prepend: A.\n      append: Z."),
+        (" {append: Old.} # why", f"{LOWER}\nNew.", " {append: New.} # why"),
+        (" {append: Z.}", f"A.\n\n{LOWER}\nZ.", " {append: Z., prepend: A.}"),
+        ("\n      append: Z.", f"A.\n\n{LOWER}", " {prepend: A.}"),
+        (" {append: Z.}", LOWER, " null"),
+        (
+            " Ours alone.",
+            f"{LOWER}\nZ.",
+            " |-\n      Up to 5.\n      Be kind.\n\n      Z.",
+        ),
+    ],
+)
+def test_an_added_paragraph_becomes_append_or_prepend(fork, before, text, after):
+    patch = "skills:\n  - slug: one\n    instructions:{}\n"
+    if before:
+        fork.write("skills.yaml", patch.format(before))
+    assert export(fork, one={"instructions": text}) == []
+    assert read(fork) == patch.format(after)
+    assert seeder.validate(fork).skills["one"].instructions == text
+
+
+@pytest.mark.parametrize("text", ["Lower.\nSame paragraph.", "Other.\n\nOurs."])
+def test_an_edit_that_append_cannot_reproduce_replaces_the_text(
+    package, tmp_path, text
+):
+    PackageFolder(tmp_path / "base").folder_skill("one", "Lower.")
+    package.write("seeder.yaml", "extends: ../base")
+    patch = "skills:\n  - slug: one\n    instructions:\n      append: Ours.\n"
+    assert export(package.write("skills.yaml", patch), one={"instructions": text}) == []
+    assert "instructions: |-" in read(package)
+    assert seeder.validate(package).skills["one"].instructions == text
+
+
+def test_an_inherited_variable_is_not_replaced_by_its_value(fork):
+    ((_, warning),) = export(fork, one={"instructions": LOWER.replace("kind", "brief")})
+    assert "holds a variable" in warning

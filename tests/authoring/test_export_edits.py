@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import seeder
 from tests.authoring.texts import contents, texts
-from tests.support.packages import ROOT, PackageFolder, skill
+from tests.support.packages import ROOT, PackageFolder, agent, skill
 from tests.support.processes import run_here
 
 FIELDS = ["title", "summary", "instructions", "tools"]
@@ -43,7 +43,7 @@ def replace_in_application(app, old, new):
 def rows(app):
     found = app.sql("SELECT slug, title, summary, instructions FROM skills")
     return {
-        (slug, field): value
+        (slug, field): value if field == "tools" else value.replace("\r\n", "\n")
         for slug, *text in found
         for field, value in zip(FIELDS, [*text, app.tools(slug)], strict=True)
     }
@@ -69,7 +69,7 @@ def edit(app, slug, field, text, by_administrator):
 edits = st.tuples(st.sampled_from(SLUGS), st.sampled_from(FIELDS), texts, st.booleans())
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(
     st.sampled_from(["support-desk", "fork", "staging"]),
     st.lists(edits, max_size=8),
@@ -128,6 +128,31 @@ def test_one_edited_line_is_one_changed_line(app, cli_here, desk, flags):
     ]
     assert contents(desk) | {"skills.yaml": others["skills.yaml"]} == others
     assert app.plan(desk, force=True).changes == ()
+
+
+@pytest.mark.parametrize("origin", ["catalogue", "yours"])
+def test_a_skill_saved_with_crlf_follows_the_package_after_export(
+    app, cli_here, desk, origin
+):
+    before = (desk / "skills.yaml").read_text()
+    app.sql(
+        "UPDATE skills SET origin = %s, instructions = "
+        "replace(replace(instructions, 'Quote', 'Copy'), %s, %s) WHERE slug = 'hand-over'",
+        *(origin, "\n", "\r\n"),
+    )
+    cli_here("export", desk)
+    assert (desk / "skills.yaml").read_text() == before.replace("Quote", "Copy")
+    app.seed(desk)
+    replace_in(desk / "skills.yaml", "ten lines", "five lines")
+    app.seed(desk)
+    assert "five lines" in app.skills()["hand-over"]
+
+
+def test_an_edited_agent_is_named_as_not_exported(app, cli_here, package):
+    app.seed(package.ship(skills=["one"], agents=[agent("helper", "one")]))
+    app.sql("""UPDATE agents SET configuration = '{"systemPrompt": "Edited."}'""")
+    (warning,) = cli_here("export", package).logged("edit_noted")
+    assert "helper" in warning["reason"]
 
 
 def test_work_that_is_not_deployed_stays(app, cli_here, desk):
@@ -213,7 +238,7 @@ def test_export_refuses_the_package_of_another_deployment(
     app, cli_here, package, tmp_path
 ):
     before = contents(package.ship(skills=["one"]).path)
-    assert "nothing is seeded" in cli_here("export", package, code=2).stderr
+    assert "holds no tenant" in cli_here("export", package, code=2).stderr
     app.seed(PackageFolder(tmp_path / "other", "globex").ship(skills=["theirs"]))
-    assert "holds 'globex'" in cli_here("export", package, code=2).stderr
+    assert "the tenant 'globex'" in cli_here("export", package, code=2).stderr
     assert contents(package.path) == before

@@ -104,17 +104,50 @@ def test_the_examples_have_no_warnings(name):
     assert seeder.validate(ROOT / "packages" / name).warnings == ()
 
 
-def test_the_documented_step_writes_the_plan_of_a_pull_request(tmp_path):
+@pytest.mark.parametrize(
+    "base_branch, summary, lint_code",
+    [
+        ("valid", "14 days", 0),
+        ("without the package", "no valid one to compare", 0),
+        ("broken", "no valid one to compare", 6),
+    ],
+)
+def test_the_documented_workflow_reports_on_a_pull_request(
+    tmp_path, base_branch, summary, lint_code
+):
+    repository = tmp_path / "repository"
+    skills = repository / "package/skills.yaml"
+    git(tmp_path, "init", "--initial-branch=main", "repository")
+    (repository / "README.md").write_text("Ours.")
+    if base_branch != "without the package":
+        shutil.copytree(SUPPORT_DESK, skills.parent)
+    if base_branch == "broken":
+        skills.write_text("skills: [")
+    commit(repository)
+    git(repository, "checkout", "-b", "change")
+    shutil.copytree(SUPPORT_DESK, skills.parent, dirs_exist_ok=True)
+    unused = NEW_SKILL if lint_code else ""
+    skills.write_text(skills.read_text().replace("30 days", "14 days") + unused)
+    commit(repository)
+    git(tmp_path, "clone", "--branch=change", "repository", "new")
+    git(tmp_path, "clone", "--branch=main", "repository", "old")
+
+    assert workflow_step("Plan", tmp_path).returncode == 0
+    assert summary in (tmp_path / "summary.md").read_text()
+    lint = workflow_step("Lint", tmp_path)
+    assert lint.returncode == lint_code
+    assert lint.stdout.startswith("::warning file=package/skills.yaml") == bool(unused)
+
+
+def workflow_step(name, folder):
     page = (ROOT / "docs/authoring.md").read_text()
     workflow = yaml.safe_load(page.partition("```yaml\n")[2].partition("```")[0])
     steps = {step.get("name"): step for step in workflow["jobs"]["plan"]["steps"]}
-    shutil.copytree(SUPPORT_DESK, tmp_path / "old/package")
-    new = shutil.copytree(SUPPORT_DESK, tmp_path / "new/package") / "skills.yaml"
-    new.write_text(new.read_text().replace("30 days", "14 days"))
-    variables = {
+    variables = os.environ | {
         "PATH": os.path.dirname(SEEDER) + os.pathsep + os.environ["PATH"],
         "GITHUB_STEP_SUMMARY": "summary.md",
     }
-    script = ["bash", "-ec", steps["Plan"]["run"]]
-    subprocess.run(script, cwd=tmp_path, env=os.environ | variables, check=True)
-    assert "14 days" in (tmp_path / "summary.md").read_text()
+    script = ["bash", "-ec", steps[name]["run"]]
+    return subprocess.run(
+        script, cwd=folder, env=variables, capture_output=True, text=True
+    )

@@ -126,6 +126,20 @@ def test_init_starts_a_fork_that_changes_nothing_until_its_example_is_used(tmp_p
     assert patched.summary == base.skills["draft-reply"].summary
 
 
+def test_forks_point_at_the_schemas_of_their_base(tmp_path):
+    run("init", tmp_path / "base")
+    run("init", tmp_path / "fork", "--extends", tmp_path / "base")
+    run("init", tmp_path / "top", "--extends", tmp_path / "fork")
+    assert list(tmp_path.glob("*/.schemas")) == [tmp_path / "base/.schemas"]
+    heading = (tmp_path / "top/skills.yaml").read_text().partition("\n")[0]
+    assert heading.endswith("$schema=../base/.schemas/skills.schema.json")
+
+
+def test_a_fork_of_a_base_without_schemas_gets_its_own(package, tmp_path):
+    run("init", tmp_path / "fork", "--extends", package)
+    assert (tmp_path / "fork/.schemas/skills.schema.json").is_file()
+
+
 def test_a_fork_can_be_another_tenant(tmp_path):
     run("init", tmp_path, "--extends", SUPPORT_DESK, "--tenant", "acme")
     assert seeder.validate(tmp_path).tenant == "acme"

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from tests.authoring.texts import contents
-from tests.support.packages import ROOT
+from tests.support.packages import ROOT, agent
 from tests.support.processes import run_here
 
 MODEL = (
@@ -46,11 +46,34 @@ def test_the_server_gets_the_five_files_another_id_and_nothing_to_seed(tmp_path)
     assert settings == [f"TENANT_PACKAGE_DIR={tmp_path}", "DEPLOYMENT_ID=support-desk"]
 
 
-def test_a_renamed_deployment_keeps_its_name_and_its_agents(build, package, tmp_path):
+def test_the_name_of_a_renamed_deployment_is_not_guessed(build, package, tmp_path):
     package.brand("acme", former_ids=["pilot", "acme-server"])
-    assert build("--json").json["variables"]["DEPLOYMENT_ID"] == "pilot"
+    document = build("--json").json
+    assert "DEPLOYMENT_ID" not in document["variables"]
+    assert document["deployment_ids"] == ["pilot", "acme-server", "acme"]
+    printed = build("--overwrite").stdout
+    assert "\nDEPLOYMENT_ID" not in printed and "\n# DEPLOYMENT_ID=pilot\n" in printed
     tenant = parsed(tmp_path / "out")["brand.yaml"]["tenant"]
     assert tenant == {"id": "acme-server-server", "product_name": "P"}
+
+
+def test_what_only_the_seeder_accepts_does_not_reach_the_server(
+    build, package, tmp_path
+):
+    package.brand("acme", former_ids=["acme"])
+    package.ship(skills=["one"], agents=[agent("bot", "one", "one", avatar_seed="")])
+    assert build("--json").json["variables"]["DEPLOYMENT_ID"] == "acme"
+    files = parsed(tmp_path / "out")
+    assert files["brand.yaml"] == {"tenant": {"id": "acme-server", "product_name": "P"}}
+    assert files["agents.yaml"] == {"agents": []}
+    assert files["knowledge.yaml"] == {"sources": []}
+
+
+def test_a_skill_that_needs_its_bundled_files_is_named(build, package):
+    package.folder_skill("reads", "Follow references/a.md.", {"references/a.md": ""})
+    package.folder_skill("licensed", files={"LICENSE.txt": ""})
+    (warning,) = build().logged("package_warning")
+    assert "skill 'reads': its text refers to references/a.md" in warning["problem"]
 
 
 def test_files_are_saved_as_openbot_reads_them(build, package, tmp_path):

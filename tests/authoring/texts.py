@@ -1,5 +1,6 @@
 """Text that is hard to write into YAML, and a way to see that files did not change."""
 
+import re
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -13,7 +14,7 @@ pieces = st.sampled_from(_VARIABLES + _SYNTAX + _SPACES + _OTHERS) | st.text(
     st.characters(codec="utf-8", exclude_characters="\0"), max_size=3
 )
 texts = st.lists(pieces, min_size=1, max_size=8).map("".join).filter(str.strip)
-words = texts.map(lambda text: "".join(text.replace("/", "").split())).filter(bool)
+words = texts.map(lambda text: re.sub(r"[\s/\ufeff]", "", text)).filter(bool)
 refs = st.sets(st.tuples(words, words).map("/".join), max_size=2).map(sorted)
 
 

@@ -12,6 +12,7 @@ from tests.support.packages import ROOT, SUPPORT_DESK, agent, skill
 from tests.support.processes import SEEDER, on_terminal, run, run_here
 
 TYPO = "skills:\n  - {title: 中文, tool: a/b, slug: one, summary: S, instructions: I}\n"
+TODO = "skills: [{slug: one, title: T, summary: TODO, instructions: Do it.}]"
 
 
 def test_validate_shows_a_caret_on_a_terminal_and_one_line_in_a_pipe(package):
@@ -85,14 +86,17 @@ def test_strict_fails_on_warnings(package):
     )
 
 
-def test_the_pre_commit_hook_validates_the_package(package):
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
-    program, *arguments = shlex.split(hook["entry"])
+@pytest.mark.parametrize(
+    "hook_id, skills_yaml, code",
+    [("seeder-validate", TYPO, 3), ("seeder-lint", TODO, 6)],
+)
+def test_each_pre_commit_hook_checks_the_package(package, hook_id, skills_yaml, code):
+    hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    (hook,) = [hook for hook in hooks if hook["id"] == hook_id]
+    program, *arguments = shlex.split(hook["entry"]) + hook["args"]
     assert (program, hook["pass_filenames"]) == ("seeder", False)
-    run_here(*arguments, *hook["args"], cwd=package.path)
-    run_here(
-        *arguments, *hook["args"], cwd=package.write("skills.yaml", TYPO).path, code=3
-    )
+    run_here(*arguments, cwd=package.path)
+    run_here(*arguments, cwd=package.write("skills.yaml", skills_yaml).path, code=code)
 
 
 def test_plan_is_a_diff_and_check_is_exit_6(app, cli, package):
@@ -137,13 +141,15 @@ def test_each_commands_help_has_an_example(command):
     )
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["validate", SUPPORT_DESK]])
-def test_help_and_validate_never_import_psycopg(arguments):
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["validate", SUPPORT_DESK], ["lint", SUPPORT_DESK]]
+)
+def test_help_validate_and_lint_never_import_psycopg(arguments):
     imports = run(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
     assert "click" in imports and "psycopg" not in imports
 
 
-def test_help_lists_boot_first_and_a_slip_gets_a_suggestion():
+def test_help_lists_boot_first_and_a_typo_gets_a_suggestion():
     assert run_here("--help").stdout.index("Boot:") < run_here("--help").stdout.index(
         "Write a package:"
     )

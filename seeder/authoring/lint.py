@@ -1,0 +1,420 @@
+"""`seeder lint`: find skills that can be seeded, but are unlikely to work.
+
+Each rule is a function that yields what it finds. A false alarm is a bug, so a rule
+stays silent when in doubt.
+"""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from urllib.parse import unquote
+
+import yaml
+
+from seeder.authoring import starter
+from seeder.authoring.similarity import find_typos, go_opposite_ways, summary_words
+from seeder.catalogue.search import SearchIndex
+from seeder.catalogue.skills import for_models
+from seeder.package.finding.disk import decode
+from seeder.package.load import load_as_written, read_requests
+from seeder.package.merging.entries import Entry, Statement
+from seeder.package.model import Skill
+from seeder.package.problems import Place, Problem, Report
+from seeder.package.reading.skill_md import is_ref
+from seeder.package.source import Source, StrPath, read_source
+from seeder.text import counted, listed, nearest, quoted
+
+# The limits of MCP's Skills extension. Both include the SKILL.md.
+MOST_FILES = 512
+MOST_BYTES = 16 * 2**20
+FIRST_RESULTS = 3
+# Finding the nearest name is slow, so only this many findings get a suggestion.
+_MOST_SUGGESTIONS = 20
+
+_PLACEHOLDER = re.compile(
+    r"[-\s.…?_*#\[(<]*+(?:"
+    r"(?i:todo|to do|tbd|tba|fixme|wip|xxx+|n/a|placeholder|coming soon|change ?me)?"
+    r"[-\s.…?!_*:\])>]*"
+    r"|(?:TODO|TBD|FIXME) ?(?::|- )[^\n]*\s*"
+    r"|(?i:lorem ipsum)[\w\s,.]*"
+    r")"
+)
+_STARTER_SKILL = yaml.load(starter.SKILLS, yaml.CSafeLoader)["skills"][0]
+
+_CODE_BLOCK = re.compile(r"(?ms)^[ \t]*(`{3,}+|~{3,}+).*?(?:^[ \t]*\1|\Z)")
+_INLINE_CODE = re.compile(r"`[^`\n]*`")
+_LINK = re.compile(
+    r"\[(?<!\w\[)[^][\n]*\]"  # not after a word, as in handlers[0](event.data)
+    r"\((?:<([^<>\n]+)>|([^\s()\]]+))"
+    r'(?: "[^"\n]*")?\)'
+)
+_REFERENCES_PATH = re.compile(
+    r"(?P<example>(?:such as|like|e\.g\.,?|for example,?) )?"
+    r"(?<![^\s(])[`\"'*]*"  # not the end of a longer path
+    r"(?P<path>(?:\./)?references/[\w./%-]*\w)"
+    r"(?![\w/*{<\[$-]|\.[\w*{<])"  # not the start of a pattern
+)
+_RELATIVE_FILE = re.compile(r"(?!/|www\.|[\w-]+\.\w+/)[\w ./-]*\w\.[A-Za-z]\w{0,4}")
+_WEB_ADDRESS_ENDINGS = (".com", ".org", ".net", ".io", ".dev")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that will probably keep a skill from working, and how to fix it."""
+
+    file: str
+    line: int
+    column: int
+    rule: str
+    skill: str  # the slug
+    message: str
+    fix: str
+    excerpt: str  # the line of the file
+
+    def as_problem(self) -> Problem:
+        """Return the finding as a warning, in the form that `validate` reports."""
+        return Problem(
+            file=self.file,
+            line=self.line,
+            column=self.column,
+            severity="warning",
+            subject=f"skill {quoted(self.skill)}",
+            message=f"{self.message}; {self.fix} [{self.rule}]",
+            excerpt=self.excerpt,
+        )
+
+    def __str__(self) -> str:
+        return str(self.as_problem())
+
+
+def lint(
+    package: StrPath, *, tools: Iterable[str] = (), all_layers: bool = False
+) -> list[Finding]:
+    """Return the findings for the package in a folder, in the order of its files.
+
+    `tools` are the refs of the tools that exist, as far as they are known. With
+    `all_layers`, the text of inherited and included skills is checked too. Needs no
+    database, and variables need not be set. Raises `PackageError` if the package is
+    invalid.
+    """
+    linter = _Linter(read_source(package), set(tools), all_layers)
+    rules = {
+        "unknown-tool": linter.unknown_tools,
+        "unused-skill": linter.unused_skills,
+        "overlap": linter.overlaps,
+        "placeholder": linter.placeholders,
+        "broken-link": linter.broken_links,
+        "shadowed": linter.shadowed_skills,
+        "too-large": linter.oversized_skills,
+        "not-found": linter.failed_requests,
+    }
+    ignored = linter.package.lint_ignore
+    findings = {
+        _finding(rule, *found)
+        for rule, find in rules.items()
+        if rule not in ignored
+        for found in find()
+    }
+    return sorted(
+        (each for each in findings if f"{each.rule}:{each.skill}" not in ignored),
+        key=lambda each: (each.file, each.line, each.column, each.rule, each.message),
+    )
+
+
+def read_tools(path: Path) -> list[str]:
+    """Read a file with one tool ref on each line, skipping blanks and comments."""
+    report = Report()
+    refs = []
+    with report:
+        file = decode(str(path), path.read_bytes())
+        for number, line in enumerate(map(str.strip, file.text.split("\n")), 1):
+            if not line or line.startswith("#"):
+                continue
+            if not is_ref(line):
+                message = f"{quoted(line)} is not a tool ref; write server/tool"
+                report.error(Place(file, number), message)
+            refs.append(line)
+    report.close()
+    return refs
+
+
+def _finding(rule: str, slug: str, place: Place, message: str, fix: str) -> Finding:
+    safe = Problem.at(place, "warning", message)  # this masks passwords
+    return Finding(
+        safe.file, safe.line, safe.column, rule, slug, safe.message, fix, safe.excerpt
+    )
+
+
+# A rule yields the skill's slug, the place, what is wrong, and how to fix it.
+Found = Iterator[tuple[str, Place, str, str]]
+
+
+class _Linter:
+    """The rules for one package. Each public method is a rule."""
+
+    def __init__(self, source: Source, tools: set[str], all_layers: bool) -> None:
+        self.package = load_as_written(source)
+        self._source = source
+        self._tools = tools
+        self._all_layers = all_layers
+        self._suggestions = 0
+        merged = self.package.merged
+        self._entries = {slug: merged.skills[slug] for slug in self.package.skills}
+        # An agent that lacks only its endpoint counts: a deployment may provide that.
+        self._skills_of = {
+            name: [slug for slug in agent.listed("skills") if slug in self._entries]
+            for name, agent in merged.agents.items()
+            if agent.enabled
+        }
+
+    def unknown_tools(self) -> Found:
+        wrong = {ref: (message, fix) for ref, message, fix in self._wrong_refs()}
+        for slug, entry in self._entries.items():
+            for ref in wrong.keys() & entry.listed("tools"):
+                yield slug, entry.places_in("tools")[ref], *wrong[ref]
+
+    def _wrong_refs(self) -> Iterator[tuple[str, str, str]]:
+        """Yield each ref that will not work, with what is wrong and the fix."""
+        # A ref that starts with "@" names a role, and one with "${" is not final yet.
+        used = _tools_by_server(
+            ref
+            for skill in self.package.skills.values()
+            for ref in skill.tools
+            if not ref.startswith("@") and "${" not in ref
+        )
+        known = _tools_by_server(self._tools)
+        uses = {server: tools.total() for server, tools in used.items()}
+        server_typos = find_typos(uses, known, self._is_word)
+        for server, tools in used.items():
+            if server in known:
+                for tool in sorted(tools.keys() - known[server]):
+                    message = f"the server {quoted(server)} has no tool {quoted(tool)}"
+                    fix = self._suggest(tool, known[server], "correct or remove it")
+                    yield f"{server}/{tool}", message, fix
+            elif server in server_typos:
+                message = f"the server {quoted(server)} looks like a typo"
+                fix = f"did you mean {quoted(server_typos[server])}?"
+                yield from ((f"{server}/{tool}", message, fix) for tool in tools)
+            else:
+                for tool, meant in find_typos(tools, (), self._is_word).items():
+                    message = f"the tool {quoted(tool)} looks like a typo"
+                    yield f"{server}/{tool}", message, f"did you mean {quoted(meant)}?"
+
+    def unused_skills(self) -> Found:
+        if not self._skills_of:
+            return
+        fix = "add it to an agent's skills, or give it 'enabled: false'"
+        for slug in set(self._entries).difference(*self._skills_of.values()):
+            yield slug, self._entries[slug].at("slug"), "no agent has it", fix
+
+    def overlaps(self) -> Found:
+        summaries = {
+            slug: skill.summary
+            for slug, skill in self.package.skills.items()
+            if for_models(skill.extras) and not _PLACEHOLDER.fullmatch(skill.summary)
+        }
+        words = summary_words(summaries)
+        for slugs in self._skills_of.values() or [list(summaries)]:
+            first_with: dict[frozenset[str], str] = {}
+            for slug in sorted(filter(words.get, slugs)):
+                twin = first_with.setdefault(words[slug], slug)
+                if twin == slug or go_opposite_ways(summaries[slug], summaries[twin]):
+                    continue
+                # Report the one that the author can change, if only one is theirs.
+                pair = sorted([twin, slug], key=self._owns_summary)
+                message = f"its summary has the same words as that of {quoted(pair[0])}"
+                fix = "say in each when to choose it"
+                yield pair[1], self._entries[pair[1]].at("summary"), message, fix
+
+    def placeholders(self) -> Found:
+        fixes = {
+            "summary": "say when a model should choose the skill",
+            "instructions": "say what the model should do",
+        }
+        for slug, entry in self._entries.items():
+            for field, fix in fixes.items():
+                # The starter's summary is a fair one for a skill that finds documents.
+                may_stay = field == "summary" and slug == _STARTER_SKILL["slug"]
+                for text, place in self._own_texts(entry, field):
+                    if _PLACEHOLDER.fullmatch(text):
+                        yield slug, place, f"{field!r} is only a placeholder", fix
+                    elif text.strip() == _STARTER_SKILL[field].strip() and not may_stay:
+                        yield slug, place, f"{field!r} is still the starter's text", fix
+
+    def broken_links(self) -> Found:
+        for slug, entry in self._entries.items():
+            bundled = entry.folder.bundled if entry.folder else {}
+            fix = "add the file to the skill's folder, or remove the link"
+            if not entry.folder:
+                fix = (
+                    f"move the skill and the file to skills/{slug}/, or remove the link"
+                )
+            for text, place in self._own_texts(entry, "instructions"):
+                for written, path in _linked_files(text).items():
+                    if path not in bundled and path != "SKILL.md":
+                        message = (
+                            f"it links to {quoted(path)}, which it does not bundle"
+                        )
+                        link = _place_of(written, place, len(text))
+                        yield slug, link, message, self._suggest(path, bundled, fix)
+
+    def shadowed_skills(self) -> Found:
+        for slug, entry in self.package.merged.skills.items():
+            top = entry.statements[-1]
+            is_complete = all(
+                isinstance(top.fields.get(field), str)
+                for field in ("title", "summary", "instructions")
+            )
+            if len(entry.statements) == 1 or not is_complete or not self._is_own(top):
+                continue
+            inherited = [key for key in ("tools", "categories") if entry.listed(key)]
+            inherited += [] if entry.enabled else ["enabled"]
+            if unstated := [repr(key) for key in inherited if key not in top.fields]:
+                lower = entry.statements[0].fields.at()
+                message = (
+                    f"it looks like a new skill, but patches the one at {lower} "
+                    f"and inherits {listed(unstated)}"
+                )
+                yield (
+                    slug,
+                    top.fields.at(),
+                    message,
+                    "state that too, or use another slug",
+                )
+
+    def oversized_skills(self) -> Found:
+        for slug, entry in self._entries.items():
+            if not entry.folder or not self._is_own(entry.statements[0]):
+                continue
+            sizes = [file.size for file in entry.folder.bundled.values()]
+            sizes.append(len(entry.folder.skill_md.text.encode()))
+            if len(sizes) > MOST_FILES or sum(sizes) > MOST_BYTES:
+                message = (
+                    f"it has {sum(sizes) / 2**20:.1f} MiB in "
+                    f"{counted(len(sizes), 'file')}, and MCP hosts may refuse more "
+                    f"than 16 MiB or {MOST_FILES} files"
+                )
+                yield slug, entry.folder.skill_md.at(), message, "move files out of it"
+
+    def failed_requests(self) -> Found:
+        @cache
+        def search_of(agent: str | None) -> SearchIndex[Skill]:
+            slugs = self._skills_of[agent] if agent else self._entries
+            return SearchIndex(self.package.skills[slug] for slug in slugs)
+
+        merged = self.package.merged
+        for request in read_requests(self._source):
+            ask, slug, agent = request["ask"], request["skill"], request.get("agent")
+            if slug not in merged.skills:
+                fix = self._suggest(slug, merged.skills, "correct the slug")
+                yield slug, request.at("skill"), "the package has no such skill", fix
+            elif agent and agent not in merged.agents:
+                fix = self._suggest(agent, merged.agents, "correct the id")
+                yield (
+                    slug,
+                    request.at("agent"),
+                    f"there is no agent {quoted(agent)}",
+                    fix,
+                )
+            elif slug not in self._entries or (agent and agent not in self._skills_of):
+                continue  # it is switched off, perhaps only in this environment
+            elif agent and slug not in self._skills_of[agent]:
+                message = f"the agent {quoted(agent)} does not have it"
+                yield (
+                    slug,
+                    request.at("agent"),
+                    message,
+                    "add it to that agent's skills",
+                )
+            elif not for_models(self.package.skills[slug].extras):
+                message = "no search finds it, because it has disable-model-invocation"
+                yield slug, request.at("skill"), message, "remove the request"
+            else:
+                found = [
+                    each.slug for each in search_of(agent).search(ask, FIRST_RESULTS)
+                ]
+                if slug not in found:
+                    results = listed([quoted(each) for each in found]) or "nothing"
+                    message = f"a search for {quoted(ask)} finds {results} instead"
+                    fix = "use the request's words in the skill's title or summary"
+                    yield slug, request.at("ask"), message, fix
+
+    def _is_word(self, word: str) -> bool:
+        """Tell whether any skill's text has this word, in the singular or plural."""
+        singular = word.removesuffix("s")
+        return bool(singular) and not self._words.isdisjoint([singular, singular + "s"])
+
+    @cached_property
+    def _words(self) -> set[str]:
+        texts = (text for skill in self.package.skills.values() for text in skill.text)
+        tokens = set(" ".join(texts).lower().split())
+        return {token.strip(".,;:!?()\"'*").removesuffix("'s") for token in tokens}
+
+    def _is_own(self, statement: Statement) -> bool:
+        return self._all_layers or (
+            statement.layer is self._source.top and not statement.origin.included
+        )
+
+    def _owns_summary(self, slug: str) -> bool:
+        return any(self._own_texts(self._entries[slug], "summary"))
+
+    def _own_texts(self, entry: Entry, field: str) -> Iterator[tuple[str, Place]]:
+        """Yield the parts of a field that the author wrote, each with its place."""
+        for statement in filter(self._is_own, entry.in_force(field)):
+            stated = statement.fields[field]
+            if isinstance(stated, str):
+                yield stated, statement.fields.at(field)
+            else:  # `append` and `prepend`
+                yield from (
+                    (text, stated.at(key)) for key, text in stated.items() if text
+                )
+
+    def _suggest(self, name: str, known: Collection[str], otherwise: str) -> str:
+        """Return a fix that names the nearest known name, or else `otherwise`."""
+        if known and self._suggestions < _MOST_SUGGESTIONS:
+            self._suggestions += 1
+            if meant := nearest(name, known, cutoff=0.8):
+                return f"did you mean {quoted(meant)}?"
+        return otherwise
+
+
+def _tools_by_server(refs: Iterable[str]) -> dict[str, Counter[str]]:
+    """Count how often each tool of each server occurs in `refs`."""
+    servers: dict[str, Counter[str]] = defaultdict(Counter)
+    for ref in refs:
+        server, _, tool = ref.partition("/")
+        servers[server][tool] += 1
+    return servers
+
+
+def _linked_files(text: str) -> dict[str, str]:
+    """Map each relative link in Markdown, as written, to the path that it means.
+
+    Links in code are only examples. A bare references/ path counts in inline code too.
+    """
+    if "](" not in text and "references/" not in text:
+        return {}
+    prose = _CODE_BLOCK.sub("", text)
+    links = [each[1] or each[2] for each in _LINK.finditer(_INLINE_CODE.sub("", prose))]
+    unlinked = _LINK.sub("", prose)
+    if "references/" in unlinked:
+        mentions = _REFERENCES_PATH.finditer(unlinked)
+        links += [each["path"] for each in mentions if not each["example"]]
+    paths = {link: unquote(re.split("[#?]", link)[0]) for link in links}
+    return {
+        link: posixpath.normpath(path)
+        for link, path in paths.items()
+        if _RELATIVE_FILE.fullmatch(path) and not path.endswith(_WEB_ADDRESS_ENDINGS)
+    }
+
+
+def _place_of(word: str, start: Place, most_lines: int) -> Place:
+    """Find a word in the lines from `start` on. If it is not there, return `start`."""
+    for number in range(start.line, start.line + most_lines):
+        if (column := start.file.line(number).find(word)) >= 0:
+            return Place(start.file, number, column + 1)
+    return start
