@@ -59,9 +59,9 @@ def run(
         database_url=connection.url,
         wait=connection.wait,
         on_wait=output.log_waiting,
+        on_tenant=lambda tenant: log.bind(tenant=tenant),
         **settings,
     )
-    log.bind(tenant=done.tenant)
     output.log_problems(done.warnings)
     log_notices(done)
     if not sys.stderr.isatty():  # on a terminal, the result line says the same

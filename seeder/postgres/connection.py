@@ -178,11 +178,8 @@ class Database:
             message += "; the commit may have happened, and the next run will tell"
         raise NotReadyError(message)
 
-    def attempt(
-        self, mode: Mode, work: Callable[[Transaction], T], create_tables: bool = False
-    ) -> T:
+    def attempt(self, mode: Mode, work: Callable[[Transaction], T]) -> T:
         """Return the result of `work`, run in one transaction. Call this in `retry`."""
-        self._create_tables |= create_tables
         committing = False
         try:
             with self.transaction(mode) as transaction:

@@ -100,6 +100,20 @@ def test_a_refused_package_is_logged_with_its_tenant(cli_here, package):
     assert labels_logged(refused) == {"package_error": ("acme", 7, "4f2a9c1")}
 
 
+def test_a_boot_that_the_database_refuses_is_logged_with_its_tenant(app, cli_here):
+    app.sql("ALTER TABLE skills DROP origin")
+    refused = cli_here("run", SUPPORT_DESK, *LABELS, code=4)
+    assert labels_logged(refused) == {"failed": ("support-desk", 7, "4f2a9c1")}
+
+
+def test_a_boot_that_waits_is_logged_with_its_tenant(empty):
+    result = run_here("run", SUPPORT_DESK, *LABELS, "--wait=2", url=empty.url, code=5)
+    assert labels_logged(result) == {
+        "waiting": ("support-desk", 7, "4f2a9c1"),
+        "failed": ("support-desk", 7, "4f2a9c1"),
+    }
+
+
 def test_the_lines_of_one_command_are_not_labelled_by_an_earlier_one(cli_here):
     cli_here("run", SUPPORT_DESK, *LABELS)
     (failed,) = run_here("migrate", code=2).logged("failed")

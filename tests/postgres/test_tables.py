@@ -59,7 +59,9 @@ def test_the_seeders_tables_go_beside_the_applications(app):
     )
 
 
-@pytest.mark.parametrize("command", [["run", "{}"], ["migrate"]])
+@pytest.mark.parametrize(
+    "command", [["run", "{}"], ["run", str(SUPPORT_DESK)], ["migrate"]]
+)
 @pytest.mark.parametrize("first", ["CREATE SCHEMA t1", "SELECT 'no schema t1 yet'"])
 def test_create_tables_does_not_fall_through_to_a_later_schema(
     app, package, first, command
