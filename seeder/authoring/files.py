@@ -1,6 +1,7 @@
 """Write a set of files so that either all of them change or none does."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -92,6 +93,8 @@ def writing(folder: Path, files: Files, targets: Iterable[str]) -> Iterator[None
                 _move_with_undo(new / path, folder / path, undo)
             yield
             undo.pop_all()
+            # If Ctrl-C interrupts this, TemporaryDirectory still deletes the rest.
+            shutil.rmtree(temporary, ignore_errors=True)
     except OSError as error:
         raise SettingsError(f"cannot write in {folder}: {error.strerror}") from None
 

@@ -58,6 +58,19 @@ def test_an_interrupted_build_leaves_the_earlier_one(
     assert (contents(out), sorted(os.listdir(out))) == before
 
 
+def test_an_interrupt_while_the_earlier_build_is_deleted_leaves_no_trace(
+    package, tmp_path
+):
+    out = tmp_path / "out"
+    run_here("build", package.folder_skill("one"), out)
+    before = sorted(os.listdir(out))
+    assert (
+        interrupted("SIGINT", "shutil.rmtree", 1, "build", package, out, "--overwrite")
+        == 130
+    )
+    assert sorted(os.listdir(out)) == before
+
+
 def test_an_interrupted_export_puts_every_file_back(app, package):
     app.seed(package.ship(skills=["one"]).folder_skill("two"))
     app.edit_skill("one")
