@@ -88,8 +88,7 @@ def load(source: Source, unset_ok: bool = False, no_tenant_ok: bool = False) -> 
         presence=_presence(merged, source.skills_only),
         skills=skills,
         agents={agent.name: _agent(agent) for agent in agents},
-        left_out={name: each.reason for name, each in left_out.items()},
-        left_out_agents=left_out,
+        left_out=left_out,
         grants=frozenset(
             (slug, agent.name)
             for agent in agents
@@ -266,7 +265,6 @@ def _skill(entry: Entry) -> Skill:
         extras["files"] = folder.files
         if folder.executable:
             extras["executable"] = folder.executable
-    stored = entry.origin.to_stored()  # TRANSITIONAL
     return Skill(
         slug=entry.name,
         title=values["title"],
@@ -274,8 +272,6 @@ def _skill(entry: Entry) -> Skill:
         instructions=values["instructions"],
         tools=sorted(values.get("tools", ())),
         extras=extras,
-        source=stored.source,  # TRANSITIONAL
-        home=stored.home,  # TRANSITIONAL
         former_slugs=tuple(values.get("former_slugs", ())),
         origin=entry.origin,
     )
@@ -298,7 +294,6 @@ def _agent(entry: Entry) -> Agent:
         title=values["title"],
         role_description=values["role_description"],
         avatar_seed=values.get("avatar_seed") or entry.name,
-        home=entry.origin.to_stored().home,  # TRANSITIONAL
         origin=entry.origin,
     )
 

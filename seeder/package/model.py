@@ -27,10 +27,12 @@ class Skill(NamedTuple):
     instructions: str
     tools: list[str]  # sorted
     extras: Extras
-    source: str = ""  # TRANSITIONAL
-    home: str = ""  # TRANSITIONAL
-    former_slugs: tuple[str, ...] = ()
     origin: Origin = Origin()
+    former_slugs: tuple[str, ...] = ()
+
+    @property
+    def source(self) -> str:  # TRANSITIONAL
+        return self.origin.to_stored().source
 
     @property
     def text(self) -> tuple[str, str, str]:
@@ -48,7 +50,6 @@ class Agent(NamedTuple):
     title: str
     role_description: str
     avatar_seed: str
-    home: str = ""  # TRANSITIONAL
     origin: Origin = Origin()
 
 
@@ -94,8 +95,7 @@ class Package:
     skills: Mapping[str, Skill] = field(default_factory=dict, repr=False)
     agents: Mapping[str, Agent] = field(default_factory=dict, repr=False)
     # Agents that are declared but are not in `agents`, `grants` or any channel.
-    left_out: Mapping[str, str] = field(default_factory=dict, repr=False)
-    left_out_agents: Mapping[str, LeftOut] = field(default_factory=dict, repr=False)
+    left_out: Mapping[str, LeftOut] = field(default_factory=dict, repr=False)
     # Pairs of a slug and an agent's id.
     grants: frozenset[tuple[str, str]] = field(default=frozenset(), repr=False)
     channels: Mapping[str, Channel] = field(default_factory=dict, repr=False)
@@ -103,6 +103,10 @@ class Package:
     blobs: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
     # Every entry, even if it is switched off, with the file and line of each field.
     merged: Merged = field(default_factory=Merged, repr=False, compare=False)
+
+    @property
+    def left_out_agents(self) -> Mapping[str, LeftOut]:  # TRANSITIONAL
+        return self.left_out
 
     @property
     def lint_ignore(self) -> frozenset[str]:

@@ -161,24 +161,6 @@ class Presence:
                 errors.append(Problem.at(File(str(origin)).at(), "error", message))
         return errors
 
-    # TRANSITIONAL: from here to the next private method.
-    @property
-    def missing(self) -> set[str]:
-        return {each.to_stored().patch_file for each in self.absent}
-
-    @property
-    def patch_files(self) -> tuple[str, ...]:
-        return tuple(sorted(each.to_stored().patch_file for each in self.patched))
-
-    def why_skill_is_kept(self, slug: str, source: str, home: str) -> str | None:
-        return self.why_skill_stays(slug, Origin.from_stored(home, source, slug))
-
-    def why_grants_are_kept(self, agent_id: str, home: str) -> str | None:
-        return self.why_grants_stay(Origin.from_stored(home))
-
-    def lost_patches(self, patch_files: Iterable[str]) -> list[Problem]:
-        return self.lost_patch_errors(map(Origin.from_stored, patch_files))
-
     def _as_seen_from_the_top(self, earlier: set[Origin]) -> set[Origin]:
         """Allow for new layers on top of the package that was seeded last.
 

@@ -184,7 +184,7 @@ def test_an_agent_that_is_left_out_says_why(package):
         agent("blank", endpoint=""),
         agent("off", enabled=False),
     ]
-    left_out = seeder.validate(package.ship(agents=agents)).left_out_agents
+    left_out = seeder.validate(package.ship(agents=agents)).left_out
     assert left_out == {
         "far": LeftOut(switched_off=False, variables=("URL",)),
         "blank": LeftOut(switched_off=False),

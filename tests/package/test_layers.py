@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import seeder
 from seeder.package.load import load
+from seeder.package.model import LeftOut
 from seeder.package.source import read_source
 from tests.support.packages import ROOT, PackageFolder, agent, channel, skill
 
@@ -188,7 +189,7 @@ def test_what_is_not_enabled_is_left_out_of_every_list(package, upstream):
     )
     valid = seeder.validate(package)
     assert (valid.skills.keys(), valid.grants) == ({"two"}, {("two", "bot")})
-    assert valid.left_out == {"old": "it has 'enabled: false'"}
+    assert valid.left_out == {"old": LeftOut(switched_off=True)}
     assert [(each.id, each.agents) for each in valid.channels.values()] == [
         ("room", ["bot"])
     ]
