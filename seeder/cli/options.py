@@ -163,21 +163,6 @@ def example(*lines: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  {line}" for line in lines)
 
 
-def wait(seconds: int) -> Callable[[Command], Command]:
-    text = "How long to wait for the database, its tables and locks."
-    return option(
-        "--wait",
-        type=click.FloatRange(min=0),
-        default=seconds,
-        metavar="SECONDS",
-        help=text,
-    )
-
-
-def database(command: Command) -> Command:
-    return database_url(wait(5)(command))
-
-
 class NewFolder(click.Path):
     """The path of a folder that the command may create.
 
@@ -202,20 +187,8 @@ def as_slug(typed: str) -> str:
     return storable(typed).removeprefix("/")
 
 
-def _remember_json(
-    context: click.Context, parameter: click.Parameter, wanted: bool
-) -> bool:
-    _set_format(context, parameter, wanted)
-    return wanted
-
-
 package = click.argument(
     "package", envvar="TENANT_PACKAGE_DIR", type=click.Path(readable=False)
-)
-database_url = click.option(
-    "--database-url",
-    metavar="URL",
-    help="Else DATABASE_URL, the file named by DATABASE_URL_FILE, or PG* variables.",
 )
 tenant = option(
     "--tenant",
@@ -234,13 +207,6 @@ skills_only = option(
 )
 create_tables = option(
     "--create-tables", is_flag=True, help="Create the application's missing tables."
-)
-as_json = option(
-    "--json",
-    "as_json",
-    is_flag=True,
-    callback=_remember_json,
-    help="Print one JSON document.",
 )
 force = option(
     "--force",

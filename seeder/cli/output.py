@@ -44,14 +44,9 @@ def show(document: Any, text: str | Callable[[], object]) -> None:
         say(text)
 
 
-def coloured(stream: Any = None) -> bool:
-    is_terminal = (stream or sys.stdout).isatty()
-    return is_terminal and not os.environ.get("NO_COLOR")
-
-
 def in_colour(text: str, colour: str | None, stream: Any = None) -> str:
     """Return `text` in colour if `stream`, by default stdout, is a colour terminal."""
-    if colour and coloured(stream):
+    if colour and (stream or sys.stdout).isatty() and not os.environ.get("NO_COLOR"):
         return click.style(text, fg=colour)
     return text
 
@@ -70,13 +65,6 @@ def print_json(document: Any) -> None:
     """Print one JSON document, indented if it goes to a terminal."""
     indent = 2 if sys.stdout.isatty() else None
     print(json.dumps(document, indent=indent, default=datetime.isoformat))
-
-
-def result(as_json: bool, document: Any, text: str) -> None:
-    if as_json:
-        print_json(document)
-    else:
-        say(text)
 
 
 def table(rows: Iterable[Iterable[object]], indent: str = "") -> None:
@@ -139,6 +127,3 @@ def _width(character: str) -> int:
     if unicodedata.combining(character):
         return 0
     return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
-
-
-log = get_logger  # the old name

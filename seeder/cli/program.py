@@ -3,13 +3,11 @@
 import gc
 import io
 import os
-import re
 import sys
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import click
@@ -17,7 +15,7 @@ from click.shell_completion import CompletionItem
 
 from seeder import __version__, log
 from seeder.cli import output
-from seeder.errors import PackageError, SeederError, SettingsError
+from seeder.errors import PackageError, SeederError
 from seeder.text import did_you_mean, printable, without_passwords
 
 TERMINATION_LOG_BYTES = 4096
@@ -44,21 +42,21 @@ SECTIONS = {
         Listed("add", "author", "Copy in a skill folder, or a zip of one."),
         Listed("lint", "validate", "Check that a package's skills will work."),
         Listed("build", "author", "Write a self-contained copy of a package."),
-        Listed("export", "export", "Write people's edits back into a package."),
+        Listed("export", "author", "Write people's edits back into a package."),
     ],
     "Look at a deployment": [
         Listed("status", "status", "Show the last runs, and what differs."),
         Listed("why", "why", "Say why a change to a skill is not showing."),
-        Listed("list", "look", "List the tenant's skills."),
-        Listed("explain", "look", "Show which tools an agent is offered, and why."),
-        Listed("show", "show", "Print a skill as a SKILL.md."),
+        Listed("list", "status", "List the tenant's skills."),
+        Listed("explain", "status", "Show which tools an agent is offered, and why."),
+        Listed("show", "history", "Print a skill as a SKILL.md."),
         Listed("history", "history", "List versions, and what each changed."),
     ],
     "Change a deployment by hand": [
-        Listed("disable", "orders", "Take a skill and its grants out of service."),
-        Listed("enable", "orders", "Bring a disabled skill back, with its grants."),
-        Listed("revert", "orders", "Make a skill follow the package again."),
-        Listed("remove", "orders", "Remove a tenant, and erase what it stored."),
+        Listed("disable", "operate", "Take a skill and its grants out of service."),
+        Listed("enable", "operate", "Bring a disabled skill back, with its grants."),
+        Listed("revert", "operate", "Make a skill follow the package again."),
+        Listed("remove", "operate", "Remove a tenant, and erase what it stored."),
     ],
     "Give skills to models": [
         Listed("prompt", "deliver", "Print the skills as text for a system prompt."),
@@ -87,14 +85,12 @@ class Program(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if ctx.resilient_parsing:  # a shell is completing, and wants no errors
-            with suppress(KeyError, SettingsError):
-                return _load(COMMANDS[cmd_name])
-            return None
-        if cmd_name not in COMMANDS:
+        if cmd_name in COMMANDS:
+            return _load(COMMANDS[cmd_name])
+        if not ctx.resilient_parsing:  # a shell that is completing wants no errors
             suggestion = did_you_mean(cmd_name, COMMANDS)
             ctx.fail(f"there is no command {cmd_name!r}{suggestion}")
-        return _load(COMMANDS[cmd_name])
+        return None
 
     def format_commands(
         self, ctx: click.Context, formatter: click.HelpFormatter
@@ -117,19 +113,8 @@ class Program(click.Group):
         return commands + options
 
 
-def _module_of(listed: Listed) -> str:
-    """Find the module that defines a command, trying the listed one first."""
-    name = listed.name
-    definition = rf'^@click\.(command|group)\((\s*"{name}"|(.*\n)(.+\n)*?def {name}\()'
-    files = Path(__file__).parent.glob("*.py")
-    for file in sorted(files, key=lambda file: file.stem != listed.module):
-        if re.search(definition, file.read_text(encoding="utf-8"), re.MULTILINE):
-            return file.stem
-    raise SettingsError(f"there is no command {name!r}")
-
-
 def _load(listed: Listed) -> click.Command:
-    module = import_module(f"seeder.cli.{_module_of(listed)}")
+    module = import_module(f"seeder.cli.{listed.module}")
     if listed.long_running:
         gc.freeze()  # the objects that imports created live until exit
         gc.enable()

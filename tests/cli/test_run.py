@@ -137,6 +137,21 @@ def test_json_is_one_document_even_if_the_command_cannot_be_run(cli):
     assert "'no-such-program' cannot be run" in result.stderr
 
 
+@pytest.mark.parametrize("command", ["validate", "lint", "plan"])
+@pytest.mark.parametrize(
+    "asked",
+    [["--format=json"], ["--json", "--format=text"], ["--format=text", "--json"]],
+)
+def test_json_is_a_format_and_wins_even_for_a_failure(package, command, asked):
+    result = run_here(command, package.ship(skills=["Not Fine"]), *asked, code=3)
+    assert result.json["problems"][0]["line"] == 2
+
+
+def test_a_format_variable_for_another_command_is_ignored(cli_here):
+    planned = cli_here("plan", SUPPORT_DESK, env={"SEEDER_FORMAT": "github"})
+    assert planned.stdout == cli_here("plan", SUPPORT_DESK).stdout
+
+
 def test_options_have_variables(empty):
     assert (
         "seeded"
