@@ -95,10 +95,12 @@ def validate(
 def lint(
     package: str, tools_file: Path | None, database_url: str | None, all_layers: bool
 ) -> int:
-    """Find skills that can be seeded, but are unlikely to work. Exits 6 if any is.
+    """Find skills that can be seeded, but are unlikely to work.
 
-    PACKAGE defaults to TENANT_PACKAGE_DIR.
+    Exits 6 if it finds any. PACKAGE defaults to TENANT_PACKAGE_DIR.
     """
+    if database_url == "":  # an unset variable in a script must not skip the check
+        raise click.BadParameter("it is empty", param_hint="--database-url")
     # Importing here keeps validate quick, and loads psycopg only if it is needed.
     from seeder.authoring import lint as rules
 

@@ -138,6 +138,7 @@ def test_known_tools_come_from_a_database_only_when_it_is_named(app, package):
     app.sql("INSERT INTO mcp_tools (server_id, name) VALUES ('drive', 'search')")
     package.ship(skills=[skill("one", tools=["drive/search", "drive/erase"])])
     run_here("lint", package, url=app.url)
+    run_here("lint", package, "--database-url", "", url=app.url, code=2)
     done = run_here("lint", package, "--database-url", app.url, "--json", code=6)
     (finding,) = done.json["findings"]
     assert finding["message"] == "the server 'drive' has no tool 'erase'"
