@@ -25,7 +25,7 @@ class Line:
 
 def print_differences(lines: Iterable[Line]) -> None:
     for line in lines:
-        say(f"    {line}", COLOURS.get(line.sign))
+        say(f"    {line}".rstrip(), COLOURS.get(line.sign))
 
 
 def differences(before: Values | None, after: Values) -> Iterator[Line]:

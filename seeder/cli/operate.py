@@ -101,7 +101,10 @@ def revert(
 ) -> None:
     """Make a skill follow the package again: its text, origin and package grants."""
     if not grants and slug is not None:
-        plan = connection.write(tenant, commands.revert, slug, label, version)
+        if version is None:
+            plan = connection.write(tenant, commands.revert, slug, label)
+        else:
+            plan = connection.write(tenant, commands.revert_to, slug, version, label)
         _report(plan, slug, "reverted", "has that text already, and lacks no grant")
         return
     if not grants or version is not None:

@@ -133,13 +133,12 @@ def _removes_a_persons_grant(change: Change) -> bool:
 
 def _describe(change: Change) -> str:
     kind, name, action = change.kind, change.id, change.action
-    if kind == "grant":
-        agent, _, slug = name.rpartition("/")
-        name = f"{slug} to {agent}"
+    if isinstance(link := change.before or change.after, Link):
+        name = f"{change.slug} to {link.agent}"
     if _removes_a_persons_grant(change):
         kind = "a person's grant of"
-    if change.former_id:
-        action += f" from {change.former_id}"
+    if action == "rename":
+        action += f" from {change.slug}"
     return one_line(f"{kind} {name}: {action}")
 
 

@@ -6,15 +6,14 @@ from datetime import datetime
 from typing import Any
 
 from seeder.errors import SettingsError
-from seeder.planning.commands import find_item
 from seeder.planning.items import Item, Key, Values
-from seeder.planning.recording import SAVED_FIELDS, record_edits
+from seeder.planning.recording import SAVED_FIELDS
 from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import ListedSkill, listed_skill
 from seeder.store.encoding import history_name
 from seeder.store.reading import Snapshot, read_tenant
-from seeder.text import quoted
+from seeder.text import did_you_mean, quoted
 
 SQL = Statements(__file__, "operations")
 
@@ -72,10 +71,21 @@ def read_item(transaction: Transaction, tenant: str, key: Key) -> Snapshot:
     return read_tenant(transaction, tenant, [key.id] if key.kind == "skill" else [])
 
 
+def find_item(snapshot: Snapshot, key: Key) -> Item:
+    """Return a tracked item. Raises `SettingsError` if the tenant has no such item."""
+    if key.kind == "skill" and (new_slug := snapshot.state.aliases.get(key.id)):
+        raise SettingsError(f"{quoted(key.id)} was renamed to {quoted(new_slug)}")
+    if key not in snapshot.items:
+        ids = [id for kind, id in snapshot.items if kind == key.kind]
+        hint = did_you_mean(key.id, ids)
+        raise SettingsError(f"no {key.kind} {quoted(key.id)} was seeded here{hint}")
+    return snapshot.items[key]
+
+
 def history(transaction: Transaction, tenant: str, key: Key) -> History:
     """Return an item's history, including an edit that no run has seen yet."""
     snapshot = read_item(transaction, tenant, key)
-    item = find_item(snapshot.state, record_edits(snapshot.state, snapshot.tables), key)
+    item = find_item(snapshot, key)
     events = stored_events(transaction, tenant, key)
     events += [
         Event(each.number, None, each.reason, each.values) for each in item.history

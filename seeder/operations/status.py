@@ -1,15 +1,15 @@
 """`seeder status`: how a tenant stands, and whether all that it ships is in effect."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from seeder.errors import DatabaseError
 from seeder.operations.history import SQL, attribution
-from seeder.planning.commands import plan_again
 from seeder.planning.items import Key
 from seeder.planning.notices import what_it_lacks
 from seeder.planning.plan import Notice, Plan
-from seeder.planning.recording import record_edits
+from seeder.planning.planner import plan_without_package, refuse_ids_in_use
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import listed_skill
 from seeder.store.ownership import claim
@@ -26,7 +26,7 @@ def status(transaction: Transaction, tenant: str) -> Document:
     """Return the document for one tenant. Under "lacking" it has items, by slug."""
     snapshot = read_tenant(transaction, tenant)
     seeded = snapshot.state.last_seeded
-    items = record_edits(snapshot.state, snapshot.tables)
+    items = snapshot.items
     skills = [
         listed_skill(items[key], snapshot.tables)
         for key in sorted(items)
@@ -99,7 +99,7 @@ def _health(problems: list[str], has_moved: bool) -> Document:
 def _check(snapshot: Snapshot) -> tuple[list[Notice], list[str]]:
     """Ask the planner what another run of the last package would report and repair."""
     try:
-        plan = plan_again(snapshot.tables, snapshot.state)
+        plan = plan_again(snapshot)
     except DatabaseError as refusal:
         return list(snapshot.state.last_seeded.notices), [
             f"a run would be refused: {refusal}"
@@ -113,6 +113,31 @@ def _check(snapshot: Snapshot) -> tuple[list[Notice], list[str]]:
         f"a run would {each.action} the {each.kind} {each.id}" for each in plan.changes
     ]
     return list(plan.notices), problems
+
+
+def plan_again(snapshot: Snapshot) -> Plan:
+    """Return what another run of the last package would do, as far as is stored."""
+    last = snapshot.state.last_seeded
+    chosen = [
+        item
+        for item in snapshot.items.values()
+        if item.kind == "skill" or (item.is_shipped and not last.skills_only)
+    ]
+    if not last.skills_only:
+        agents = [item.id for item in chosen if item.kind == "agent"]
+        channels = [item.id for item in chosen if item.kind == "channel"]
+        refuse_ids_in_use(snapshot.tables, agents, channels)
+    plan = plan_without_package(snapshot.tables, snapshot.state, snapshot.items, chosen)
+
+    # Only the package could tell why it lacks an item, or which new skill was skipped.
+    notices = [notice for notice in plan.notices if notice.what != "kept"]
+    notices += [
+        notice
+        for notice in last.notices
+        if notice.what in ("kept", "left_out")
+        or (notice.what == "skipped" and Key("skill", notice.id) not in plan.items)
+    ]
+    return replace(plan, notices=tuple(sorted(notices)))
 
 
 def _is_complete_administrators_skill(plan: Plan, slug: str) -> bool:

@@ -13,13 +13,13 @@ from typing import Any
 from seeder.boot import check_release
 from seeder.errors import DatabaseError, PackageError
 from seeder.operations.history import SQL, attribution, stored_events, who_ran
+from seeder.operations.status import plan_again
 from seeder.package.load import load
 from seeder.package.model import Package
 from seeder.package.source import StrPath, read_source
-from seeder.planning.commands import plan_again
 from seeder.planning.items import Key, Values
 from seeder.planning.plan import Plan
-from seeder.planning.planner import highest_release, make_plan
+from seeder.planning.planner import make_plan
 from seeder.planning.recording import SAVED_FIELDS
 from seeder.postgres.connection import Database, OnWait
 from seeder.postgres.transaction import Transaction
@@ -123,7 +123,7 @@ class _Inquiry:
         causes: list[Cause] = []
         try:
             if self.package is None:
-                plan = plan_again(tables, state)
+                plan = plan_again(self.snapshot)
             else:
                 plan = make_plan(self.package, tables, state, release=release)
                 causes += self._outdated(plan)
@@ -340,7 +340,7 @@ class _Inquiry:
         return runs[0] if runs else None
 
     def _run_command(self) -> str:
-        highest = highest_release(self.snapshot.state)
+        highest = self.snapshot.state.highest_release
         return _command(
             *self.run, *([] if highest is None else ["--release", str(highest + 1)])
         )

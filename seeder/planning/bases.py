@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from typing import Any
 
 from seeder.package.model import Agent, Channel, Package, Skill
@@ -19,6 +18,8 @@ from seeder.planning.items import (
 from seeder.planning.recording import SAVED_FIELDS, record_sets, record_text
 from seeder.planning.rows import CATALOGUE, Row, Tables
 
+Entry = Skill | Agent | Channel
+
 
 def set_bases(
     package: Package,
@@ -26,26 +27,30 @@ def set_bases(
     tables: Tables,
     unlisted_agents: Collection[str],
     force: bool,
-) -> dict[Key, Item]:
+) -> list[Item]:
     """Return the tracked items and the package's new ones, each with its new base.
 
     The package says nothing about `unlisted_agents`, so their grants stay as they are.
     """
-    carriers = defaultdict(set)
+    entries: dict[Key, Entry] = {
+        **{Key("skill", id): skill for id, skill in package.skills.items()},
+        **{Key("agent", id): agent for id, agent in package.agents.items()},
+        **{Key("channel", id): channel for id, channel in package.channels.items()},
+    }
+    grants = defaultdict(set)
     for slug, agent in package.grants:
-        carriers[slug].add(agent)
-    entries = _entries(package)
+        grants[slug].add(agent)
 
-    result = {}
+    result = []
     for key in sorted(items.keys() | entries.keys()):
         item = items.get(key) or Item(key.kind, key.id)
         entry = entries.get(key)
-        values = values_of(entry) if entry else dict(item.base)
+        values = _values_of(entry) if entry else dict(item.base)
         if entry:
             item = _adopt(item, values, tables)
         if key.kind == "skill":
             kept = grants_that_stay(item, tables, unlisted_agents)
-            values["grants"] = sorted(kept | carriers[key.id])
+            values["grants"] = sorted(kept | grants[key.id])
         item = with_base(item, values)
         if entry:
             item = _shipped(item, entry, tables)
@@ -53,20 +58,11 @@ def set_bases(
             item = _not_shipped(item, package, tables, force)
         if entry and force and not item.is_disabled:
             item = without_edits(item, unlisted_agents)
-        result[key] = item
+        result.append(item)
     return result
 
 
-def _entries(package: Package) -> dict[Key, Skill | Agent | Channel]:
-    entries: dict[Key, Skill | Agent | Channel] = {}
-    entries.update({Key("skill", id): each for id, each in package.skills.items()})
-    entries.update({Key("agent", id): each for id, each in package.agents.items()})
-    entries.update({Key("channel", id): each for id, each in package.channels.items()})
-    return entries
-
-
-def values_of(entry: Skill | Agent | Channel) -> dict[str, Any]:
-    """Return the fields of a package's entry, as an item stores them."""
+def _values_of(entry: Entry) -> dict[str, Any]:
     if isinstance(entry, Skill):
         return {name: getattr(entry, name) for name in (*SAVED_FIELDS, "extras")}
     if isinstance(entry, Channel):
@@ -86,160 +82,153 @@ def settings_of(configuration: Mapping[str, object]) -> dict[str, object]:
 
 def grants_that_stay(item: Item, tables: Tables, agents: Collection[str]) -> set[str]:
     """Return those of `agents` to which a package has granted the skill."""
-    granted = set(item.base.get("grants", ()))
-    if row := tables.our_row(item.key):
-        links = row.links.values()
-        granted.update(link.agent for link in links if tables.is_from_package(link))
-    return granted.intersection(agents)
+    row = tables.our_row(item.key)
+    in_table = tables.from_package(row.links) if row else {}
+    return {
+        agent for agent in [*item.base.get("grants", ()), *in_table] if agent in agents
+    }
 
 
 def with_base(item: Item, values: Values) -> Item:
-    """Replace the base, and remember what it gave."""
+    """Replace an item's base, and remember what the old one gave."""
     if values == item.base:
         return item
     earlier = dict(item.earlier)
-    for name, value in item.base.items():
-        if value == values[name]:
-            continue
+    for name in [name for name in item.base if item.base[name] != values[name]]:
         if name in TEXT_FIELDS[item.kind]:
-            earlier[name] = sorted({*earlier.get(name, ()), digest(value)})
+            earlier[name] = sorted({*earlier.get(name, ()), digest(item.base[name])})
         elif name in SETS["channel"]:
-            earlier[name] = sorted({*earlier.get(name, ()), *value})
-    return replace(item, base=values, earlier=earlier)
+            earlier[name] = sorted({*earlier.get(name, ()), *item.base[name]})
+    return item._replace(base=values, earlier=earlier)
 
 
 def can_adopt(row: Row, shipped: Values) -> bool:
-    """Whether a package may take over a skill that nobody owns.
+    """Whether a package may take over a skill's row that is not its own yet.
 
     A skill that an administrator added is adopted only by a package that has its text.
     """
     if row.has_owner or row.tenant:
         return False
-    return row.origin == CATALOGUE or has_same_text(row.values, shipped)
+    return row.origin == CATALOGUE or _has_same_text(row.values, shipped)
 
 
 def _adopt(item: Item, shipped: Values, tables: Tables) -> Item:
-    """Start to track an existing row. What the package states is not an edit there."""
+    """Start to track a row that is there already.
+
+    Whatever a package could have written there counts as the base. The rest, such as a
+    key that this package does not give, is recorded as people's edits.
+    """
     row = tables.rows.get(item.key)
-    if row is None or (row.is_ours and item.base):
-        return item
-    if not row.is_ours and not can_adopt(row, shipped):
+    if row is None or not (not item.base if row.is_ours else can_adopt(row, shipped)):
         return item
 
     found = {**shipped, **row.values}
     base = dict(found)
     if item.kind == "skill":
         found["extras"] = {}
-        links = row.links.values()
-        base["grants"] = [link.agent for link in links if tables.is_from_package(link)]
+        base["grants"] = list(tables.from_package(row.links))
     elif item.kind == "channel":
         base["agents"] = sorted(tables.our_agents.intersection(found["agents"]))
     elif found["type"] == shipped["type"]:
         base.update({name: None for name in SETTINGS if shipped[name] is None})
 
-    adopted = replace(with_base(item, base), last=base, created=row.created)
-    adopted = record_text(adopted, found)
+    adopted = with_base(item, base)._replace(last=base, created=row.created)
+    adopted = record_text(adopted, found, is_out_of_sync=False)
     adopted = record_sets(adopted, row, tables, is_out_of_sync=False)
-    adopted = replace(adopted, last=item.last, administrators_text=None)
+    adopted = adopted._replace(last=item.last, administrators_text=None)
     return adopted.with_values(found, "adopted")
 
 
-def _shipped(item: Item, entry: Skill | Agent | Channel, tables: Tables) -> Item:
+def _shipped(item: Item, entry: Entry, tables: Tables) -> Item:
     origin = item.origin if isinstance(entry, Channel) else entry.origin
-    if not item.is_shipped or origin != item.origin:
-        item = replace(item, is_shipped=True, origin=origin)
-    if item.hidden_by == "package":
-        item = replace(item, hidden_by="")
-    saved = item.administrators_text
-    if saved and item.is_live and has_same_text(saved, item.base):
-        item = replace(item, administrators_text=None)
+    hidden_by = "" if item.hidden_by == "package" else item.hidden_by
+    item = item._replace(is_shipped=True, origin=origin, hidden_by=hidden_by)
 
-    # An edit that the package has adopted is forgotten.
+    # What the package has adopted is no longer an edit.
+    saved = item.administrators_text
+    if saved and item.is_live and _has_same_text(saved, item.base):
+        item = item._replace(administrators_text=None)
     for name, edits in item.edits.items():
         value = item.base[name]
-        others = {
-            base: edit for base, edit in edits.items() if not is_same(edit, value)
-        }
-        item = replace(item, edits=updated(item.edits, name, others))
+        others = {old: edit for old, edit in edits.items() if not is_same(edit, value)}
+        item = item._replace(edits=updated(item.edits, name, others))
     if "endpoint" in item.edits:
         item = _without_lost_endpoint(item, tables.our_row(item.key))
     return item
 
 
 def _without_lost_endpoint(item: Item, row: Row | None) -> Item:
-    """Only the row holds an edited endpoint, so one that has left it cannot return."""
+    """Only the row holds an edited endpoint, so once it is replaced it cannot return."""
     in_row = row.values["endpoint"] if row else None
     if item.edited_values()["endpoint"] in (item.base["endpoint"], in_row, None):
         return item
     edits = updated(item.edits, "endpoint", None)
     if item.base["endpoint"] is None:
         edits.pop("type", None)  # A remote type is useless without an endpoint.
-    return replace(item, edits=edits)
+    return item._replace(edits=edits)
 
 
 def _not_shipped(item: Item, package: Package, tables: Tables, force: bool) -> Item:
-    has_row = tables.our_row(item.key) is not None
-    absence = why_kept(item, package, force)
+    reason = why_kept(item, package, force)
     if item.kind == "skill":
-        if not absence:
-            return replace(item, is_shipped=False)
-        return item.with_notice("kept", absence) if item.is_live else item
+        if reason and item.is_live:
+            item = item.with_notice("kept", reason)
+        return item._replace(is_shipped=bool(reason))
     if package.skills_only:
         return item
 
-    item = replace(item, is_shipped=False)
-    if not has_row:
-        return item
-    if item.kind == "agent" and item.id in package.left_out:
-        return replace(item, hidden_by=item.hidden_by or "package")
-    reason = absence or "it is not in the package, but holds conversations"
-    return item.with_notice("kept", reason)
+    item = item._replace(is_shipped=False)
+    row = tables.our_row(item.key)
+    left_out = package.left_out.get(item.id) if item.kind == "agent" else None
+    if row and not left_out:
+        reason = reason or "it is not in the package, but holds conversations"
+        return item.with_notice("kept", reason)
+    if row and left_out and not item.hidden_by:
+        item = item._replace(hidden_by="package")
+        if not left_out.switched_off:
+            item = item.with_notice("hidden", left_out.reason)
+    return item
 
 
 def why_kept(item: Item, package: Package, force: bool) -> str | None:
-    """If an item is not in the package only because its file is missing, say so.
+    """If an item is absent from the package only because a file is missing, say so.
 
     Such a skill counts as still shipped, and such an agent keeps its grants.
     """
-    if force or item.kind == "channel":
-        return None
-    if item.kind == "agent":
+    if item.kind == "agent" and not force:
         return package.presence.why_grants_stay(item.origin)
-    if not item.is_shipped:
-        return None
-    return package.presence.why_skill_stays(item.id, item.origin)
+    if item.kind == "skill" and item.is_shipped and not force:
+        return package.presence.why_skill_stays(item.id, item.origin)
+    return None
 
 
 def without_edits(item: Item, unlisted_agents: Collection[str] = ()) -> Item:
     """Discard edits, revocations and added groups, as `--force` and `revert` do.
 
-    Added grants and members stay, and so does a key that the package does not give.
+    Added grants and members stay. So do an administrator's text, and a key of an
+    agent's configuration that the package does not give.
     """
-    revoked = item.removed.get("grants", ())
-    still_revoked = [agent for agent in revoked if agent in unlisted_agents]
-    item = replace(
-        item,
-        added=updated(item.added, "allowed_groups", None),
-        removed=updated({}, "grants", still_revoked),
-    )
-    if item.administrators_text:
-        return item
     absent = digest(None)
-    edits = {
+    kept_edits = {
         name: {absent: edits[absent]}
         for name, edits in item.edits.items()
         if item.base[name] is None and absent in edits
     }
-    return replace(item, edits=edits)
+    revoked = item.removed.get("grants", ())
+    still_revoked = [agent for agent in revoked if agent in unlisted_agents]
+    return item._replace(
+        edits=item.edits if item.administrators_text else kept_edits,
+        added=updated(item.added, "allowed_groups", None),
+        removed=updated({}, "grants", still_revoked),
+    )
 
 
-def has_same_text(one: Values, other: Values) -> bool:
-    """Whether two skills have the same text and tool refs."""
+def _has_same_text(one: Values, other: Values) -> bool:
     return all(is_same(one[name], other[name]) for name in SAVED_FIELDS)
 
 
 def is_same(one: object, other: object) -> bool:
-    """Compare two values. Line endings do not count, since a browser sends CRLF."""
+    """Compare two values. Line endings do not count, because a browser sends CRLF."""
     if isinstance(one, str) and isinstance(other, str):
         return one.replace("\r\n", "\n") == other.replace("\r\n", "\n")
     return one == other

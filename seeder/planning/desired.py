@@ -1,16 +1,15 @@
 """Step 3, second half: work out the row that each item should have."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
 
 from seeder.planning.bases import can_adopt
-from seeder.planning.items import NO_ROW, Item, Key, Values
+from seeder.planning.items import NO_ROW, Item, Key
 from seeder.planning.rows import CATALOGUE, Link, Row, Tables
 from seeder.text import quoted
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     """An item, with the row that it has and the row that it should have."""
 
     item: Item
@@ -26,25 +25,25 @@ def desired_row(item: Item, tables: Tables, agents: Collection[str]) -> Target:
     row = tables.rows.get(item.key)
     found = None
     if row and (row.is_ours or (item.is_shipped and can_adopt(row, item.base))):
-        found = replace(row, values={**item.last, **row.values})
+        found = row._replace(values={**item.last, **row.values})
     if item.kind == "skill":
         return _desired_skill(item, found, tables, agents)
-    if not item.is_shipped:
-        is_hidden = bool(item.hidden_by)
-        return Target(item, found, found and replace(found, is_hidden=is_hidden))
 
+    # An agent or channel holds conversations, so it stays when it is not shipped.
+    is_hidden = bool(item.hidden_by)
+    if not item.is_shipped:
+        return Target(item, found, found and found._replace(is_hidden=is_hidden))
     values = item.edited_values()
-    links = {}
+    present = found.links if found else {}
+    members = [
+        agent
+        for agent in values.get("agents", ())
+        if agent in agents or agent in present or Key("agent", agent) in tables.rows
+    ]
+    links = _links(item, members, present)
     if item.kind == "channel":
-        present = found.links if found else {}
-        members = [
-            agent
-            for agent in values["agents"]
-            if agent in agents or agent in present or Key("agent", agent) in tables.rows
-        ]
-        links = _links(item, members, present)
         values["agents"] = list(links)
-    wanted = Row(item.kind, item.id, values, links, is_hidden=bool(item.hidden_by))
+    wanted = Row(item.kind, item.id, values, links, is_hidden=is_hidden)
     return Target(item, found, wanted)
 
 
@@ -52,14 +51,8 @@ def _desired_skill(
     item: Item, found: Row | None, tables: Tables, agents: Collection[str]
 ) -> Target:
     if found is None and (reason := tables.why_taken(item.id)):
-        if item.is_shipped:
-            item = item.with_notice("skipped", reason)
-        is_live = item.is_live and item.is_shipped and not item.is_disabled
-        created = NO_ROW if item.is_live else item.created
-        return Target(replace(item, is_live=is_live, created=created), None, None)
-
-    must_go = item.is_disabled or not (item.is_shipped or item.administrators_text)
-    if must_go:
+        return Target(_skipped(item, reason), None, None)
+    if item.is_disabled or not (item.is_shipped or item.administrators_text):
         return _removed_skill(item, found, tables)
 
     values = item.edited_values()
@@ -68,42 +61,52 @@ def _desired_skill(
     origin = CATALOGUE
     if item.administrators_text:
         values.update(item.administrators_text)
-        named &= {*item.earlier.get("grants", ()), *item.saved}
+        named &= item.agents_that_had_it
         origin = found.origin if found else "yours"
 
-    # Of the grants that outlived a deleted row, only the package's own may stay.
-    leftovers = tables.leftovers.get(item.id, {}).values()
-    present = {link.agent: link for link in leftovers if tables.is_from_package(link)}
-    if found:
-        present = dict(found.links)
-    known = [*present.values(), *(() if item.is_live else item.saved.values())]
-    by_people = {link.agent for link in known if not tables.is_from_package(link)}
-    links = _links(item, named | by_people, present)
+    # Of the grants that have outlived a deleted row, only the package's own may stay.
+    leftovers = tables.leftovers.get(item.id, {})
+    present = found.links if found else tables.from_package(leftovers)
+    by_people = tables.from_people(present)
+    if not item.is_live:
+        by_people += tables.from_people(item.saved)
+    links = _links(item, named.union(by_people), present)
     values["grants"] = list(links)
     return Target(item, found, Row("skill", item.id, values, links, origin=origin))
 
 
+def _skipped(item: Item, reason: str) -> Item:
+    """Someone else has the slug, so nothing under it is ours to write or remove."""
+    if item.is_shipped:
+        item = item.with_notice("skipped", reason)
+    return item._replace(
+        is_live=item.is_live and item.is_shipped,
+        created=NO_ROW if item.is_live else item.created,
+    )
+
+
 def _removed_skill(item: Item, found: Row | None, tables: Tables) -> Target:
-    """A skill is retired or disabled, unless a foreign key refers to it."""
-    reference = tables.references.get(found.id) if found else None
-    if not found or not reference:
+    """A skill is retired or disabled, unless another table's foreign key refers to it."""
+    if not found or found.id not in tables.references:
         return Target(item, found, None)
 
+    reference = tables.references[found.id]
     cause = "it is disabled" if item.is_disabled else "it is no longer shipped"
     reason = f"{cause}, but the table {quoted(reference.table)} refers to it"
-    named = item.edited_values()["grants"]
-    links = {
-        agent: link
-        for agent, link in found.links.items()
-        if agent in named or reference.is_to_a_grant or not tables.is_from_package(link)
-    }
-    values = {**found.values, "grants": list(links)}
-    wanted = replace(found, id=item.id, values=values, links=links)
+    staying = {*item.edited_values()["grants"], *tables.from_people(found.links)}
+    agents = [
+        each for each in found.links if each in staying or reference.is_to_a_grant
+    ]
+    links = _links(item, agents, found.links)
+    values = {**found.values, "grants": agents}
+    wanted = found._replace(id=item.id, values=values, links=links)
     return Target(item.with_notice("kept", reason), found, wanted)
 
 
-def _links(item: Item, agents: Iterable[str], present: Values) -> dict[str, Link]:
-    """Give each agent the row that it has, or else the one it had, or a new one."""
+def _links(
+    item: Item, agents: Iterable[str], present: Mapping[str, Link]
+) -> dict[str, Link]:
+    """Give each agent the row that it has, or else the one that it had, or a new one."""
     return {
         agent: present.get(agent) or item.saved.get(agent) or Link(item.id, agent)
         for agent in sorted(agents)

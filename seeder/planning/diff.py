@@ -1,15 +1,11 @@
 """Step 4: list the changes that turn the rows into the desired ones."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
 
 from seeder.planning.desired import Target
-from seeder.planning.items import Item, Key, Version, is_same_content
+from seeder.planning.items import Item, Version, is_same_content
 from seeder.planning.plan import Change
-from seeder.planning.rows import Link, Row, Tables
-
-_ARRIVALS = ("create", "restore")
-_REMOVALS = ("retire", "disable")
+from seeder.planning.rows import Link, Tables
 
 
 def diff(target: Target, tables: Tables, former_id: str) -> tuple[Item, list[Change]]:
@@ -17,41 +13,32 @@ def diff(target: Target, tables: Tables, former_id: str) -> tuple[Item, list[Cha
 
     `former_id` is the id that the item had before this run.
     """
-    item, found, wanted = target.item, target.found, target.wanted
+    item, found, wanted = target
     changes = []
-    if found and found.id != item.id:
-        former_id = former_id if former_id != item.id else found.id
-    if former_id != item.id:
-        changes.append(Change("skill", item.id, "rename", found, wanted, former_id))
-    action = _action(item, found, wanted)
-    if action:
+    # After a restore, the row has a former slug although the item is not renamed.
+    old_slug = found.id if found and former_id == item.id else former_id
+    if old_slug != item.id:
+        changes.append(Change("skill", item.id, "rename", found, wanted, old_slug))
+    if action := _action(target):
         changes.append(Change(item.kind, item.id, action, found, wanted))
     if not action and not wanted:
         return item, changes
 
-    present = found.links if found else {}
-    links = wanted.links if wanted else {}
-    leftovers = tables.leftovers.get(item.id, {}) if item.kind == "skill" else {}
-    in_table = [*present.values(), *leftovers.values()]
-    withdrawn = [link for link in in_table if links.get(link.agent) is not link]
     if item.kind == "skill":
-        changes += [_grant_change(item.id, "withdraw", link) for link in withdrawn]
-        for agent, link in links.items():
-            if link is not present.get(agent) and link is not leftovers.get(agent):
-                how = "restore" if link.content else "create"
-                changes.append(_grant_change(item.id, how, link))
-    if not changes and item.is_live:
-        return _with_saved_links(item, present, links), changes
-    item = _with_saved_links(item, present, links)
-    return _after_writing(item, found, wanted, action, withdrawn), changes
+        changes += _grant_changes(target, tables)
+    item = _with_saved_links(target)
+    if changes or not item.is_live:
+        item = _after_writing(target._replace(item=item), changes)
+    return item, changes
 
 
-def _action(item: Item, found: Row | None, wanted: Row | None) -> str | None:
+def _action(target: Target) -> str | None:
+    item, found, wanted = target
     if wanted is None:
-        has_ended = item.is_disabled or not item.is_shipped
-        if item.kind != "skill" or not (found or (item.is_live and has_ended)):
-            return None
-        return "disable" if item.is_disabled else "retire"
+        has_ended = item.is_live and (item.is_disabled or not item.is_shipped)
+        if item.kind == "skill" and (found or has_ended):
+            return "disable" if item.is_disabled else "retire"
+        return None
     if found is None:
         return "create" if item.is_live else "restore"
     if not found.is_ours:
@@ -66,61 +53,67 @@ def _action(item: Item, found: Row | None, wanted: Row | None) -> str | None:
     return None if is_same and found.is_linked == wanted.is_linked else "update"
 
 
-def _grant_change(slug: str, action: str, link: Link) -> Change:
-    id = f"{link.agent}/{slug}"
-    if action == "withdraw":
-        return Change("grant", id, action, before=link)
-    return Change("grant", id, action, after=link)
+def _grant_changes(target: Target, tables: Tables) -> Iterator[Change]:
+    item, found, wanted = target
+    links = wanted.links if wanted else {}
+    present = found.links if found else {}
+    leftovers = tables.leftovers.get(item.id, {})
+    for link in [*present.values(), *leftovers.values()]:
+        if links.get(link.agent) is not link:
+            yield _withdrawal(link, item.id)
+    for agent, link in links.items():
+        if link is not present.get(agent) and link is not leftovers.get(agent):
+            action = "restore" if link.content else "create"
+            after = link._replace(item=item.id)
+            yield Change("grant", f"{agent}/{item.id}", action, None, after, item.id)
 
 
-def _with_saved_links(
-    item: Item, present: Mapping[str, Link], wanted: Mapping[str, Link]
-) -> Item:
+def _withdrawal(link: Link, slug: str) -> Change:
+    return Change("grant", f"{link.agent}/{slug}", "withdraw", link, None, slug)
+
+
+def _with_saved_links(target: Target) -> Item:
     """Save the grants or members that the run removes, unless they are revoked."""
-    revoked = {*item.removed.get("grants", ()), *item.removed.get("agents", ())}
-    # If another program has put back a removed skill, its first rows are the real ones.
+    item, found, wanted = target
+    present = found.links if found else {}
+    # If another program has put a removed skill back, its first rows are the real ones.
     links = {**item.saved, **present} if item.is_live else {**present, **item.saved}
-    saved = {
-        agent: link
-        for agent, link in links.items()
-        if agent not in wanted and agent not in revoked
+    not_saved = {
+        *(wanted.links if wanted else ()),
+        *item.removed.get("grants", ()),
+        *item.removed.get("agents", ()),
     }
-    return item if saved == item.saved else replace(item, saved=saved)
+    saved = {agent: link for agent, link in links.items() if agent not in not_saved}
+    return item if saved == item.saved else item._replace(saved=saved)
 
 
-def _after_writing(
-    item: Item,
-    found: Row | None,
-    wanted: Row | None,
-    action: str | None,
-    withdrawn: Sequence[Link],
-) -> Item:
-    """Store the row's new values, and describe the change for the history."""
+def _after_writing(target: Target, changes: Sequence[Change]) -> Item:
+    """Store the row's new values in the item, and add an entry for the history."""
+    item, found, wanted = target
+    withdrawn = [each.before for each in changes if isinstance(each.before, Link)]
     if wanted is None:
         reason = "disabled" if item.is_disabled else "retired"
         entry = Version(
             item.version, reason, found.values if found else None, withdrawn
         )
         last = {**item.last, "grants": []}
-        return replace(item, is_live=False, last=last, history=(*item.history, entry))
-    if item.is_disabled or not item.base:  # The row only stays, or is hidden.
+        return item._replace(is_live=False, last=last, history=(*item.history, entry))
+    if item.is_disabled or not item.base:  # Its row is only kept, or hidden.
         return item
 
+    is_arriving = found is None or not item.is_live
+    reason = "updated"
+    if is_arriving:
+        reason = "restored" if item.version else "created"
     number = item.version
-    reason = ""
     if not is_same_content(wanted.values, item.last):
         number += 1
-        reason = "updated"
-    if found is None or not item.is_live:
-        reason = "restored" if item.version else "created"
-    # Grants that were lying on the slug are kept in the history, with its arrival.
-    present = found.links if found else {}
-    cleared = [link for link in withdrawn if link is not present.get(link.agent)]
+    # The history keeps the grants that an earlier skill has left on the slug.
+    cleared = [each for each in withdrawn if not found or each.item != found.id]
     history = item.history
-    if reason or cleared:
-        history += (Version(number, reason or "updated", wanted.values, cleared),)
-    return replace(
-        item,
+    if is_arriving or cleared or number > item.version:
+        history += (Version(number, reason, wanted.values, cleared),)
+    return item._replace(
         last=wanted.values,
         version=number,
         history=history,
@@ -130,23 +123,18 @@ def _after_writing(
 
 
 def stray_grants(
-    tables: Tables,
-    targets: Sequence[Target],
-    changes: Sequence[Change],
-    unlisted_agents: Collection[str],
+    tables: Tables, changes: Sequence[Change], unlisted_agents: Collection[str]
 ) -> Iterator[Change]:
-    """Withdraw the package's grants of slugs under which the tenant has no skill.
+    """Withdraw the package's grants of the slugs under which the tenant has no skill.
 
     An agent that the package does not list loses only the slugs that others have taken,
     so that it does not carry someone else's text.
     """
-    ours = {target.item.key for target in targets if target.wanted}
-    ours.update(Key(each.kind, each.id) for each in changes if each.action in _REMOVALS)
+    actions = [change for change in changes if change.action != "rename"]
+    written = {change.id for change in actions if change.kind == "skill"}
     others = [row for row in tables.rows.values() if not row.is_ours]
-    links = [row.links for row in others if row.kind == "skill"]
-    for by_agent in [*links, *tables.leftovers.values()]:
-        for link in by_agent.values():
-            if Key("skill", link.item) in ours or not tables.is_from_package(link):
-                continue
-            if link.agent not in unlisted_agents or tables.why_taken(link.item):
-                yield _grant_change(link.item, "withdraw", link)
+    grants = {row.id: row.links for row in others if row.kind == "skill"}
+    for slug, links in [*grants.items(), *tables.leftovers.items()]:
+        for link in () if slug in written else tables.from_package(links).values():
+            if link.agent not in unlisted_agents or tables.why_taken(slug):
+                yield _withdrawal(link, slug)

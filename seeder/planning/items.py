@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
 
 # An item's fields and sets, by name. None is the value of a key that is absent.
 Values = Mapping[str, Any]
+HiddenBy = Literal["", "package", "person"]  # who has hidden an agent
 
 PROFILE_FIELDS = ("title", "role_description", "avatar_seed")
 # The keys of an agent's `configuration` that a package can give. The seeder neither
@@ -29,8 +29,8 @@ TEXT_FIELDS = {
 }
 SETS = {"skill": ("grants",), "agent": (), "channel": ("allowed_groups", "agents")}
 
+_NOTHING: Values = {}
 NO_ROW = "0"  # The creation time of an item whose slug someone else has taken.
-_UNKNOWN = Origin()
 
 
 class Key(NamedTuple):
@@ -40,8 +40,7 @@ class Key(NamedTuple):
     id: str
 
 
-@dataclass(frozen=True)
-class Version:
+class Version(NamedTuple):
     """An entry for an item's history."""
 
     number: int
@@ -51,40 +50,44 @@ class Version:
     former_slug: str = ""
 
 
-@dataclass(frozen=True)
-class Item:
-    """A skill, agent or channel that the seeder tracks. It outlives its row."""
+class Item(NamedTuple):
+    """A skill, agent or channel that the seeder tracks. It outlives its row.
+
+    This and the other values that exist once for each item are named tuples, which are
+    several times as fast to make and copy as frozen dataclasses.
+    """
 
     kind: str
     id: str
-    base: Values = field(default_factory=dict)  # as the package last gave it
-    last: Values = field(default_factory=dict)  # as the row was when the last run ended
+    base: Values = _NOTHING  # as the package last gave it
+    last: Values = _NOTHING  # as the row was when the last run ended
 
     # People's edits: by field, and then by the digest of the base that they replaced.
-    edits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    edits: Mapping[str, Mapping[str, Any]] = {}
     # The elements that people have added to each set, and removed from it. Added grants
     # are not listed, because a grant's row says who made it.
-    added: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    removed: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    # What earlier packages gave: digests for a text field, and elements for a set.
-    earlier: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    added: Mapping[str, Sequence[str]] = {}
+    removed: Mapping[str, Sequence[str]] = {}
+    # What earlier packages gave: digests for a text field, and elements for a set. For
+    # an administrator's skill, "grants" lists the agents that have had it.
+    earlier: Mapping[str, Sequence[str]] = {}
     # The grants or members that a run has removed, by agent. They return whole.
-    saved: Mapping[str, "Link"] = field(default_factory=dict)
+    saved: Mapping[str, "Link"] = {}
     # The text and tool refs of a skill that an administrator has saved.
     administrators_text: Values | None = None
 
     is_shipped: bool = False
     is_live: bool = True  # False once a skill has been retired or disabled
     is_disabled: bool = False
-    hidden_by: Literal["", "package", "person"] = ""  # who has hidden an agent
-    origin: Origin = _UNKNOWN  # where the package last declared it
+    hidden_by: HiddenBy = ""
+    origin: Origin = Origin()  # where the package last declared it
     created: str | None = None  # the row's creation time; None if this run creates it
     version: int = 0
 
-    # What the present run has to write to the history and to report. A notice is a pair
-    # of what happened and the reason.
-    history: tuple[Version, ...] = field(default=(), compare=False)
-    notices: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+    # These two are not stored. They collect what the present run writes to the history,
+    # and what it reports, as pairs of what happened and the reason.
+    history: tuple[Version, ...] = ()
+    notices: tuple[tuple[str, str], ...] = ()
 
     @property
     def key(self) -> Key:
@@ -95,6 +98,19 @@ class Item:
         if self.is_disabled:
             return "disabled"
         return "live" if self.is_live else "retired"
+
+    @property
+    def agents_that_had_it(self) -> set[str]:
+        """The only agents to which a run may grant an administrator's skill."""
+        return {*self.earlier.get("grants", ()), *self.saved}
+
+    def edits_of(self, name: str) -> list[Any]:
+        """Return the edits that are stored for a field, whichever base they replaced."""
+        return list(self.edits.get(name, {}).values())
+
+    def revoked(self, name: str) -> list[str]:
+        """Return the elements of a set that the package names and people have removed."""
+        return [each for each in self.removed.get(name, ()) if each in self.base[name]]
 
     def edited_values(self) -> dict[str, Any]:
         """Return the package's values with people's edits applied.
@@ -112,19 +128,18 @@ class Item:
         return values
 
     def with_notice(self, what: str, reason: str) -> "Item":
-        return replace(self, notices=(*self.notices, (what, reason)))
+        return self._replace(notices=(*self.notices, (what, reason)))
 
     def with_values(self, values: Values, reason: str) -> "Item":
         """Store the row's new values, and add a version if its content has changed."""
         if is_same_content(values, self.last):
-            return replace(self, last=values)
+            return self._replace(last=values)
         number = self.version + 1
         history = (*self.history, Version(number, reason, values))
-        return replace(self, last=values, version=number, history=history)
+        return self._replace(last=values, version=number, history=history)
 
 
-@dataclass(frozen=True)
-class Tenant:
+class Tenant(NamedTuple):
     """How a tenant was last seeded. It has no checksum if it never was."""
 
     checksum: str | None = None
@@ -135,14 +150,13 @@ class Tenant:
     notices: Sequence[Notice] = ()
 
 
-@dataclass(frozen=True)
-class State:
+class State(NamedTuple):
     """All that the seeder has stored for one tenant, under any of its ids."""
 
     ids: Sequence[str]  # the tenant's id, followed by its former ids
-    tenants: Mapping[str, Tenant] = field(default_factory=dict)
-    items: Mapping[Key, Item] = field(default_factory=dict)
-    aliases: Mapping[str, str] = field(default_factory=dict)  # former slug: present one
+    tenants: Mapping[str, Tenant] = {}
+    items: Mapping[Key, Item] = {}
+    aliases: Mapping[str, str] = {}  # former slug: present one
     removal: Tenant | None = None  # how the tenant stood when `remove` took it out
     # Another program has seeded the tenant, or an older dump has been restored.
     is_out_of_sync: bool = False
@@ -164,6 +178,11 @@ class State:
     @property
     def last_seeded(self) -> Tenant:
         return next(iter(self.seeded_tenants), Tenant())
+
+    @property
+    def highest_release(self) -> int | None:
+        releases = [tenant.release for tenant in self.seeded_tenants]
+        return max((each for each in releases if each is not None), default=None)
 
 
 def digest(value: object) -> str:

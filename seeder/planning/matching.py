@@ -1,10 +1,9 @@
 """Step 2: find the skills that the package ships under a new slug."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 
-from seeder.package.model import Package, Skill
+from seeder.package.model import Package
 from seeder.planning.bases import why_kept
 from seeder.planning.items import Item, Key, Version
 from seeder.planning.rows import Tables
@@ -20,98 +19,82 @@ def match(
     tables: Tables,
     force: bool,
 ) -> dict[Key, Item]:
-    """Return the items under their present keys, each with the id that it now has.
+    """Return the items under their old keys, each with the slug that it has from now on.
 
     The package's entries match items one to one: by present slug, then by an earlier
     slug, then by `former_slugs`, and last by their instructions.
     """
-    matched = dict(items)
+    listed = package.skills.keys() | package.presence.switched_off
     unmatched = {
         item.id: item
         for item in items.values()
-        if item.kind == "skill"
-        and item.id not in package.skills
-        and item.id not in package.presence.switched_off
+        if item.kind == "skill" and item.id not in listed
     }
-    if not unmatched:
-        return matched
-    entries = package.skills.items()
-    new = {slug: skill for slug, skill in entries if Key("skill", slug) not in items}
+    new_slugs = {slug for slug in package.skills if Key("skill", slug) not in items}
+    in_use = {row.id for row in tables.rows.values() if row.kind == "skill"}
 
-    def rename_first(candidates: list[Item], slug: str) -> None:
-        for item in sorted(candidates, key=lambda item: _BEST_FIRST.index(item.status)):
-            if _can_move(item, slug, tables):
-                matched[item.key] = _renamed(item, slug)
-                del unmatched[item.id], new[slug]
-                return
-
-    def unmatched_under(slugs: tuple[str, ...]) -> list[Item]:
-        present = [aliases.get(slug, slug) for slug in slugs]
-        return [unmatched[slug] for slug in present if slug in unmatched]
-
-    for slug in list(new):
-        rename_first(unmatched_under((slug,)), slug)
-    for skill in list(new.values()):
-        rename_first(unmatched_under(skill.former_slugs), skill.slug)
-
-    dropped = [item for item in unmatched.values() if _is_dropped(item, package, force)]
-    for item, slug in _pair_by_instructions(dropped, list(new.values())):
-        reason = (
-            f"it has the instructions of {quoted(item.id)}, so it is treated as that "
-            "skill under a new slug; list the old one in former_slugs to confirm this"
-        )
-        rename_first([item.with_notice("renamed", reason)], slug)
+    matched = dict(items)
+    for item, slug in _candidates(package, unmatched, new_slugs, aliases, force):
+        row = tables.our_row(item.key)
+        # A row needs a free slug. An item that has no row can adopt the one that is there.
+        has_room = row is None or row.id == slug or slug not in in_use
+        if slug in new_slugs and has_room and not tables.why_taken(slug):
+            entry = Version(item.version, "renamed", former_slug=item.id)
+            matched[item.key] = item._replace(id=slug, history=(*item.history, entry))
+            del unmatched[item.id]
+            new_slugs.remove(slug)
 
     for skill in package.skills.values():
-        for item in unmatched_under(skill.former_slugs):
-            matched[item.key] = _left_behind(item, skill)
+        for item in _items_under(skill.former_slugs, unmatched, aliases):
+            reason = (
+                f"{quoted(skill.slug)} lists it as a former slug, but is taken or is "
+                "already another skill, so nothing moves there"
+            )
+            matched[item.key] = item.with_notice("left_behind", reason)
     return matched
 
 
-def _can_move(item: Item, slug: str, tables: Tables) -> bool:
-    """A row needs a free slug. An item that has no row can also adopt the one there."""
-    if tables.why_taken(slug):
-        return False
-    row = tables.our_row(item.key)
-    in_use = (other.id for other in tables.rows.values() if other.kind == "skill")
-    return row is None or row.id == slug or slug not in in_use
+def _candidates(
+    package: Package,
+    unmatched: Mapping[str, Item],
+    new_slugs: set[str],
+    aliases: Mapping[str, str],
+    force: bool,
+) -> Iterator[tuple[Item, str]]:
+    """Yield each item with a slug that it may have now, the best evidence first.
 
+    The caller takes each pair that it accepts out of `unmatched` and `new_slugs`.
+    """
+    for slug in sorted(new_slugs & aliases.keys()):
+        yield from ((item, slug) for item in _items_under((slug,), unmatched, aliases))
+    for slug in sorted(new_slugs):
+        formers = package.skills[slug].former_slugs
+        yield from ((item, slug) for item in _items_under(formers, unmatched, aliases))
 
-def _renamed(item: Item, slug: str) -> Item:
-    entry = Version(item.version, "renamed", former_slug=item.id)
-    return replace(item, id=slug, history=(*item.history, entry))
-
-
-def _is_dropped(item: Item, package: Package, force: bool) -> bool:
-    """Whether this very run drops the skill, or it is disabled."""
-    if item.is_disabled:
-        return True
-    return item.is_shipped and not why_kept(item, package, force)
-
-
-def _pair_by_instructions(
-    dropped: list[Item], new: list[Skill]
-) -> list[tuple[Item, str]]:
-    """Pair an item and an entry if no other one has the same instructions."""
+    # Instructions count only for a skill that this very run drops, or a disabled one.
     items = defaultdict(list)
-    for item in dropped:
-        items[item.base["instructions"]].append(item)
+    for item in unmatched.values():
+        if item.is_disabled or (item.is_shipped and not why_kept(item, package, force)):
+            items[item.base["instructions"]].append(item)
     slugs = defaultdict(list)
-    for skill in new:
-        slugs[skill.instructions].append(skill.slug)
-    return [
-        (items[text][0], slugs[text][0])
-        for text in slugs
-        if len(items[text]) == 1 and len(slugs[text]) == 1
-    ]
+    for slug in sorted(new_slugs):
+        slugs[package.skills[slug].instructions].append(slug)
+    for text, (item, *others) in items.items():
+        if len(slugs[text]) == 1 and not others:
+            reason = (
+                f"it has the instructions of {quoted(item.id)}, so it is treated as "
+                "that skill under a new slug; to confirm this, use former_slugs"
+            )
+            yield item.with_notice("renamed", reason), slugs[text][0]
 
 
-def _left_behind(item: Item, skill: Skill) -> Item:
-    reason = (
-        f"{quoted(skill.slug)} lists it as a former slug, but is taken or is already "
-        "another skill, so nothing moves there"
-    )
-    return item.with_notice("left_behind", reason)
+def _items_under(
+    slugs: tuple[str, ...], items: Mapping[str, Item], aliases: Mapping[str, str]
+) -> list[Item]:
+    """Return the items that have, or once had, one of these slugs. Live ones are first."""
+    present = dict.fromkeys(aliases.get(slug, slug) for slug in slugs)
+    found = [items[slug] for slug in present if slug in items]
+    return sorted(found, key=lambda item: _BEST_FIRST.index(item.status))
 
 
 def new_aliases(

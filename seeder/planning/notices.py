@@ -1,16 +1,27 @@
-"""What a plan reports about one item. The words change nothing that is written."""
+"""Describes what a plan does to people's work. Nothing here affects what is written."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from seeder.planning.bases import is_same
 from seeder.planning.desired import Target
-from seeder.planning.items import NO_ROW, TEXT_FIELDS, Item, Values
+from seeder.planning.items import NO_ROW, TEXT_FIELDS, Item, Values, is_same_content
 from seeder.planning.plan import Change, Notice
 from seeder.planning.recording import SAVED_FIELDS
 from seeder.planning.rows import PACKAGE_MARK, Link, Row
 from seeder.text import listed
 
-TAKEN_OVER = "an administrator has taken it over"
+_TAKEN_OVER = "an administrator has taken it over"
+
+# The reason for each kind of notice that names fields, tool refs or members.
+_REASONS = {
+    "edited": "the application's edit to its {} stays",
+    "given_back": "an earlier edit to its {} applies again",
+    "overwritten": "the package replaces its {}, and the old value goes to the history",
+    "trimmed": "tool refs follow the package, which lacks what the application added: {}",
+    "revoked": "a person has removed {}, and that stays so",
+    "rejoined": "the package puts back {}",
+    "left": "no person is known to have added {}",
+}
 
 Pairs = Iterator[tuple[str, str]]  # what happened, and the reason
 
@@ -32,31 +43,30 @@ def values_if_it_followed(item: Item) -> Values:
 
 
 def what_it_lacks(item: Item) -> list[str]:
-    """Name the package's changes and grants that an administrator's skill does not have."""
+    """Name the package's changes and grants that an administrator's skill lacks."""
     if not (item.administrators_text and item.is_shipped) or item.is_disabled:
         return []
-    values = values_if_it_followed(item)
+    values = item.edited_values()
     fields = [name for name in SAVED_FIELDS if values[name] != item.last[name]]
-    had = {*item.earlier.get("grants", ()), *item.saved}
-    named = item.edited_values()["grants"]
-    return fields + [f"grant to {agent}" for agent in named if agent not in had]
+    agents = sorted(set(values["grants"]) - item.agents_that_had_it)
+    return fields + [f"grant to {agent}" for agent in agents]
 
 
 def _about_item(old: Item, target: Target, changes: Sequence[Change]) -> Pairs:
-    item, found, wanted = target.item, target.found, target.wanted
+    item, found, wanted = target
     if item.is_disabled:
-        if item.is_shipped and not item.notices:
+        if item.is_shipped and not found:
             yield "disabled", "it stays out until 'seeder enable'"
-    elif wanted is None:
-        if any(change.action == "retire" for change in changes):
-            yield "retired", _why_retired(item, found)
-    elif item.administrators_text:
+    elif any(change.action == "retire" for change in changes):
+        yield "retired", _why_retired(item, found)
+    elif wanted and item.administrators_text:
         yield _about_administrators_skill(item)
-    elif item.is_shipped:
-        yield from _about_missing_rows(old, found)
-        yield from _about_text(old, item, found, wanted)
-        if item.kind == "channel":
-            yield from _about_members(old, item, found, wanted)
+    elif wanted and item.is_shipped and (old.base or found):
+        yield from _about_deleted_rows(old, found)
+        if not wanted.values == item.last == item.base:
+            for what, names in _names(old, item, wanted).items():
+                if names:
+                    yield what, _REASONS[what].format(listed(names))
 
 
 def _why_retired(item: Item, found: Row | None) -> str:
@@ -64,113 +74,94 @@ def _why_retired(item: Item, found: Row | None) -> str:
     links = found.links.values() if found else ()
     if agents := [link.agent for link in links if link.granted_by != PACKAGE_MARK]:
         reason += f", and takes along what people granted to {listed(agents)}"
-    if item.edited_values() | {"grants": None} != {**item.base, "grants": None}:
+    if not is_same_content(item.edited_values(), item.base):
         reason += "; its edit is kept for its return"
     return reason
 
 
 def _about_administrators_skill(item: Item) -> tuple[str, str]:
     if not item.is_shipped:
-        reason = f"it is not in the package, but {TAKEN_OVER}"
+        reason = f"it is not in the package, but {_TAKEN_OVER}"
         return "kept", f"{reason}; 'seeder disable' takes it out"
-    lacks = what_it_lacks(item)
-    if not lacks:
-        return "skipped", TAKEN_OVER
-    return "skipped", f"{TAKEN_OVER}, so it lacks the package's new {listed(lacks)}"
+    if lacks := what_it_lacks(item):
+        return (
+            "skipped",
+            f"{_TAKEN_OVER}, so it lacks the package's new {listed(lacks)}",
+        )
+    return "skipped", _TAKEN_OVER
 
 
-def _about_missing_rows(old: Item, found: Row | None) -> Pairs:
-    remedy = (
-        "run 'seeder disable'" if old.kind == "skill" else "give it 'enabled: false'"
-    )
-    if found is None and old.is_live and old.base and old.created != NO_ROW:
-        yield "recreated", f"its row was deleted; to keep it out, {remedy}"
+def _about_deleted_rows(old: Item, found: Row | None) -> Pairs:
+    how = "run 'seeder disable'" if old.kind == "skill" else "give it 'enabled: false'"
+    if found is None and old.is_live and old.created != NO_ROW:
+        yield "recreated", f"its row was deleted; to keep it out, {how}"
     if found and not found.has_profile:
-        yield "recreated", f"its profile was deleted; to keep it out, {remedy}"
+        yield "recreated", f"its profile was deleted; to keep it out, {how}"
 
 
-def _about_text(old: Item, item: Item, found: Row | None, wanted: Row) -> Pairs:
+def _names(old: Item, item: Item, wanted: Row) -> dict[str, list[str]]:
+    """For each kind of notice, return the fields, tool refs or members that it names."""
     before, after = item.last, wanted.values
-    if after == before == item.base:
-        return
-    names = TEXT_FIELDS[item.kind]
-    changed = [name for name in names if not is_same(before.get(name), after[name])]
-    edited = [name for name in names if item.base[name] not in (None, after[name])]
-    lost = [name for name in changed if before.get(name) in _edits_of(old, name)]
-    returned = [name for name in changed if after[name] in _edits_of(item, name)]
-    if item.kind == "channel":
-        if after["allowed_groups"] != item.base["allowed_groups"]:
-            edited.append("allowed_groups")
-        if _group_edits(old) != _group_edits(item) and found and old.base:
-            lost.append("allowed_groups")
-
-    yield from _about("edited", "the application's edit to its {} stays", edited)
-    yield from _about("given_back", "an earlier edit to its {} applies again", returned)
-    reason = "the edit to its {} gives way, and goes to the history"
-    if "endpoint" in lost:
-        reason += ", where an endpoint is only a digest"
-    yield from _about("overwritten", reason, lost)
-
-    if found and item.kind != "skill" and not old.base:
-        replaced = [name for name in after if before[name] != after[name]]
-        reason = "it is adopted, so the package replaces its {}; see 'seeder history'"
-        yield from _about("overwritten", reason, replaced)
-    if found and item.kind == "skill" and found.is_ours and old.base:
+    fields = TEXT_FIELDS[item.kind]
+    changed = [name for name in fields if not is_same(before[name], after[name])]
+    names = {
+        "edited": [
+            name for name in fields if item.base[name] not in (None, after[name])
+        ],
+        "given_back": [name for name in changed if after[name] in item.edits_of(name)],
+        "overwritten": [name for name in changed if before[name] in old.edits_of(name)],
+    }
+    if item.kind == "skill" and old.base:
         added = set(before["tools"]).difference(old.base["tools"], after["tools"])
-        reason = "tool refs follow the package, which lacks what the application added"
-        yield from _about("trimmed", reason + ": {}", added)
+        names["trimmed"] = sorted(added)
+    elif item.kind != "skill" and not old.base:
+        # The row is adopted, so any value that is replaced may have been an edit.
+        names["overwritten"] = [name for name in after if before[name] != after[name]]
+    elif item.kind == "channel":
+        _add_members_and_groups(names, old, item, after)
+    return names
 
 
-def _edits_of(item: Item, name: str) -> list[object]:
-    return list(item.edits.get(name, {}).values())
-
-
-def _group_edits(item: Item) -> tuple[object, object]:
-    return item.added.get("allowed_groups"), item.removed.get("allowed_groups")
-
-
-def _about_members(old: Item, item: Item, found: Row | None, wanted: Row) -> Pairs:
-    revoked = set(item.removed.get("agents", ())).intersection(item.base["agents"])
-    yield from _about("revoked", "a person has removed {}, and that stands", revoked)
-    if found and old.base:
-        joining = wanted.links.keys() - found.links.keys()
-        leaving = found.links.keys() - wanted.links.keys()
-        expected = old.edited_values()["agents"]
-        back = joining.intersection(old.removed.get("agents", ()))
-        yield from _about("rejoined", "the package puts back {}", back)
-        unexpected = leaving.difference(expected)
-        yield from _about("left", "no person is known to have added {}", unexpected)
-
-
-def _about(what: str, reason: str, names: Iterable[str]) -> Pairs:
-    """Yield one notice that lists `names` in its reason, if there are any."""
-    if ordered := (sorted(names) if isinstance(names, set) else list(names)):
-        yield what, reason.format(listed(ordered))
+def _add_members_and_groups(
+    names: dict[str, list[str]], old: Item, item: Item, after: Values
+) -> None:
+    groups = "allowed_groups"
+    if after[groups] != item.base[groups]:
+        names["edited"].append(groups)
+    if after[groups] != old._replace(base=item.base).edited_values()[groups]:
+        names["overwritten"].append(groups)
+    joining = set(after["agents"]).difference(item.last["agents"])
+    leaving = set(item.last["agents"]).difference(after["agents"])
+    names["revoked"] = item.revoked("agents")
+    names["rejoined"] = sorted(joining.intersection(old.removed.get("agents", ())))
+    names["left"] = sorted(leaving.difference(old.edited_values()["agents"]))
 
 
 def _about_grants(
     old: Item, target: Target, changes: Sequence[Change]
 ) -> Iterator[Notice]:
-    item = target.item
-    present = target.found.links if target.found else {}
-    revoked = item.removed.get("grants", ())
-    for agent in revoked:
-        if agent in item.base["grants"]:
-            id = f"{agent}/{item.id}"
-            yield Notice("grant", id, "revoked", "a person has revoked it")
-
+    item, found, _ = target
+    for agent in item.revoked("grants"):
+        yield Notice(
+            "grant", f"{agent}/{item.id}", "revoked", "a person has revoked it"
+        )
+    revoked = old.removed.get("grants", ())
     for change in changes:
-        what, reason = "withdrawn", ""
-        link = change.before or change.after
-        if not isinstance(link, Link):
-            continue
-        if change.after and link.granted_by != PACKAGE_MARK:
-            what, reason = "put_back", "a person made it, and it returns with its skill"
-        elif change.after and link.agent in old.removed.get("grants", ()):
-            what, reason = "put_back", "its revocation is discarded"
-        elif change.before and link is not present.get(link.agent):
-            reason = "it was left behind by an earlier skill under that slug"
-        elif change.before and link.agent in revoked:
-            reason = "a person revoked it, and no person has put it back"
-        if reason:
-            yield Notice("grant", change.id, what, reason)
+        match change.before, change.after:
+            case _, Link() as link if link.granted_by != PACKAGE_MARK:
+                what, reason = (
+                    "put_back",
+                    "a person made it, so it returns with its skill",
+                )
+            case _, Link() as link if link.agent in revoked:
+                what, reason = "put_back", "its revocation is discarded"
+            case Link() as link, _ if not found or link.item != found.id:
+                what, reason = "withdrawn", "an earlier skill has left it on this slug"
+            case Link() as link, _ if link.agent in revoked:
+                what, reason = (
+                    "withdrawn",
+                    "it is revoked, and no person has put it back",
+                )
+            case _:
+                continue
+        yield Notice("grant", change.id, what, reason)

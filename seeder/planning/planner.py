@@ -5,13 +5,20 @@ from dataclasses import replace
 
 from seeder.errors import DatabaseError, PackageError
 from seeder.package.model import Package
-from seeder.planning.bases import set_bases, why_kept
+from seeder.planning.bases import grants_that_stay, set_bases, why_kept, with_base
 from seeder.planning.desired import Target, desired_row
 from seeder.planning.diff import diff, stray_grants
 from seeder.planning.items import Item, Key, State, Tenant
 from seeder.planning.matching import match, new_aliases
 from seeder.planning.notices import notices_of
-from seeder.planning.plan import Change, Notice, Plan, superseded, why_superseded
+from seeder.planning.plan import (
+    Change,
+    Notice,
+    Outcome,
+    Plan,
+    superseded,
+    why_superseded,
+)
 from seeder.planning.recording import record_edits
 from seeder.planning.rows import RESERVED_AGENT_IDS, Row, Tables
 from seeder.text import listed, quoted
@@ -33,52 +40,75 @@ def make_plan(
     """
     if outdated := _plan_if_outdated(package, state, force, release):
         return replace(outdated, warnings=package.warnings)
-    lost = package.presence.lost_patch_errors(
-        state.last_seeded.patched, state.had_own_brand
-    )
-    if lost and not force:
-        raise PackageError(lost)
+    patched = state.last_seeded.patched
+    lost_patches = package.presence.lost_patch_errors(patched, state.had_own_brand)
+    if lost_patches and not force:
+        raise PackageError(lost_patches)
     if not package.skills_only:
-        refuse_ids_in_use(tables, [*package.agents], [*package.channels])
+        refuse_ids_in_use(tables, package.agents, package.channels)
 
     recorded = record_edits(state, tables)
+
     matched = match(package, recorded, state.aliases, tables, force)
     new_slugs = {key.id: item.id for key, item in matched.items() if key.id != item.id}
+    items = {item.key: item for item in matched.values()}
     tables = tables.renamed(new_slugs)
-    old_items = {item.key: item for item in matched.values()}
-    unlisted = _unlisted_agents(package, old_items, force)
-    items = set_bases(package, old_items, tables, unlisted, force)
+
+    unlisted = _unlisted_agents(package, items, force)
     agents = tables.our_agents.union(package.agents)
     targets = [
         desired_row(item, tables, agents)
-        for item in items.values()
+        for item in set_bases(package, items, tables, unlisted, force)
         if item.kind == "skill" or not package.skills_only
     ]
-    plan = plan_for_targets(state, tables, old_items, targets, new_slugs)
 
+    plan = plan_for_targets(tables, state, items, targets, new_slugs)
     changes = [
         *_tenant_changes(package, tables, state),
         *plan.changes,
-        *stray_grants(tables, targets, plan.changes, unlisted),
+        *stray_grants(tables, plan.changes, unlisted),
     ]
     notices = [*plan.notices, *_tenant_notices(package, state, recorded, release)]
-    outcome = plan.outcome if not changes else "repaired"
+    outcome: Outcome = "repaired" if changes else "unchanged"
     if force or package.checksum != state.last_seeded.checksum:
         outcome = "seeded"
     return replace(
         plan,
         checksum=package.checksum,
         outcome=outcome,
-        changes=in_order(changes),
+        changes=tuple(sorted(changes, key=_place_in_plan)),
         notices=tuple(sorted(notices)),
         warnings=package.warnings,
         aliases=new_aliases(package, state.aliases, new_slugs, plan.items, tables),
     )
 
 
+def plan_without_package(
+    tables: Tables, state: State, items: Mapping[Key, Item], chosen: list[Item]
+) -> Plan:
+    """Return the plan that makes the `chosen` items follow their stored bases.
+
+    `items` are all the tenant's items, with their edits recorded.
+    """
+    agents = tables.our_agents.union(item.id for item in chosen if item.kind == "agent")
+    unlisted = {
+        item.id
+        for item in items.values()
+        if item.kind == "agent"
+        if state.last_seeded.skills_only or not item.is_shipped
+    }
+    targets = []
+    for item in chosen:
+        if item.kind == "skill":
+            grants = grants_that_stay(item, tables, unlisted).union(item.base["grants"])
+            item = with_base(item, {**item.base, "grants": sorted(grants)})
+        targets.append(desired_row(item, tables, agents))
+    return plan_for_targets(tables, state, items, targets, {})
+
+
 def plan_for_targets(
-    state: State,
     tables: Tables,
+    state: State,
     old_items: Mapping[Key, Item],
     targets: Iterable[Target],
     new_slugs: Mapping[str, str],
@@ -90,28 +120,25 @@ def plan_for_targets(
     notices: list[Notice] = []
     for target in targets:
         key = target.item.key
-        item, item_changes = diff(target, tables, old_slugs.get(key, key.id))
-        changes += item_changes
-        old = old_items.get(key) or Item(key.kind, key.id)
-        notices += notices_of(old, target, item_changes)
+        item, its_changes = diff(target, tables, old_slugs.get(key, key.id))
+        changes += its_changes
+        notices += notices_of(old_items.get(key) or Item(*key), target, its_changes)
         if key in items or target.wanted:  # A new skill that is skipped is not tracked.
             items[key] = item
-    checksum = state.last_seeded.checksum
     return Plan(
         tenant=state.tenant,
-        checksum=checksum or "",
+        checksum=state.last_seeded.checksum or "",
         outcome="repaired" if changes else "unchanged",
-        changes=in_order(changes),
+        changes=tuple(sorted(changes, key=_place_in_plan)),
         notices=tuple(sorted(notices)),
-        previous_checksum=checksum,
+        previous_checksum=state.last_seeded.checksum,
         items=items,
         aliases=state.aliases,
     )
 
 
-def in_order(changes: list[Change]) -> tuple[Change, ...]:
-    changes.sort(key=lambda change: (_ORDER_OF_KINDS.index(change.kind), change.id))
-    return tuple(changes)
+def _place_in_plan(change: Change) -> tuple[int, str]:
+    return _ORDER_OF_KINDS.index(change.kind), change.id
 
 
 def _plan_if_outdated(
@@ -125,7 +152,7 @@ def _plan_if_outdated(
         notice = Notice("tenant", tenant, "moved", reason)
         return Plan(tenant, checksum, "unchanged", notices=(notice,))
 
-    cause = why_superseded(release, highest_release(state))
+    cause = why_superseded(release, state.highest_release)
     if state.removal and not force and _is_removed(checksum, release, state.removal):
         cause = (
             "the tenant was removed after this package was deployed; to seed it again, "
@@ -142,12 +169,9 @@ def _is_removed(checksum: str, release: int | None, removal: Tenant) -> bool:
     return removal.release is not None and release <= removal.release
 
 
-def highest_release(state: State) -> int | None:
-    releases = [tenant.release for tenant in state.seeded_tenants]
-    return max((release for release in releases if release is not None), default=None)
-
-
-def refuse_ids_in_use(tables: Tables, agents: list[str], channels: list[str]) -> None:
+def refuse_ids_in_use(
+    tables: Tables, agents: Iterable[str], channels: Iterable[str]
+) -> None:
     """Raise `DatabaseError` if these ids are not free, or a reserved id is in use."""
     keys = [Key("agent", id) for id in agents] + [Key("channel", id) for id in channels]
     rows = [tables.rows[key] for key in keys if key in tables.rows]
@@ -202,22 +226,14 @@ def _tenant_changes(package: Package, tables: Tables, state: State) -> Iterator[
 def _tenant_notices(
     package: Package, state: State, recorded: Mapping[Key, Item], release: int | None
 ) -> Iterator[Notice]:
-    for id, left_out in package.left_out_agents.items():
+    for id, left_out in package.left_out.items():
         yield Notice("agent", id, "left_out", left_out.reason)
-        item = recorded.get(Key("agent", id))
-        if (
-            item
-            and item.is_shipped
-            and not item.hidden_by
-            and not left_out.switched_off
-        ):
-            yield Notice("agent", id, "hidden", left_out.reason)
 
     last = state.last_seeded
     if state.is_rollback and package.skills_only == last.skills_only:
         reason = "this package was first seeded before the one that it replaces"
         yield Notice("tenant", package.tenant, "rolled_back", reason)
-    highest = highest_release(state)
+    highest = state.highest_release
     if release is None and highest is not None and package.checksum != last.checksum:
         reason = (
             f"this run has no release, so release {highest} is forgotten, and an old "
@@ -261,7 +277,7 @@ def plan_against(package: Package, old: Package, force: bool = False) -> Plan:
         tenants[old.tenant] = Tenant(old.checksum)
     tenants[tenant] = Tenant(old.checksum, patched=patched)
     items = {
-        key: replace(item, history=(), notices=()) for key, item in seeded.items.items()
+        key: item._replace(history=(), notices=()) for key, item in seeded.items.items()
     }
     state = State([tenant, *package.former_ids], tenants, items, seeded.aliases)
     return make_plan(package, Tables(rows, frozenset([tenant])), state, force)

@@ -1,11 +1,11 @@
 """Step 1: a change that the seeder did not make is a person's, and is stored."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from seeder.planning.items import (
     SETS,
     TEXT_FIELDS,
+    HiddenBy,
     Item,
     Key,
     State,
@@ -14,10 +14,15 @@ from seeder.planning.items import (
     updated,
 )
 from seeder.planning.rows import CATALOGUE, Row, Tables
-from seeder.text import listed
 
 # What an administrator can save of a skill.
 SAVED_FIELDS = (*TEXT_FIELDS["skill"], "tools")
+
+MAYBE_RESTORED = (
+    "the edit to its {} equals what an earlier package gave, so it may come from a "
+    "restored table"
+)
+_RESET = "a restore or another program has changed its {}, which is not kept as an edit"
 
 
 def record_edits(state: State, tables: Tables) -> dict[Key, Item]:
@@ -34,14 +39,12 @@ def record_edits(state: State, tables: Tables) -> dict[Key, Item]:
 def _record(item: Item, tables: Tables, is_out_of_sync: bool) -> Item:
     row = tables.our_row(item.key)
     if row is None and item.is_live:
-        return replace(item, administrators_text=None, hidden_by="")
+        return item._replace(administrators_text=None, hidden_by="")
     if row is None:
         return item
 
-    if row.created != item.created:
-        item = replace(item, created=row.created)
-    if row.is_hidden != bool(item.hidden_by):
-        item = _record_hiding(item, row, is_out_of_sync)
+    hidden_by = _who_has_hidden(item, row, is_out_of_sync)
+    item = item._replace(created=row.created, hidden_by=hidden_by)
     if not item.base:
         return item
 
@@ -58,7 +61,7 @@ def _record(item: Item, tables: Tables, is_out_of_sync: bool) -> Item:
     return item.with_values(found, "edited" if item.is_live else "adopted")
 
 
-def record_text(item: Item, found: Values, is_out_of_sync: bool = False) -> Item:
+def record_text(item: Item, found: Values, is_out_of_sync: bool) -> Item:
     """Store each changed text field as an edit of its present base.
 
     After another program's write, a value that a package once gave is not an edit.
@@ -71,10 +74,10 @@ def record_text(item: Item, found: Values, is_out_of_sync: bool = False) -> Item
         is_base = value == item.base[name]
         was_base = digest(value) in item.earlier.get(name, ())
         if is_out_of_sync and (is_base or was_base):
-            item = _with_reset_notice(item, name)
+            item = item.with_notice("reset", _RESET.format(name))
             continue
         if was_base and not is_base:
-            item = item.with_notice("maybe_restored", restored_warning([name]))
+            item = item.with_notice("maybe_restored", MAYBE_RESTORED.format(name))
         item = with_edit(item, name, value)
     return item
 
@@ -85,14 +88,7 @@ def with_edit(item: Item, name: str, value: object) -> Item:
     edits = {**item.edits.get(name, {}), base: value}
     if value == item.base[name]:
         del edits[base]
-    return replace(item, edits=updated(item.edits, name, edits))
-
-
-def restored_warning(fields: list[str]) -> str:
-    return (
-        f"the edit to its {listed(fields)} equals what an earlier package gave, so it "
-        "may come from a restored table"
-    )
+    return item._replace(edits=updated(item.edits, name, edits))
 
 
 def record_sets(item: Item, row: Row, tables: Tables, is_out_of_sync: bool) -> Item:
@@ -110,12 +106,11 @@ def record_sets(item: Item, row: Row, tables: Tables, is_out_of_sync: bool) -> I
 
         if name == "grants":
             # A grant that has the package's mark was not made by a person.
-            links = row.links.values()
-            new = [link.agent for link in links if not tables.is_from_package(link)]
+            new = tables.from_people(row.links)
         elif is_out_of_sync:
             given = {*item.base[name], *item.earlier.get(name, ())}
             if missing or given.intersection(new):
-                item = _with_reset_notice(item, name)
+                item = item.with_notice("reset", _RESET.format(name))
             new = [element for element in new if element not in given]
             missing = vanished
         item = _with_set_edits(item, name, new, missing, vanished)
@@ -126,13 +121,13 @@ def _with_set_edits(
     item: Item, name: str, new: list[str], missing: set[str], vanished: Collection[str]
 ) -> Item:
     removed = missing.difference(vanished).union(item.removed.get(name, ()))
-    item = replace(item, removed=updated(item.removed, name, sorted(removed - {*new})))
+    item = item._replace(removed=updated(item.removed, name, sorted(removed - {*new})))
     if name == "grants":
         return item
     # To put back an element that the package names only ends its revocation.
     added = [element for element in item.added.get(name, ()) if element not in missing]
     added += [element for element in new if element not in item.base[name]]
-    return replace(item, added=updated(item.added, name, list(dict.fromkeys(added))))
+    return item._replace(added=updated(item.added, name, list(dict.fromkeys(added))))
 
 
 def _was_deleted(agent: str, tables: Tables) -> bool:
@@ -140,29 +135,20 @@ def _was_deleted(agent: str, tables: Tables) -> bool:
     return row is None or not row.is_same_row
 
 
-def _with_reset_notice(item: Item, name: str) -> Item:
-    reason = f"a restore or another program has changed its {name}; that is not an edit"
-    return item.with_notice("reset", reason)
-
-
 def _record_administrator(item: Item, row: Row) -> Item:
     if row.origin == CATALOGUE:
-        return replace(item, administrators_text=None)
-    # No run gives an administrator's text to an agent that has never had the skill.
-    carriers = {*item.last["grants"], *row.links, *item.removed.get("grants", ())}
-    carriers.update(item.earlier.get("grants", ()))
-    return replace(
-        item,
+        return item._replace(administrators_text=None)
+    agents = {*item.last["grants"], *row.links, *item.removed.get("grants", ())}
+    agents.update(item.earlier.get("grants", ()))
+    return item._replace(
         administrators_text={name: row.values[name] for name in SAVED_FIELDS},
-        earlier=updated(item.earlier, "grants", sorted(carriers)),
+        earlier=updated(item.earlier, "grants", sorted(agents)),
     )
 
 
-def _record_hiding(item: Item, row: Row, is_out_of_sync: bool) -> Item:
+def _who_has_hidden(item: Item, row: Row, is_out_of_sync: bool) -> HiddenBy:
     if not row.is_hidden:
-        return replace(item, hidden_by="")
+        return ""
     # The application's own sync hides a remote agent while its endpoint is blank.
-    may_be_synced = is_out_of_sync or not item.base
-    if may_be_synced and row.values["type"] != "built_in":
-        return replace(item, hidden_by="package")
-    return replace(item, hidden_by="person")
+    was_synced = (is_out_of_sync or not item.base) and row.values["type"] != "built_in"
+    return item.hidden_by or ("package" if was_synced else "person")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from seeder.planning.items import Key, Values
 from seeder.text import quoted
@@ -14,8 +15,7 @@ CATALOGUE = "catalogue"  # the `origin` of a skill until an administrator saves 
 RESERVED_AGENT_IDS = ("policy", "fleet", "policy-dry-run", "policy-translate")
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     """A row that ties an agent to an item: a skill's grant, or a channel's member."""
 
     item: str  # the slug, or the channel's id
@@ -26,22 +26,20 @@ class Link:
     content: str = ""
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(NamedTuple):
     """A table whose foreign key keeps a skill from being deleted."""
 
     table: str
     is_to_a_grant: bool
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """A skill, agent or channel as the application's tables hold it."""
 
     kind: str
     id: str
     values: Values
-    links: Mapping[str, Link] = field(default_factory=dict)  # by agent
+    links: Mapping[str, Link] = {}  # by agent
     tenant: str | None = None  # the tenant that owns it, if any
     is_ours: bool = True
     has_owner: bool = False  # it belongs to a person
@@ -75,9 +73,17 @@ class Tables:
         row = self.rows.get(key)
         return row if row and row.is_ours else None
 
-    def is_from_package(self, grant: Link) -> bool:
-        """Whether this tenant's package made the grant. Any other is a person's."""
-        return grant.granted_by == PACKAGE_MARK and grant.agent in self.our_agents
+    def from_package(self, grants: Mapping[str, Link]) -> dict[str, Link]:
+        """Return those of a skill's grants that this tenant's package has made."""
+        return {
+            agent: link
+            for agent, link in grants.items()
+            if link.granted_by == PACKAGE_MARK and agent in self.our_agents
+        }
+
+    def from_people(self, grants: Mapping[str, Link]) -> list[str]:
+        """Return the agents of all the other grants."""
+        return sorted(grants.keys() - self.from_package(grants))
 
     def why_taken(self, slug: str) -> str | None:
         """Return the reason why the tenant cannot have a slug, if there is one.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from seeder.package.model import Package
-from seeder.planning.items import Key
+from seeder.planning.items import Item, Key
 from seeder.planning.plan import Plan
 from seeder.planning.planner import make_plan
 from seeder.postgres.faults import MovedError
@@ -69,7 +69,7 @@ def apply_command(
     plan = _write(transaction, snapshot, plan, Package(plan.tenant, checksum=""))
     if plan.changes:
         own_tables.save_run(transaction, [plan.tenant], plan, outcome, label)
-    if plan.changes or plan.items != snapshot.stored_items:
+    if plan.changes or _changed_items(snapshot, plan):
         own_tables.forget_fingerprint(transaction, plan.tenant)
     return plan
 
@@ -147,15 +147,15 @@ def _write(
     was_renamed = foreign_keys.rename_rows(transaction, changes)
     writer.write(writes, "update", "insert")
 
-    stored = snapshot.stored_items
-    items = [item for key, item in plan.items.items() if item != stored.get(key)]
+    items = _changed_items(snapshot, plan)
     aliases = {
-        old: plan.items[Key("skill", slug)]
-        for old, slug in plan.aliases.items() - snapshot.stored_aliases.items()
-        if Key("skill", slug) in plan.items
+        old: plan.items[key]
+        for old, slug in plan.aliases.items()
+        if (key := Key("skill", slug)) in items
+        or slug != snapshot.state.aliases.get(old)
     }
-    own_tables.save_files(transaction, items, package.blobs)
-    own_tables.save_items(transaction, plan.tenant, items, aliases)
+    own_tables.save_files(transaction, items.values(), package.blobs)
+    own_tables.save_items(transaction, plan.tenant, items.values(), aliases)
 
     lost = {notice.id for notice in writer.notices if notice.what == "lost"}
     changes = [each for each in changes if each.id not in lost or not each.after]
@@ -164,3 +164,11 @@ def _write(
     notices = [each for each in plan.notices if each.id not in lost]
     notices += writer.notices + foreign_keys.notices_for(dependents)
     return replace(plan, changes=tuple(changes), notices=tuple(sorted(notices)))
+
+
+def _changed_items(snapshot: Snapshot, plan: Plan) -> dict[Key, Item]:
+    return {
+        key: item
+        for key, item in plan.items.items()
+        if item._replace(notices=()) != snapshot.stored_items.get(key)
+    }

@@ -5,16 +5,13 @@ from dataclasses import dataclass
 
 from seeder.package.model import Skill
 from seeder.planning.items import TEXT_FIELDS, Item, Key, Values, digest
-from seeder.planning.recording import SAVED_FIELDS, record_edits, restored_warning
+from seeder.planning.recording import MAYBE_RESTORED, SAVED_FIELDS
 from seeder.planning.rows import Tables
-from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
-from seeder.store.lookup import read_blobs, read_sizes
+from seeder.store.lookup import CATALOGUE, read_blobs, read_sizes
 from seeder.store.ownership import tenant_skills
 from seeder.store.reading import read_tables, read_tenant
 from seeder.text import listed, quoted
-
-_SQL = Statements(__file__, "catalogue")
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ def as_skill(slug: str, values: Values) -> Skill:
 def catalogue(transaction: Transaction, tenant: str) -> list[ListedSkill]:
     """Return every slug that the tenant has seeded, also retired and former ones."""
     snapshot = read_tenant(transaction, tenant)
-    items = record_edits(snapshot.state, snapshot.tables).values()
+    items = snapshot.items.values()
     skills = [
         listed_skill(item, snapshot.tables) for item in items if item.kind == "skill"
     ]
@@ -76,8 +73,10 @@ def deployment_skills(
 ) -> list[DeployedSkill]:
     """Return every skill that the tenant may use, and with `personal` people's own too."""
     snapshot = read_tenant(transaction, tenant)
-    items = record_edits(snapshot.state, snapshot.tables)
-    statement = _SQL["slugs"].format(tenant_skills=tenant_skills(transaction.migrated))
+    items = snapshot.items
+    statement = CATALOGUE["slugs"].format(
+        tenant_skills=tenant_skills(transaction.migrated)
+    )
     slugs = transaction.column(statement, tenant=tenant, personal=personal)
     keys = sorted(Key("skill", slug) for slug in slugs)
     skills = []
@@ -103,7 +102,7 @@ def _unedited(item: Item) -> Skill:
     in_effect = item.edited_values()
     for name in SAVED_FIELDS if item.administrators_text else TEXT_FIELDS["skill"]:
         value = values[name] = item.last[name]
-        if value in item.edits.get(name, {}).values():
+        if value in item.edits_of(name):
             values[name] = (
                 item.base[name] if value == in_effect[name] else type(value)()
             )
@@ -114,7 +113,7 @@ def edit_notes(transaction: Transaction, tenant: str) -> list[str]:
     """Return a sentence for each edit that `export` leaves behind or should doubt."""
     snapshot = read_tenant(transaction, tenant)
     notes = []
-    for key, item in sorted(record_edits(snapshot.state, snapshot.tables).items()):
+    for key, item in sorted(snapshot.items.items()):
         if not item.base or not snapshot.tables.our_row(key):
             continue
         subject = f"the {key.kind} {quoted(key.id)}"
@@ -127,14 +126,14 @@ def edit_notes(transaction: Transaction, tenant: str) -> list[str]:
             for name in edited
             if digest(values[name]) in item.earlier.get(name, ())
         ]:
-            notes.append(f"{subject}: {restored_warning(old)}")
+            notes.append(f"{subject}: {MAYBE_RESTORED.format(listed(old))}")
     return notes
 
 
 def disabled_slugs(transaction: Transaction, tenant: str) -> list[str]:
     if not transaction.migrated:
         return []
-    return sorted(transaction.column(_SQL["disabled"], tenant=tenant))
+    return sorted(transaction.column(CATALOGUE["disabled"], tenant=tenant))
 
 
 def read_files(transaction: Transaction, skills: Iterable[Skill]) -> dict[str, bytes]:

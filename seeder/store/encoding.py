@@ -16,7 +16,6 @@ from seeder.planning.rows import Link
 
 Stored = Mapping[str, Any]  # a row's columns, and under "saved" its grants or members
 
-_BLANK = Item("", "")
 # These go into `state` under their own names, unless they have their default value.
 _ATTRIBUTES = (
     "base",
@@ -31,6 +30,7 @@ _ATTRIBUTES = (
     "hidden_by",
     "version",
 )
+_DEFAULTS = {name: Item._field_defaults[name] for name in _ATTRIBUTES}
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -98,18 +98,9 @@ def read_links(item: str, contents: Iterable[str]) -> dict[str, Link]:
     return links
 
 
-def read_aliases(rows: Iterable[Stored], current_for: str = "") -> dict[str, str]:
-    """Return each former slug with the present one.
-
-    With `current_for`, return only those that this tenant need not store again.
-    """
-    aliases = [row for row in rows if is_alias(row)]
-    if current_for:
-        current = [row for row in aliases if row["tenant"] == current_for]
-        return {
-            row["slug"]: row["renamed_to"] for row in current if not row.get("state")
-        }
-    steps = {row["slug"]: row["renamed_to"] for row in aliases}
+def read_aliases(rows: Iterable[Stored]) -> dict[str, str]:
+    """Return each former slug with the present one."""
+    steps = {row["slug"]: row["renamed_to"] for row in rows if is_alias(row)}
     resolved = {}
     for old, slug in steps.items():
         for _ in steps:  # Version 0.2 left a chain of steps. The bound ends a circle.
@@ -123,9 +114,9 @@ def read_aliases(rows: Iterable[Stored], current_for: str = "") -> dict[str, str
 def encode(item: Item) -> dict[str, Any]:
     """Return the columns of an item's row. `saved` is JSON text."""
     state = {
-        name: getattr(item, name)
-        for name in _ATTRIBUTES
-        if getattr(item, name) != getattr(_BLANK, name)
+        name: value
+        for name, default in _DEFAULTS.items()
+        if (value := getattr(item, name)) != default
     }
     if item.last != item.base:
         last = item.last.items()

@@ -6,7 +6,7 @@ grant or member go to the history with it. A rename is repeated in every referri
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from seeder.errors import DatabaseError
 from seeder.planning.items import Key
@@ -40,8 +40,7 @@ Rows = list[
 ]  # each has its `content`, and the `kind` and `id` of its item
 
 
-@dataclass(frozen=True)
-class ForeignKey:
+class ForeignKey(NamedTuple):
     """A foreign key from the table `child` to `parent`. Its names are quoted for SQL."""
 
     child: str

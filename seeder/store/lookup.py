@@ -9,14 +9,14 @@ from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
 from seeder.text import did_you_mean, quoted, storable
 
-_SQL = Statements(__file__, "catalogue")
+CATALOGUE = Statements(__file__, "catalogue")
 
 _NAMED_AT_MOST = 20
 
 
 def seeded_tenants(transaction: Transaction) -> dict[str, str]:
     """Return each id that the seeder knows, with the present id of its tenant."""
-    rows = transaction.dicts(_SQL["tenants"]) if transaction.migrated else []
+    rows = transaction.dicts(CATALOGUE["tenants"]) if transaction.migrated else []
     return {row["tenant"]: row["moved_to"] or row["tenant"] for row in rows}
 
 
@@ -41,7 +41,7 @@ def choose_tenant(
     known = seeded_tenants(transaction)
     candidates = set(known.values())
     if not known:  # Until something is seeded, the application's own names count.
-        rows = transaction.dicts(_SQL["application_tenants"])
+        rows = transaction.dicts(CATALOGUE["application_tenants"])
         known = {row["tenant_id"]: row["tenant_id"] for row in rows}
         candidates = {
             row["tenant_id"] for row in rows if row["has_agents"] or len(rows) == 1
@@ -54,7 +54,9 @@ def choose_tenant(
     if len(candidates) <= 1:
         return min(candidates, default="")
     if agent is not None:
-        for id in transaction.column(_SQL["tenant_of_agent"], agent=storable(agent)):
+        for id in transaction.column(
+            CATALOGUE["tenant_of_agent"], agent=storable(agent)
+        ):
             if id in known:
                 return known[id]
     names = ", ".join(map(quoted, sorted(candidates)[:_NAMED_AT_MOST]))
@@ -71,7 +73,7 @@ def unknown_tenant(tenant: str, known: Collection[str]) -> SettingsError:
 
 def require_agent(transaction: Transaction, agent: str) -> None:
     """Refuse an unknown id, so that a typo does not look like an agent without skills."""
-    known = transaction.column(_SQL["agent_ids"], agent=storable(agent))
+    known = transaction.column(CATALOGUE["agent_ids"], agent=storable(agent))
     if agent not in known:
         hint = did_you_mean(agent, known)
         raise SettingsError(f"there is no agent {quoted(agent)}{hint}")
@@ -79,14 +81,18 @@ def require_agent(transaction: Transaction, agent: str) -> None:
 
 def read_blobs(transaction: Transaction, digests: Collection[str]) -> dict[str, bytes]:
     """Return the content of bundled files, by SHA-256."""
-    rows = transaction.dicts(_SQL["blobs"], digests=array(digests)) if digests else []
+    rows = (
+        transaction.dicts(CATALOGUE["blobs"], digests=array(digests)) if digests else []
+    )
     return {row["sha256"]: row["content"] for row in rows}
 
 
 def read_sizes(transaction: Transaction, digests: Collection[str]) -> dict[str, int]:
     """Return the size of bundled files, by SHA-256."""
     rows = (
-        transaction.dicts(_SQL["blob_sizes"], digests=array(digests)) if digests else []
+        transaction.dicts(CATALOGUE["blob_sizes"], digests=array(digests))
+        if digests
+        else []
     )
     return {row["sha256"]: row["octet_length"] for row in rows}
 
@@ -95,7 +101,7 @@ def connected_tools(transaction: Transaction) -> list[str]:
     """Return the refs of the tools that the application has connected."""
     if "mcp_tools" not in transaction.tables:
         return []
-    return transaction.column(_SQL["connected_tools"])
+    return transaction.column(CATALOGUE["connected_tools"])
 
 
 def pushed(transaction: Transaction, tenant: str) -> dict[str, list[dict[str, Any]]]:
@@ -103,7 +109,7 @@ def pushed(transaction: Transaction, tenant: str) -> dict[str, list[dict[str, An
     copies = defaultdict(list)
     if "seeder_push_copies" in transaction.tables:
         for row in transaction.dicts(
-            _SQL["pushed"], tenants=ids_of(transaction, tenant)
+            CATALOGUE["pushed"], tenants=ids_of(transaction, tenant)
         ):
             copies[row.pop("slug")].append(row)
     return dict(copies)

@@ -9,7 +9,6 @@ the bases again, and the edits and revocations that were already known are kept.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from seeder.planning.bases import with_base
@@ -45,8 +44,8 @@ def convert(
     items = {}
     for row in rows:
         key = encoding.key_of(row)
-        item = replace(
-            known.get(key) or Item(*key), id=key.id, created=row["row_created"]
+        item = (known.get(key) or Item(*key))._replace(
+            id=key.id, created=row["row_created"]
         )
         own_entries = entries[encoding.history_name(key)]
         if key.kind == "skill":
@@ -88,8 +87,7 @@ def _skill(item: Item, row: Stored, history: list[Stored], keeps_edits: bool) ->
     is_live = row["status"] == "live"
     columns = (entries[-1]["other_columns"] or {}) if entries else {}
     was_saved = columns.get("origin", CATALOGUE) != CATALOGUE
-    return replace(
-        item,
+    return item._replace(
         last={
             **last,
             "extras": row["extras"],
@@ -142,8 +140,7 @@ def _with_grants(item: Item, grants: Mapping[str, Mapping[str, Any]]) -> Item:
         *(grants["revoked"].keys() - item.saved),
     }
     withdrawn = encoding.read_links(item.id, grants["withdrawn"].values())
-    return replace(
-        item,
+    return item._replace(
         base={**item.base, "grants": sorted(named)},
         last={**item.last, "grants": sorted(grants["held"]) if item.is_live else []},
         removed=updated(item.removed, "grants", sorted(revoked)),
@@ -162,8 +159,7 @@ def _agent_or_channel(
     item = _with_edits(item, base, versions, memory, keeps_edits)
     if item.kind == "channel":
         item = _with_members_and_groups(item, memory, versions)
-    return replace(
-        item,
+    return item._replace(
         last=versions[-1],
         is_shipped=memory["standing"] == "shipped",
         hidden_by="package" if memory["hidden_by"] else item.hidden_by,
@@ -193,7 +189,7 @@ def _with_members_and_groups(
     ]:
         added = updated(added, name, list(dict.fromkeys([*added.get(name, ()), *new])))
         removed = updated(removed, name, sorted({*removed.get(name, ()), *gone}))
-    return replace(item, added=added, removed=removed, saved=withdrawn)
+    return item._replace(added=added, removed=removed, saved=withdrawn)
 
 
 def _with_edits(
@@ -221,12 +217,12 @@ def _with_edits(
         if waiting and not waiting["leaves"]:
             replaced = _replaced_value(name, waiting["edit"], item, versions, memory)
             edits = {digest(replaced): waiting["edit"], **item.edits.get(name, {})}
-            item = replace(item, edits=updated(item.edits, name, edits))
+            item = item._replace(edits=updated(item.edits, name, edits))
         earlier = {
             *item.earlier.get(name, ()),
             *remembered.get("once_given", {}).get(name, ()),
         }
-        item = replace(item, earlier=updated(item.earlier, name, sorted(earlier)))
+        item = item._replace(earlier=updated(item.earlier, name, sorted(earlier)))
     return item
 
 

@@ -1,15 +1,13 @@
 """Writes the seeder's own tables: items, the history, bundled files, runs and tenants."""
 
 import socket
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from seeder import __version__
 from seeder.package.model import Package
 from seeder.planning.items import Item, Key, Tenant
 from seeder.planning.plan import Plan
-from seeder.planning.planner import highest_release
 from seeder.planning.recording import SAVED_FIELDS
 from seeder.planning.rows import Row
 from seeder.postgres.statements import Statements, array
@@ -27,8 +25,7 @@ _SQL = Statements(__file__, "own_tables")
 _BATCH_BYTES = 8 * 2**20  # of bundled files, held in memory at once
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     """What is recorded with a run or a command, beside the role and the host."""
 
     release: int | None = None
@@ -75,7 +72,7 @@ def save_history(
 def save_items(
     transaction: Transaction,
     tenant: str,
-    items: Sequence[Item],
+    items: Collection[Item],
     aliases: Mapping[str, Item],
 ) -> None:
     """Store these items, and these former slugs, each with the skill that has it."""
@@ -166,7 +163,7 @@ def save_tenant(
     """Store what lets the next run take the shortcut."""
     last = snapshot.state.last_seeded
     if release is None and package.checksum == last.checksum:
-        release = highest_release(snapshot.state)
+        release = snapshot.state.highest_release
     patched = set(package.presence.patched)
     if package.skills_only:  # Such a run has not read all the files.
         patched.update(last.patched)
@@ -240,9 +237,7 @@ def move_former_tenants(
 
 
 def rename_history_and_usage(transaction: Transaction, plan: Plan) -> None:
-    new_slugs = {
-        each.former_id: each.id for each in plan.changes if each.action == "rename"
-    }
+    new_slugs = {each.slug: each.id for each in plan.changes if each.action == "rename"}
     if not new_slugs:
         return
     # Usage is stored under the id that the tenant had at the time.

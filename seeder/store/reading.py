@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from seeder.package.model import Package
@@ -9,6 +10,7 @@ from seeder.package.origin import Origin
 from seeder.planning.bases import settings_of
 from seeder.planning.items import PROFILE_FIELDS, Item, Key, State, Tenant
 from seeder.planning.plan import Notice
+from seeder.planning.recording import record_edits
 from seeder.planning.rows import RESERVED_AGENT_IDS, Link, Row, Tables
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Mode, Transaction
@@ -26,14 +28,18 @@ class Snapshot:
 
     tables: Tables
     state: State
-    # The items and aliases that are stored in the present format, under the present id.
+    # The items that are stored in the present format, and under the present id.
     stored_items: Mapping[Key, Item]
-    stored_aliases: Mapping[str, str]
     package_id: str | None  # the tenant's row in `deployment_packages`
     watched: Collection[Key]
     # These are taken before the rows are read, so they cannot be newer than the rows.
     fingerprints: Mapping[tuple[str, str], int]
     tables_with_triggers: Collection[str]
+
+    @cached_property
+    def items(self) -> Mapping[Key, Item]:
+        """The tenant's items, with the edits that no run has seen yet."""
+        return record_edits(self.state, self.tables)
 
 
 def read_tenant(
@@ -65,12 +71,12 @@ def read_snapshot(
     older_seeder_ran = any(map(encoding.older_seeder_ran, survey["tenants"]))
     if older_seeder_ran:
         only = None  # Every item is converted again, and all at once.
-        state = replace(state, is_out_of_sync=True)
+        state = state._replace(is_out_of_sync=True)
 
     stored = _stored_items(transaction, ids, only)
     aliases = encoding.read_aliases(stored)
     items, outdated = _decode(transaction, ids, stored, aliases, older_seeder_ran)
-    state = replace(state, items=items, aliases=aliases)
+    state = state._replace(items=items, aliases=aliases)
 
     watched = _keys_to_watch(package, state, survey)
     if only is not None:
@@ -98,7 +104,6 @@ def read_snapshot(
         ),
         state=state,
         stored_items={key: items[key] for key in items.keys() - outdated},
-        stored_aliases=encoding.read_aliases(stored, current_for=package.tenant),
         package_id=packages.get(package.tenant),
         watched=watched,
         fingerprints=fingerprints,
@@ -129,8 +134,7 @@ def _tenant_state(ids: list[str], package: Package, survey: Mapping[str, Any]) -
     checksums = survey["checksums"]
     earlier = checksums[: checksums.index(present)] if present in checksums else []
     from_folder = survey["last_from_folder"] or {}
-    return replace(
-        state,
+    return state._replace(
         removal=_tenant(survey["removal"])
         if survey["removal"] and not seeded
         else None,

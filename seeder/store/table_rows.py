@@ -1,8 +1,7 @@
 """Turns a plan's changes into the single rows to insert, update and delete."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from seeder.planning.items import PROFILE_FIELDS, SETTINGS, TEXT_FIELDS, Key
 from seeder.planning.plan import Change
@@ -20,8 +19,7 @@ KEY_COLUMNS = {
 }
 
 
-@dataclass(frozen=True)
-class TableRow:
+class TableRow(NamedTuple):
     """One row of one of the application's tables, with the columns that we write."""
 
     key: tuple[str | None, ...]  # the values of the table's `KEY_COLUMNS`
@@ -29,8 +27,7 @@ class TableRow:
     saved: str = ""  # all the columns that the row had before it was removed, as JSON
 
 
-@dataclass(frozen=True)
-class Write:
+class Write(NamedTuple):
     verb: str  # "insert", "update" or "delete"
     table: str
     row: TableRow
@@ -46,7 +43,7 @@ class Write:
     def item(self) -> Key:
         """The skill, agent or channel that the row is part of."""
         if self.change.kind == "grant":
-            return Key("skill", self.change.id.rpartition("/")[2])
+            return Key("skill", self.change.slug)
         return Key(self.change.kind, self.change.id)
 
 
@@ -56,8 +53,8 @@ def writes_for(changes: Iterable[Change]) -> list[Write]:
     for change in changes:
         if change.action == "rename":
             continue
-        before = table_rows(change.before, None)
-        after = table_rows(with_row_id(change), change.id.rpartition("/")[2])
+        before = table_rows(change.before)
+        after = table_rows(with_row_id(change))
         for name, row in before.items():
             if name not in after:
                 writes.append(Write("delete", name[0], row, change))
@@ -75,24 +72,21 @@ def with_row_id(change: Change) -> Row | Link | None:
     if not isinstance(after, Row) or after.kind != "skill":
         return after
     if isinstance(before, Row):
-        return replace(
-            after, row_id=after.id if before.row_id == before.id else before.row_id
+        return after._replace(
+            row_id=after.id if before.row_id == before.id else before.row_id
         )
     return after
 
 
-def table_rows(
-    row: Row | Link | None, slug: str | None
-) -> dict[tuple[str, str], TableRow]:
+def table_rows(row: Row | Link | None) -> dict[tuple[str, str], TableRow]:
     """Return the table rows that an item or a grant consists of.
 
     Each is filed under its table and, if there can be several, its tool ref or agent.
-    `slug` is the present slug of a grant that was saved under another.
     """
     if row is None:
         return {}
     if isinstance(row, Link):
-        key = ("skill", slug or row.item, row.agent)
+        key = ("skill", row.item, row.agent)
         grant = TableRow(key, {"granted_by": row.granted_by}, row.content)
         return {("plugin_grants", row.agent): grant}
     if row.kind == "skill":

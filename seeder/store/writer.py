@@ -74,7 +74,7 @@ class Writer:
                 content = (skill["tools"] or {}).get(write.row.key[1], "")
                 if write.table == "skills":
                     content = skill["content"]
-                writes[index] = replace(write, row=replace(write.row, saved=content))
+                writes[index] = write._replace(row=write.row._replace(saved=content))
         return changes, writes
 
     def write(self, writes: Sequence[Write], *verbs: str) -> None:
@@ -256,23 +256,23 @@ def _as_it_was(change: Change, saved: Mapping[str, Any] | None) -> Change:
     """A returning skill gets the `id` that it had, and an administrator's its origin."""
     if saved is None or change.action != "restore" or not isinstance(change.after, Row):
         return change
-    row = replace(change.after, row_id=saved["row_id"])
+    row = change.after._replace(row_id=saved["row_id"])
     if CATALOGUE not in (row.origin, saved["origin"]):
-        row = replace(row, origin=saved["origin"])
+        row = row._replace(origin=saved["origin"])
     return replace(change, after=row)
 
 
 def _table_that_differs(
     change: Change, tables: Tables, wanted_grants: set[str]
 ) -> str | None:
-    if change.kind == "grant":
-        agent, _, slug = change.id.rpartition("/")
-        row = tables.rows.get(Key("skill", slug))
-        is_there = agent in (row.links if row else tables.leftovers.get(slug, {}))
+    if isinstance(link := change.before or change.after, Link):
+        row = tables.rows.get(Key("skill", change.slug))
+        present = row.links if row else tables.leftovers.get(change.slug, {})
         is_wanted = change.after is not None or change.id in wanted_grants
-        return None if is_there == is_wanted else "plugin_grants"
-    found = table_rows(tables.our_row(Key(change.kind, change.id)), None)
-    wanted = table_rows(with_row_id(change), None)
+        return None if (link.agent in present) == is_wanted else "plugin_grants"
+    found = table_rows(tables.our_row(Key(change.kind, change.id)))
+    wanted = table_rows(with_row_id(change))
+    # An item's main rows are compared first, since its other rows depend on them.
     for name in sorted(found.keys() | wanted.keys(), key=lambda name: name[1]):
         if (
             name not in found
@@ -280,27 +280,17 @@ def _table_that_differs(
             or found[name].values != wanted[name].values
         ):
             return name[0]
-    return (
-        "plugin_grants"
-        if change.before and change.former_id in tables.leftovers
-        else None
-    )
+    has_left_grants = change.before and change.slug in tables.leftovers
+    return "plugin_grants" if has_left_grants else None
 
 
 def keys_of(change: Change) -> set[Key]:
     """Return the keys under which a change finds or leaves rows."""
-    if isinstance(change.before, Link):
-        return {
-            Key("skill", change.before.item),
-            Key("skill", change.id.rpartition("/")[2]),
-        }
     if change.kind == "grant":
-        return {Key("skill", change.id.rpartition("/")[2])}
-    ids = {
-        change.id,
-        change.former_id or change.id,
-        change.before.id if change.before else change.id,
-    }
+        return {Key("skill", change.slug)}
+    ids = {change.id, change.slug or change.id}
+    if isinstance(change.before, Row):
+        ids.add(change.before.id)
     return {Key(change.kind, id) for id in ids}
 
 

@@ -1,6 +1,6 @@
 """What a run costs the database, in counts."""
 
-from seeder.postgres.watchdog import WatchedConnection
+from seeder.postgres.connection import WatchedConnection
 from tests.support.network import Relay
 from tests.support.packages import SUPPORT_DESK, agent, channel, skill
 from tests.support.processes import run
