@@ -12,10 +12,12 @@ from seeder.errors import (
 )
 
 if TYPE_CHECKING:
+    from seeder.authoring.lint import Finding, lint
     from seeder.boot import plan, seed
     from seeder.catalogue.catalogue import Catalogue, prompt
     from seeder.catalogue.errors import DisabledError, NotFoundError, RefusalError
     from seeder.catalogue.skills import ServedSkill
+    from seeder.operations.why import Cause, Explanation, why
     from seeder.package.load import validate
     from seeder.package.model import Package
     from seeder.package.problems import Problem
@@ -25,9 +27,12 @@ __version__ = "0.3.0"
 
 __all__ = [
     "Catalogue",
+    "Cause",
     "Change",
     "DatabaseError",
     "DisabledError",
+    "Explanation",
+    "Finding",
     "NotFoundError",
     "NotReadyError",
     "Notice",
@@ -39,16 +44,23 @@ __all__ = [
     "SeederError",
     "ServedSkill",
     "SettingsError",
+    "lint",
     "plan",
     "prompt",
     "seed",
     "validate",
+    "why",
 ]
 
 # Imports take most of a small boot's time, so each name is imported on first use.
 _MODULES = {
     "seed": "boot",
     "plan": "boot",
+    "lint": "authoring.lint",
+    "Finding": "authoring.lint",
+    "why": "operations.why",
+    "Explanation": "operations.why",
+    "Cause": "operations.why",
     "Catalogue": "catalogue.catalogue",
     "prompt": "catalogue.catalogue",
     "ServedSkill": "catalogue.skills",

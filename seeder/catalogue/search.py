@@ -10,7 +10,7 @@ import unicodedata
 import weakref
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Generic, Self, TypeVar
+from typing import Generic, TypeVar
 
 from seeder.catalogue.skills import for_models
 from seeder.package.model import Skill
@@ -78,10 +78,6 @@ class SearchIndex(Generic[AnySkill]):
         with self._sqlite:
             self._sqlite.execute(_CREATE)
             self._sqlite.executemany(_INSERT, rows)
-
-    @classmethod
-    def of(cls, skills: Iterable[AnySkill]) -> Self:
-        return cls(skills)
 
     def search(self, query: str, limit: int, skip: int = 0) -> list[AnySkill]:
         """Return the skills that have any word of the query, the best match first.

@@ -1,5 +1,0 @@
-"""Moved to seeder.catalogue.budget."""
-
-from seeder.catalogue.budget import Budget
-
-__all__ = ["Budget"]
