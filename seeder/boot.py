@@ -6,8 +6,8 @@
 3. Otherwise parse and check the package, plan the changes, and write them in one
    transaction.
 
-Most boots end at step 2, and imports take most of their time. The modules for step 3 are
-therefore imported only when it is reached.
+Most boots end at step 2, and imports take most of their time. The modules for step 3
+are therefore imported only when it is reached.
 """
 
 from collections.abc import Callable
@@ -45,9 +45,9 @@ def seed(
 ) -> Plan:
     """Make the database match the package in the folder `package`, all or nothing.
 
-    The keywords are the options of `seeder run`. `on_wait` is called with each reason for
-    waiting, and `on_tenant` with the tenant's id once that is known. Returns the plan
-    that was carried out.
+    The keywords are the options of `seeder run`. `on_wait` is called with each reason
+    for waiting, and `on_tenant` with the tenant's id once that is known. Returns the
+    plan that was carried out.
     """
     check_release(release)
     source = read_source(package, tenant, skills_only)
@@ -87,8 +87,8 @@ def plan(
 ) -> Plan:
     """Return the plan that `seed` would carry out, and write nothing.
 
-    With `against`, the folder of an older package, no database is used. The plan is then
-    for a database that holds that package.
+    With `against`, the folder of an older package, no database is used. The plan is
+    then for a database that holds that package.
     """
     from seeder.package.merging.checks import hidden_changes
     from seeder.planning.planner import plan_against

@@ -23,7 +23,7 @@ from seeder.store.lookup import pushed, read_blobs
 from seeder.text import counted, did_you_mean, one_line, quoted, storable
 
 _WHY_NOT_THE_PACKAGES = {
-    "taken": "the slug belongs to someone else now; these versions are from before that",
+    "taken": "someone else has the slug now, so these versions are from before",
     "taken_over": "an administrator has saved it; 'seeder revert' hands it back",
 }
 
@@ -123,7 +123,8 @@ def _erase(
     ]
     question = (
         f"This erases the history of {subject}: {counted(entries, 'record')}, "
-        f"{counted(sum(edits), 'remembered edit')}, and the files that nothing else uses."
+        f"{counted(sum(edits), 'remembered edit')}, "
+        "and the files that nothing else uses."
     )
     if not (item.is_live and item.is_shipped):
         question += " It is not in effect now, and would return without its edits."

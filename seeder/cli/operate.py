@@ -23,7 +23,7 @@ yes_option = click.option("--yes", is_flag=True, help="Do not ask.")
 
 
 def confirm(what_will_happen: str, yes: bool) -> None:
-    """Ask before something is done for good. Raises `SettingsError` unless it is agreed."""
+    """Ask the person at the terminal. Raises `SettingsError` unless they agree."""
     if yes:
         return
     if not sys.stdin or not sys.stdin.isatty():
@@ -37,7 +37,7 @@ def confirm(what_will_happen: str, yes: bool) -> None:
 
 
 def _recorded(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options of a command that is recorded. It receives them as one `label`."""
+    """Add the options of a recorded command, which receives three as one `label`."""
 
     @click.option("--reason", metavar="TEXT", help="Recorded, for the history.")
     @options.release

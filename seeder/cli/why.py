@@ -44,18 +44,12 @@ def _print(found: Explanation) -> None:
     if not found.causes:
         output.say(f"{found.slug} is live as the package says")
     for cause in found.causes:
-        output.say(
-            one_line(f"{found.slug}: {cause.message}"),
-            "red" if cause.is_problem else "yellow",
-        )
+        colour = "red" if cause.is_problem else "yellow"
+        output.say(one_line(f"{found.slug}: {cause.message}"), colour)
         output.say(one_line(f"fix: {cause.fix}"))
-        if (
-            cause.in_package
-            and cause.in_database
-            and cause.in_package != cause.in_database
-        ):
-            output.say("what the database has (+) in place of the package's (-):")
-            print_differences(differences(cause.in_package, cause.in_database))
+    if found.in_package and found.in_database and found.in_package != found.in_database:
+        output.say("\nthe package (-) and the database (+) differ:")
+        print_differences(differences(found.in_package, found.in_database))
     if found.tenant is not None:
         output.say()
         output.table(

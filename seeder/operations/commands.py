@@ -114,7 +114,7 @@ def revert_to(
 def revert_grants(
     transaction: Transaction, tenant: str, slug: str | None, label: Label
 ) -> Plan:
-    """Restore the package's revoked grants, of one skill or of all, and nothing else."""
+    """Restore the package's revoked grants of one skill, or of all of them."""
 
     def plan(snapshot: Snapshot) -> Plan:
         return _plan_revert_grants(snapshot, slug)

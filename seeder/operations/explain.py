@@ -7,7 +7,7 @@ from seeder.store.lookup import connected_tools, require_agent
 
 
 def explain(transaction: Transaction, agent: str) -> Offer:
-    """Return the agent's skills and tools, and which of the tools can really be used."""
+    """Return the agent's skills and tools, and say which tools it can really use."""
     require_agent(transaction, agent)
     rows = transaction.dicts(SQL["agent_skills"], agent=agent)
     refs = {row["slug"]: sorted(row["refs"]) for row in rows}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from seeder.errors import SettingsError
@@ -54,7 +54,7 @@ class History:
     skill: ListedSkill | None  # how it stands now, if it is a skill
 
     def values_of(self, version: int) -> Values:
-        """Return one version of a skill. Raises `SettingsError` if there is none such."""
+        """Return one version of a skill. Raises `SettingsError` if it is unknown."""
         if version == self.item.version and self.skill and self.skill.skill:
             return self.item.last
         for event in reversed(self.events):
@@ -133,3 +133,8 @@ def who_ran(run: Mapping[str, Any]) -> str:
         parts.append(f"by {run['role']} on {run['host']}")
     text = ", ".join(parts)
     return f"{text}: {run['reason']}" if run["reason"] else text
+
+
+def when_and_who(at: datetime, run: Mapping[str, Any] | None) -> str:
+    who = who_ran(run) if run else ""
+    return f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC" + (f" ({who})" if who else "")

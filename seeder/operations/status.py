@@ -73,7 +73,7 @@ def status(transaction: Transaction, tenant: str) -> Document:
 
 
 def overview(transaction: Transaction) -> Document:
-    """Return a line for each tenant. Only one that may have a problem is read in full."""
+    """Return a line for each tenant. Only those in doubt are read in full."""
     tenants = []
     for row in transaction.dicts(SQL["tenants"], tenant=None):
         has_moved = not _is_as_left(transaction, row)

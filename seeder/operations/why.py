@@ -1,25 +1,27 @@
-"""`seeder why`: the reason why a skill is not live as a package says.
+"""`seeder why`: the reasons why a skill is not live as a package says.
 
-It reads the planner's result and the package's origins, and repeats none of their rules.
+It reads the planner's result and the package's origins. It repeats none of their rules.
 """
 
 import os
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
-from datetime import UTC
+from functools import cached_property
 from typing import Any
 
 from seeder.boot import check_release
 from seeder.errors import DatabaseError, PackageError
-from seeder.operations.history import SQL, attribution, stored_events, who_ran
+from seeder.operations.history import SQL, attribution, stored_events, when_and_who
 from seeder.operations.status import plan_again
 from seeder.package.load import load
+from seeder.package.merging.entries import Entry
 from seeder.package.model import Package
+from seeder.package.problems import Place
 from seeder.package.source import StrPath, read_source
-from seeder.planning.items import Key, Values
+from seeder.planning.items import Item, Key, Values
 from seeder.planning.plan import Plan
-from seeder.planning.planner import make_plan
+from seeder.planning.planner import make_plan, plan_if_outdated
 from seeder.planning.recording import SAVED_FIELDS
 from seeder.postgres.connection import Database, OnWait
 from seeder.postgres.transaction import Transaction
@@ -35,10 +37,7 @@ class Cause:
     name: str  # such as "disabled" or "edited"
     message: str
     fix: str  # a command if there is one, or else what to change
-    is_problem: bool = True  # False if the skill is still live as the package says
-    # The two sides of the difference, if the row's text is not the package's.
-    in_package: Values | None = None
-    in_database: Values | None = None
+    is_problem: bool = True  # False if the skill is live as the package says, even so
 
 
 @dataclass(frozen=True)
@@ -50,10 +49,13 @@ class Explanation:
     tenant: str | None = None
     origins: Mapping[str, str] = field(default_factory=dict)  # FILE:LINE, by field
     agents: tuple[str, ...] = ()  # the agents that have the skill now
+    # The skill's text and tool refs on each side, where that side has them.
+    in_package: Values | None = None
+    in_database: Values | None = None
 
     @property
     def ok(self) -> bool:
-        """Whether the skill is live as the package says, and granted if there are agents."""
+        """Whether the skill is live as the package says, and an agent has it."""
         return not any(cause.is_problem for cause in self.causes)
 
     def as_json(self) -> dict[str, Any]:
@@ -74,293 +76,219 @@ def why(
 ) -> Explanation:
     """Explain why a skill is not live as the package in the folder `package` says.
 
-    Without a package, explain what the database alone knows. The keywords are the options
-    of `seeder why`. Nothing is written, and an invalid package is a cause, not an error.
+    Without a package, explain what the database alone knows. The keywords are the
+    options of `seeder why`. An invalid package is a cause, and does not raise an error.
     """
     check_release(release)
-    tenant_option = ["--tenant", tenant] if tenant else []
-    run = ["run", os.fspath(package or "PACKAGE"), *tenant_option]
+    run = ["seeder", "run", os.fspath(package or "PACKAGE")]
+    run += ["--tenant", tenant] if tenant else []
     run += ["--skills-only"] if skills_only else []
+
+    def explain(transaction: Transaction) -> Explanation:
+        if loaded:
+            snapshot = read_snapshot(transaction, loaded, also=[slug])
+        else:
+            chosen = choose_tenant(transaction, tenant)
+            snapshot = read_tenant(transaction, chosen, [slug])
+        key = Key("skill", slug)
+        return _Inquiry(transaction, snapshot, key, loaded, release, run).explain()
+
     try:
         loaded = load(read_source(package, tenant, skills_only)) if package else None
         with Database(database_url, wait, on_wait) as database:
-            return database.read(
-                lambda each: _Inquiry(each, slug, loaded, tenant, run).explain(release)
-            )
+            return database.read(explain)
     except PackageError as error:
         first = next(each for each in error.problems if each.severity == "error")
-        message = f"the package is refused, so nothing of it is seeded: {first}"
-        fix = f"correct {first.file}:{first.line}, and then run: {_command(*run)}"
+        message = f"the package is refused, so none of it is seeded: {first}"
+        fix = f"correct {first.file}:{first.line}, and then: {shlex.join(run)}"
         return Explanation(slug, (Cause("invalid", message, fix),))
 
 
+@dataclass(frozen=True)
 class _Inquiry:
     """Finds the causes for one skill, from one reading of the database."""
 
-    def __init__(
-        self,
-        transaction: Transaction,
-        slug: str,
-        package: Package | None,
-        tenant: str | None,
-        run: list[str],
-    ) -> None:
-        self.transaction = transaction
-        self.key = Key("skill", slug)
-        self.package = package
-        self.run = run  # the arguments that seed the package
-        self.snapshot: Snapshot
-        if package:
-            self.snapshot = read_snapshot(transaction, package, also=[slug])
-        else:
-            self.snapshot = read_tenant(
-                transaction, choose_tenant(transaction, tenant), [slug]
-            )
-        self.tenant = self.snapshot.state.tenant
+    transaction: Transaction
+    snapshot: Snapshot
+    key: Key
+    package: Package | None
+    release: int | None
+    run: list[str]  # the command that seeds the package
 
-    def explain(self, release: int | None) -> Explanation:
-        tables, state = self.snapshot.tables, self.snapshot.state
-        causes: list[Cause] = []
+    @cached_property
+    def plan(self) -> Plan:
+        if self.package is None:
+            return plan_again(self.snapshot)
+        return make_plan(self.package, self.snapshot.tables, self.snapshot.state)
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.package.merged.skills.get(self.key.id) if self.package else None
+
+    def explain(self) -> Explanation:
         try:
-            if self.package is None:
-                plan = plan_again(self.snapshot)
-            else:
-                plan = make_plan(self.package, tables, state, release=release)
-                causes += self._outdated(plan)
-                plan = make_plan(self.package, tables, state) if causes else plan
-            causes += self._absent(plan) or self._present(plan)
+            absence = self._why_absent()
+            causes = [absence] if absence else list(self._why_different())
         except DatabaseError as refusal:
-            causes.append(
-                Cause("refused", f"a run is refused: {refusal}", _command(*self.run))
-            )
-        row = tables.our_row(self.key)
-        agents = tuple(row.links) if row else ()
+            fix = f"do as that says, and then: {shlex.join(self.run)}"
+            causes = [Cause("refused", f"a run is refused: {refusal}", fix)]
+
+        entry, item = self.entry, self.snapshot.items.get(self.key)
+        shipped = item.base if item and not self.package else None
+        if self.package and self.key.id in self.package.skills:
+            shipped = self.package.skills[self.key.id]._asdict()
+        row = self.snapshot.tables.rows.get(self.key)
+        is_visible = row and (row.is_ours or not row.tenant)  # not another tenant's
         return Explanation(
-            self.key.id, tuple(causes), self.tenant, self._origins(), agents
+            slug=self.key.id,
+            causes=tuple(causes),
+            tenant=self.snapshot.state.tenant,
+            origins={key: _at(entry.at(key)) for key in entry.values} if entry else {},
+            agents=tuple(row.links) if row and row.is_ours else (),
+            in_package=_text(shipped) if shipped else None,
+            in_database=_text(row.values) if row and is_visible else None,
         )
 
-    def _outdated(self, plan: Plan) -> Iterator[Cause]:
-        if plan.is_outdated and plan.checksum != plan.previous_checksum:
-            (notice,) = plan.notices
-            fix = (
-                self._run_command()
-                if plan.previous_checksum
-                else _command(*self.run, "--force")
-            )
-            if notice.what == "moved":
-                fix = "deploy the package that has the tenant's present id"
-            yield Cause(notice.what, notice.reason.partition("; ")[0], fix)
-
-    def _absent(self, plan: Plan) -> list[Cause]:
+    def _why_absent(self) -> Cause | None:
         """Return the cause, if a run would not make the skill live under this slug."""
         slug = self.key.id
-        item = plan.items.get(self.key)
-        entry = self.package.merged.skills.get(slug) if self.package else None
-        if entry and not entry.enabled:
-            place = _place(entry.at("enabled"))
-            return [
-                Cause(
-                    "switched_off",
-                    f"{place} switches it off",
-                    f"remove 'enabled: false' at {place}",
-                )
-            ]
-        if new_slug := plan.aliases.get(slug):
-            message = (
-                f"it is renamed to {quoted(new_slug)}{self._event(new_slug, 'renamed')}"
-            )
-            return [
-                Cause(
-                    "renamed",
-                    message,
-                    _command("why", new_slug, *self.run[1:] if self.package else ()),
-                )
-            ]
+        item = self.plan.items.get(self.key)
+        if self.plan.is_outdated:
+            return self._superseded(self.plan)
+        if self.entry and not self.entry.enabled:
+            place = _at(self.entry.at("enabled"))
+            fix = f"remove 'enabled: false' at {place}"
+            return Cause("switched_off", f"{place} switches it off", fix)
+        if new_slug := self.plan.aliases.get(slug):
+            since = self._since(new_slug, "renamed")
+            message = f"it has the slug {quoted(new_slug)}{since}"
+            return Cause("renamed", message, self._command("why", new_slug))
         if item and item.is_disabled:
-            message = f"it is disabled{self._event(slug, 'disabled')}"
-            return [Cause("disabled", message, self._command_for("enable"))]
+            message = f"it is disabled{self._since(slug, 'disabled')}"
+            return Cause("disabled", message, self._command("enable", slug))
         if item and not item.is_live and not item.is_shipped:
-            message = f"the package does not ship it, so it is retired{self._event(slug, 'retired')}"
-            return [
-                Cause(
-                    "retired",
-                    message,
-                    "add it to the package again; 'seeder show' prints it",
-                )
-            ]
-        if item is None and slug not in [notice.id for notice in plan.skipped]:
-            hint = did_you_mean(
-                slug, [key.id for key in plan.items if key.kind == "skill"]
-            )
-            return [
-                Cause(
-                    "unknown", f"no package here has this skill{hint}", "check the slug"
-                )
-            ]
-        return []
-
-    def _present(self, plan: Plan) -> Iterator[Cause]:
-        """Yield the causes for a skill that is shipped, or is kept although it is not."""
-        slug = self.key.id
-        notices = {
-            each.what: each.reason
-            for each in plan.notices
-            if (each.kind, each.id) == self.key
-        }
-        item = plan.items.get(self.key)
-        row = self.snapshot.tables.rows.get(self.key)
-        shipped = item.base if item else {}
-        if self.package and slug in self.package.skills:
-            shipped = self.package.skills[slug]._asdict()
-        sides = (_text(shipped), _text(row.values)) if row and shipped else (None, None)
-
-        if item and item.administrators_text:
-            message = (
-                "an administrator has saved it, so it no longer follows the package"
-            )
-            yield Cause(
-                "taken_over", message, self._command_for("revert"), True, *sides
-            )
-        elif "skipped" in notices:
-            fix = "give the skill another slug, or have the present holder give it up"
-            sides = (None, None) if row and row.tenant else sides
-            yield Cause(
-                "taken",
-                f"its slug is not free: {notices['skipped']}",
-                fix,
-                True,
-                *sides,
-            )
-            return
-        elif "kept" in notices:
-            yield Cause(
-                "kept",
-                f"it is not in the package, but stays: {notices['kept']}",
-                "ship it again",
-            )
-        if any(
-            change.id.rpartition("/")[2] == slug
-            for change in plan.changes
-            if change.kind in ("skill", "grant")
+            message = f"it is not shipped, and so retired{self._since(slug, 'retired')}"
+            fix = "ship it again; 'seeder show' prints it as a SKILL.md"
+            return Cause("retired", message, fix)
+        if (reason := self._notice("skipped")) and not (
+            item and item.administrators_text
         ):
-            yield self._not_seeded(plan, *sides)
-        if "edited" in notices:
-            yield Cause(
-                "edited", notices["edited"], self._command_for("revert"), True, *sides
-            )
-        yield from self._grants(plan)
+            fix = "ship it under another slug, or have its holder give this one up"
+            return Cause("taken", f"its slug is not free: {reason}", fix)
+        if item is None:
+            slugs = [key.id for key in self.plan.items if key.kind == "skill"]
+            message = f"no package here has this skill{did_you_mean(slug, slugs)}"
+            return Cause("unknown", message, "check the slug, or add the skill")
+        return None
+
+    def _why_different(self) -> Iterator[Cause]:
+        """Yield the causes for a skill that a run would leave live."""
+        slug = self.key.id
+        item = self.plan.items[self.key]
+        if item.administrators_text:
+            message = "an administrator has saved it, so it does not follow the package"
+            yield Cause("taken_over", message, self._command("revert", slug))
+        if reason := self._notice("kept"):
+            message = f"it is not in the package, but stays: {reason}"
+            yield Cause("kept", message, "ship it again, or retire it as that says")
+        if any(
+            slug in (each.id, each.slug)
+            for each in self.plan.changes
+            if each.kind in ("skill", "grant")
+        ):
+            yield self._not_seeded()
+        if reason := self._notice("edited"):
+            yield Cause("edited", reason, self._command("revert", slug))
+        yield from self._why_not_granted(item)
         yield from self._hidden_fields()
 
-    def _not_seeded(
-        self, plan: Plan, in_package: Values | None, in_database: Values | None
-    ) -> Cause:
-        name, message = (
-            "needs_repair",
-            "its rows have changed, and no run has repaired them yet",
-        )
-        if plan.checksum != plan.previous_checksum:
-            name, message = "not_seeded", "this package was never seeded here"
-            if self._last_seed(plan.checksum):
-                name, message = "replaced", "another package was seeded after this one"
-            if last := self._last_seed(None):
-                message += (
-                    f"; the last seed was{_when_and_who(last['at'], attribution(last))}"
-                )
-        return Cause(name, message, self._run_command(), True, in_package, in_database)
+    def _not_seeded(self) -> Cause:
+        """Say why the changes that a run would make to the skill are still to come."""
+        state = self.snapshot.state
+        if self.package:
+            outdated = plan_if_outdated(self.package, state, False, self.release)
+            if outdated:
+                return self._superseded(outdated)
+        if self.plan.checksum == self.plan.previous_checksum:
+            message = "its rows have changed, and no run has repaired them yet"
+            return Cause("needs_repair", message, self._run_command(0))
 
-    def _grants(self, plan: Plan) -> Iterator[Cause]:
-        item = plan.items[self.key]
-        has_agent = bool(item.last["grants"])
-        revoked = [
-            agent
-            for agent in item.removed.get("grants", ())
-            if agent in item.base["grants"]
-        ]
-        has_agents = any(
-            each.kind == "agent" and each.is_shipped for each in plan.items.values()
-        )
-        if revoked:
+        name, message = "not_seeded", "this package has never been seeded here"
+        if self._last_seed(self.plan.checksum):
+            name, message = "replaced", "another package has been seeded after this one"
+        if last := self._last_seed(None):
+            message += (
+                f"; the last seed was at {when_and_who(last['at'], attribution(last))}"
+            )
+        return Cause(name, message, self._run_command(1))
+
+    def _superseded(self, outdated: Plan) -> Cause:
+        (notice,) = outdated.notices
+        fix = self._run_command(1)
+        if notice.what == "moved":
+            fix = "deploy the package that has the tenant's present id"
+        elif self.snapshot.state.removal:
+            fix = shlex.join([*self.run, "--force"])
+        return Cause(notice.what, notice.reason, fix)
+
+    def _why_not_granted(self, item: Item) -> Iterator[Cause]:
+        has_no_agent = not item.last["grants"]
+        items = self.plan.items.values()
+        if revoked := item.revoked("grants"):
             message = f"its grant to {listed(revoked)} was revoked in the application"
-            yield Cause(
-                "revoked",
-                message,
-                self._command_for("revert", "--grants"),
-                not has_agent,
-            )
-        elif has_agents and not has_agent and not item.base["grants"]:
-            yield Cause(
-                "not_granted",
-                "no agent has it",
-                "list it under 'skills' of an agent in the package",
-            )
+            fix = self._command("revert", item.id, "--grants")
+            yield Cause("revoked", message, fix, is_problem=has_no_agent)
+        elif has_no_agent and any(
+            each.kind == "agent" and each.is_shipped for each in items
+        ):
+            fix = "list it under 'skills' of an agent in the package"
+            yield Cause("not_granted", "no agent has it", fix)
 
     def _hidden_fields(self) -> Iterator[Cause]:
-        entry = self.package.merged.skills.get(self.key.id) if self.package else None
-        for name in SAVED_FIELDS if entry else ():
-            assert entry
-            for hidden in [each for each in entry.trace(name) if each.hidden][:1]:
-                place = _place(entry.at(name))
-                value = quoted(one_line(str(hidden.value)))
-                message = f"{place} replaces its {name}, which hides {value} from {_place(hidden.place)}"
-                yield Cause(
-                    "hidden",
-                    message,
-                    f"remove '{name}' at {place}, or change it there",
-                    False,
-                )
+        for name in SAVED_FIELDS:
+            values = self.entry.trace(name) if self.entry else []
+            if hidden := next((value for value in values if value.hidden), None):
+                place = _at(values[0].place)
+                text = quoted(one_line(str(hidden.value)))
+                below = _at(hidden.place)
+                message = f"{place} replaces its {name}, which hides {text} at {below}"
+                fix = f"remove '{name}' at {place}, or make the change there"
+                yield Cause("hidden", message, fix, is_problem=False)
 
-    def _origins(self) -> dict[str, str]:
-        entry = self.package.merged.skills.get(self.key.id) if self.package else None
-        if entry is None:
-            return {}
-        return {name: _place(entry.at(name)) for name in entry.values if name != "slug"}
+    def _notice(self, what: str) -> str | None:
+        reasons = {each[:3]: each.reason for each in self.plan.notices}
+        return reasons.get((*self.key, what))
 
-    def _event(self, slug: str, reason: str) -> str:
-        """Say when the latest such entry of the history was made, and by whom."""
-        events = (
-            stored_events(self.transaction, self.tenant, Key("skill", slug))
-            if self.transaction.migrated
-            else []
-        )
-        latest = [
-            event for event in events if event.reason in (reason, "restored", "created")
-        ][-1:]
+    def _since(self, slug: str, reason: str) -> str:
+        """Say when and by whom it was done, unless only the next run would do it."""
+        stored = self.snapshot.items.get(Key("skill", slug))
+        if stored is None or (stored.is_live and reason != "renamed"):
+            return ""
+        events = stored_events(self.transaction, self.plan.tenant, stored.key)
+        latest = [event for event in events if event.reason == reason][-1:]
         return "".join(
-            f", since{_when_and_who(each.at, each.run)}"
-            for each in latest
-            if each.reason == reason
+            f", since {when_and_who(each.at, each.run)}" for each in latest if each.at
         )
 
     def _last_seed(self, checksum: str | None) -> Mapping[str, Any] | None:
-        if not self.transaction.migrated:
+        if not self.plan.previous_checksum:
             return None
-        runs = self.transaction.dicts(
-            SQL["last_seed"], tenant=self.tenant, checksum=checksum
-        )
-        return runs[0] if runs else None
+        values = {"tenant": self.plan.tenant, "checksum": checksum}
+        return next(iter(self.transaction.dicts(SQL["last_seed"], **values)), None)
 
-    def _run_command(self) -> str:
+    def _run_command(self, step: int) -> str:
+        """If releases are in use, the run gets the highest one plus `step`."""
         highest = self.snapshot.state.highest_release
-        return _command(
-            *self.run, *([] if highest is None else ["--release", str(highest + 1)])
-        )
+        release = [] if highest is None else ["--release", str(highest + step)]
+        return shlex.join([*self.run, *release])
 
-    def _command_for(self, name: str, *options: str) -> str:
-        return _command(name, self.key.id, *options, "--tenant", self.tenant)
-
-
-def _command(*arguments: str) -> str:
-    return shlex.join(["seeder", *arguments])
+    def _command(self, *arguments: str) -> str:
+        return shlex.join(["seeder", *arguments, "--tenant", self.plan.tenant])
 
 
 def _text(values: Values) -> Values:
     return {name: values[name] for name in SAVED_FIELDS}
 
 
-def _place(place: Any) -> str:
+def _at(place: Place) -> str:
     return f"{place.file.path}:{place.line}"
-
-
-def _when_and_who(at: Any, run: Mapping[str, Any] | None) -> str:
-    who = who_ran(run) if run else ""
-    return f" {at.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC" + (f" ({who})" if who else "")

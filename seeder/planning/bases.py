@@ -158,7 +158,7 @@ def _shipped(item: Item, entry: Entry, tables: Tables) -> Item:
 
 
 def _without_lost_endpoint(item: Item, row: Row | None) -> Item:
-    """Only the row holds an edited endpoint, so once it is replaced it cannot return."""
+    """Only the row holds an edited endpoint, so a replaced one cannot return."""
     in_row = row.values["endpoint"] if row else None
     if item.edited_values()["endpoint"] in (item.base["endpoint"], in_row, None):
         return item

@@ -86,7 +86,7 @@ def _skipped(item: Item, reason: str) -> Item:
 
 
 def _removed_skill(item: Item, found: Row | None, tables: Tables) -> Target:
-    """A skill is retired or disabled, unless another table's foreign key refers to it."""
+    """A skill is retired or disabled, unless a foreign key refers to it."""
     if not found or found.id not in tables.references:
         return Target(item, found, None)
 
@@ -106,7 +106,7 @@ def _removed_skill(item: Item, found: Row | None, tables: Tables) -> Target:
 def _links(
     item: Item, agents: Iterable[str], present: Mapping[str, Link]
 ) -> dict[str, Link]:
-    """Give each agent the row that it has, or else the one that it had, or a new one."""
+    """Give each agent the row that it has, or else its saved row, or a new one."""
     return {
         agent: present.get(agent) or item.saved.get(agent) or Link(item.id, agent)
         for agent in sorted(agents)

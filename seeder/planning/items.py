@@ -105,11 +105,11 @@ class Item(NamedTuple):
         return {*self.earlier.get("grants", ()), *self.saved}
 
     def edits_of(self, name: str) -> list[Any]:
-        """Return the edits that are stored for a field, whichever base they replaced."""
+        """Return all of a field's edits, whichever base they replaced."""
         return list(self.edits.get(name, {}).values())
 
     def revoked(self, name: str) -> list[str]:
-        """Return the elements of a set that the package names and people have removed."""
+        """Return the elements that the package names and that people have removed."""
         return [each for each in self.removed.get(name, ()) if each in self.base[name]]
 
     def edited_values(self) -> dict[str, Any]:

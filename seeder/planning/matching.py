@@ -19,7 +19,7 @@ def match(
     tables: Tables,
     force: bool,
 ) -> dict[Key, Item]:
-    """Return the items under their old keys, each with the slug that it has from now on.
+    """Return the items under their old keys, each with the slug that it now has.
 
     The package's entries match items one to one: by present slug, then by an earlier
     slug, then by `former_slugs`, and last by their instructions.
@@ -36,7 +36,7 @@ def match(
     matched = dict(items)
     for item, slug in _candidates(package, unmatched, new_slugs, aliases, force):
         row = tables.our_row(item.key)
-        # A row needs a free slug. An item that has no row can adopt the one that is there.
+        # A row needs a free slug. An item without a row can adopt the one there.
         has_room = row is None or row.id == slug or slug not in in_use
         if slug in new_slugs and has_room and not tables.why_taken(slug):
             entry = Version(item.version, "renamed", former_slug=item.id)
@@ -91,7 +91,7 @@ def _candidates(
 def _items_under(
     slugs: tuple[str, ...], items: Mapping[str, Item], aliases: Mapping[str, str]
 ) -> list[Item]:
-    """Return the items that have, or once had, one of these slugs. Live ones are first."""
+    """Return the items that have or once had one of these slugs, live ones first."""
     present = dict.fromkeys(aliases.get(slug, slug) for slug in slugs)
     found = [items[slug] for slug in present if slug in items]
     return sorted(found, key=lambda item: _BEST_FIRST.index(item.status))

@@ -17,7 +17,7 @@ _REASONS = {
     "edited": "the application's edit to its {} stays",
     "given_back": "an earlier edit to its {} applies again",
     "overwritten": "the package replaces its {}, and the old value goes to the history",
-    "trimmed": "tool refs follow the package, which lacks what the application added: {}",
+    "trimmed": "tool refs follow the package, so the ones that were added go: {}",
     "revoked": "a person has removed {}, and that stays so",
     "rejoined": "the package puts back {}",
     "left": "no person is known to have added {}",
@@ -100,7 +100,7 @@ def _about_deleted_rows(old: Item, found: Row | None) -> Pairs:
 
 
 def _names(old: Item, item: Item, wanted: Row) -> dict[str, list[str]]:
-    """For each kind of notice, return the fields, tool refs or members that it names."""
+    """Return the fields, tool refs or members that each kind of notice names."""
     before, after = item.last, wanted.values
     fields = TEXT_FIELDS[item.kind]
     changed = [name for name in fields if not is_same(before[name], after[name])]

@@ -23,8 +23,8 @@ class Change:
     """One change to a tenant, skill, agent, channel or grant.
 
     A grant's `id` is AGENT/SLUG. `before` and `after` are the rows on each side of the
-    change, or None where there is no row. `slug` is a grant's skill, or the old slug in a
-    rename.
+    change, or None where there is no row. `slug` is a grant's skill, or the old slug
+    in a rename.
     """
 
     kind: str

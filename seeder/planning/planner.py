@@ -38,7 +38,7 @@ def make_plan(
     Raises `PackageError` if a file of patches has gone missing, and `DatabaseError` if
     someone else holds the id of one of the package's agents or channels.
     """
-    if outdated := _plan_if_outdated(package, state, force, release):
+    if outdated := plan_if_outdated(package, state, force, release):
         return replace(outdated, warnings=package.warnings)
     patched = state.last_seeded.patched
     lost_patches = package.presence.lost_patch_errors(patched, state.had_own_brand)
@@ -141,10 +141,10 @@ def _place_in_plan(change: Change) -> tuple[int, str]:
     return _ORDER_OF_KINDS.index(change.kind), change.id
 
 
-def _plan_if_outdated(
+def plan_if_outdated(
     package: Package, state: State, force: bool, release: int | None
 ) -> Plan | None:
-    """An old pod, which restarts after a later deployment, must write nothing."""
+    """Return the plan of an old pod, which writes nothing, if this run is one."""
     tenant, checksum = package.tenant, package.checksum
     moved_to = state.tenants.get(tenant, Tenant()).moved_to
     if moved_to and moved_to not in package.former_ids:

@@ -28,7 +28,7 @@ class ListedSkill:
 
 @dataclass(frozen=True)
 class DeployedSkill:
-    """A skill's row, and what it would be without people's edits, if a package has it."""
+    """A skill's row and, if a package ships it, the same without people's edits."""
 
     skill: Skill
     base: Skill | None
@@ -71,7 +71,7 @@ def listed_skill(item: Item, tables: Tables) -> ListedSkill:
 def deployment_skills(
     transaction: Transaction, tenant: str, personal: bool
 ) -> list[DeployedSkill]:
-    """Return every skill that the tenant may use, and with `personal` people's own too."""
+    """Return the skills that the tenant may use. `personal` adds people's own."""
     snapshot = read_tenant(transaction, tenant)
     items = snapshot.items
     statement = CATALOGUE["slugs"].format(

@@ -1,8 +1,8 @@
 """Turns items into rows of the seeder's tables, and back.
 
-A skill is a row of `seeder_skills`, and an agent or channel is one of `seeder_claims`. The
-column `state` holds the item. A skill's other columns repeat parts of it, for the SQL that
-serves skills and for an older version that runs during a rollout.
+A skill is a row of `seeder_skills`, and an agent or channel is one of `seeder_claims`.
+The column `state` holds the item. A skill's other columns repeat parts of it, for the
+SQL that serves skills and for an older version that runs during a rollout.
 """
 
 import json
@@ -151,7 +151,10 @@ def encode(item: Item) -> dict[str, Any]:
 
 
 def encode_alias(old_slug: str, item: Item) -> dict[str, Any]:
-    """The creation time identifies the row, if a restore brings it back under that slug."""
+    """Return the columns of the row that points from a former slug to its skill.
+
+    The creation time identifies the skill, if a restore brings it back under that slug.
+    """
     columns = encode(item)
     return {
         **dict.fromkeys(["home", "version_digest"], ""),

@@ -41,7 +41,7 @@ Rows = list[
 
 
 class ForeignKey(NamedTuple):
-    """A foreign key from the table `child` to `parent`. Its names are quoted for SQL."""
+    """A key from the table `child` to `parent`. Its names are quoted for SQL."""
 
     child: str
     parent: str
@@ -65,7 +65,7 @@ def _foreign_keys(transaction: Transaction) -> list[ForeignKey]:
 def references(
     transaction: Transaction, slugs: Collection[str]
 ) -> dict[str, Reference]:
-    """Return those of these skills that another table refers to, each with the table."""
+    """Return those of these skills that another table refers to, and that table."""
     if not slugs:
         return {}
     found = {}
@@ -192,7 +192,7 @@ def rename_rows(transaction: Transaction, changes: Sequence[Change]) -> bool:
         row = change.before
         if change.action == "rename" and isinstance(row, Row) and change.after:
             slugs[row.id] = change.id
-            # The application finds a skill by either, so an id that was the slug stays so.
+            # The application finds a skill by either, so an id follows an equal slug.
             if row.row_id == row.id:
                 ids[row.id] = change.id
     if not slugs:
@@ -225,7 +225,7 @@ def rename_rows(transaction: Transaction, changes: Sequence[Change]) -> bool:
 
 
 def _columns_to_rename(transaction: Transaction) -> dict[tuple[str, str], str]:
-    """Follow the foreign keys to every column in which the new value must be repeated."""
+    """Follow the foreign keys to every column that must get the new value."""
     keys = _foreign_keys(transaction)
     reached = dict(_RENAMED_COLUMNS)
     ours = dict(_RENAMED_COLUMNS)

@@ -72,7 +72,7 @@ def unknown_tenant(tenant: str, known: Collection[str]) -> SettingsError:
 
 
 def require_agent(transaction: Transaction, agent: str) -> None:
-    """Refuse an unknown id, so that a typo does not look like an agent without skills."""
+    """Refuse an unknown id, so that a typo does not pass for an idle agent."""
     known = transaction.column(CATALOGUE["agent_ids"], agent=storable(agent))
     if agent not in known:
         hint = did_you_mean(agent, known)

@@ -1,7 +1,7 @@
 """Converts what versions 0.1 and 0.2 have stored into items.
 
-They kept a digest of a skill's base, whose text is in the history, and (in 0.2) a column
-`memory`. An agent's memory held its grants. The next write stores the converted items.
+They kept a digest of a skill's base, whose text is in the history, and (in 0.2) a
+column `memory`. An agent's memory held its grants. The next write stores the new items.
 
 During a rollout, an older version may write after this one has. Its columns then give
 the bases again, and the edits and revocations that were already known are kept.
@@ -49,7 +49,7 @@ def convert(
         )
         own_entries = entries[encoding.history_name(key)]
         if key.kind == "skill":
-            # Unless the older version has just run, its memory of grants is out of date.
+            # Unless the older version has just run, its memory of grants is stale.
             is_fresh = older_seeder_ran or key not in known
             item = _skill(item, row, own_entries, older_seeder_ran)
             item = _with_grants(item, grants[key.id]) if is_fresh else item
@@ -117,7 +117,7 @@ def _until_removal(entries: list[Stored]) -> list[Stored]:
 
 
 def _grants_by_slug(rows: Sequence[Stored]) -> dict[str, dict[str, dict[str, Any]]]:
-    """Index the agents' memories by slug, then by the name of the list, then by agent."""
+    """Index the agents' memories by slug, then by the list's name, then by agent."""
     grants: dict[str, Any] = defaultdict(lambda: defaultdict(dict))
     for row in rows:
         if row.get("kind") == "agent" and (memory := row.get("memory")):
@@ -229,7 +229,7 @@ def _with_edits(
 def _replaced_value(
     name: str, edit: object, item: Item, versions: Sequence[Values], memory: Stored
 ) -> Any:
-    """Return the package's value that came last before a displaced edit in the history."""
+    """Find in the history the package's value that a displaced edit replaced."""
     given = {digest(item.base[name]), *memory["edits"]["once_given"].get(name, ())}
     base = replaced = None
     for version in versions:

@@ -1,4 +1,4 @@
-"""Writes the seeder's own tables: items, the history, bundled files, runs and tenants."""
+"""Writes the seeder's own tables: items, history, bundled files, runs and tenants."""
 
 import socket
 from collections.abc import Collection, Iterable, Mapping
@@ -210,7 +210,7 @@ def move_former_tenants(
 ) -> None:
     """Give the tenant all that it owns under its former ids.
 
-    Their rows in `deployment_packages` stay, as the application may take its name from one.
+    Their rows in `deployment_packages` stay, as the application may be named after one.
     """
     state = snapshot.state
     moving = [change.id for change in plan.changes if change.action == "move"]

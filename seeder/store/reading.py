@@ -45,7 +45,7 @@ class Snapshot:
 def read_tenant(
     transaction: Transaction, tenant: str, slugs: list[str] | None = None
 ) -> Snapshot:
-    """Read all that a tenant has seeded. With `slugs`, read only those of its skills."""
+    """Read all that a tenant has seeded. With `slugs`, read only those skills."""
     snapshot = read_snapshot(transaction, Package(tenant, checksum=""), slugs)
     for slug in slugs or ():
         if Key("skill", slug) not in snapshot.state.items:  # Read all, to suggest one.

@@ -48,7 +48,7 @@ class Write(NamedTuple):
 
 
 def writes_for(changes: Iterable[Change]) -> list[Write]:
-    """Compare the table rows before and after each change. A rename is not among them."""
+    """Compare the table rows before and after each change. Renames are left out."""
     writes = []
     for change in changes:
         if change.action == "rename":
@@ -67,7 +67,7 @@ def writes_for(changes: Iterable[Change]) -> list[Write]:
 
 
 def with_row_id(change: Change) -> Row | Link | None:
-    """Return the row after a change. A skill's `id` is its slug, unless it had another."""
+    """Return the row after a change. A skill's `id` is its slug unless it differed."""
     before, after = change.before, change.after
     if not isinstance(after, Row) or after.kind != "skill":
         return after

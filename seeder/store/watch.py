@@ -1,4 +1,4 @@
-"""The shortcut of a boot: has the package or one of its rows changed since the last run?
+"""The shortcut of a boot that finds its package and its rows unchanged.
 
 The checksum covers the package. A *fingerprint*, which the server computes, covers the
 rows that the package owns or wants.
@@ -75,7 +75,7 @@ def tenants_with_package(
 
 
 def is_as_left(transaction: Transaction, tenant: Mapping[str, Any]) -> bool:
-    """Whether the rows of one of the `tenants_with_package` are as its last run left them."""
+    """Whether a tenant's rows are as its last run left them."""
     rows = {name: tenant[name] for name in _PARAMETERS.values()}
     if fingerprint(transaction, rows, whole=True) != tenant["fingerprint"]:
         return False

@@ -56,7 +56,7 @@ class Writer:
         self.notices: list[Notice] = []  # about saved rows that no longer fit
 
     def prepare(self, changes: Sequence[Change]) -> tuple[list[Change], list[Write]]:
-        """Return the changes and their writes, with the saved rows of returning skills."""
+        """Return the changes and their writes, with returning skills' saved rows."""
         slugs = [c.id for c in changes if (c.kind, c.action) == ("skill", "restore")]
         if not slugs:
             return list(changes), writes_for(changes)
@@ -144,7 +144,7 @@ class Writer:
             run_counted(self._transaction, table, statement, count, **values)
 
     def _insert(self, table: str, writes: Sequence[Write]) -> None:
-        """Insert each row with all its saved columns or, if they no longer fit, without."""
+        """Insert each row with its saved columns or, if they do not fit, without."""
         plain = [write for write in writes if not write.row.saved]
         saved = [write for write in writes if write.row.saved]
         if not saved:
@@ -192,7 +192,7 @@ class Writer:
         return first_half + self._insert_saved(statement, writes[middle:])
 
     def _report_refusal(self, write: Write, cause: str) -> bool:
-        """Report a saved row that no longer fits. Returns whether to insert a plain one."""
+        """Report a saved row that does not fit. Returns whether to make a new one."""
         id = write.change.id
         if write.table == "skill_tools":
             reason = (
@@ -253,7 +253,7 @@ class Writer:
 
 
 def _as_it_was(change: Change, saved: Mapping[str, Any] | None) -> Change:
-    """A returning skill gets the `id` that it had, and an administrator's its origin."""
+    """Give a returning skill its old `id` and, if not the package's, its origin."""
     if saved is None or change.action != "restore" or not isinstance(change.after, Row):
         return change
     row = change.after._replace(row_id=saved["row_id"])

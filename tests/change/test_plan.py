@@ -93,7 +93,7 @@ def test_a_plan_foretells_what_happens_to_peoples_work(app, seeded, cli):
         "- grant bb to bot: withdraw",
         "- a person's grant of bb to mine: withdraw",
         "! skill aa will be overwritten: the package replaces its instructions, and the old value goes to the history",
-        "! skill aa will be trimmed: tool refs follow the package, which lacks what the application added: by/hand",
+        "! skill aa will be trimmed: tool refs follow the package, so the ones that were added go: by/hand",
         "! skill bb will be retired: it is no longer shipped, and takes along what people granted to mine",
         "acme would be seeded (1 skill updated, 1 skill retired, 1 agent updated, 2 grants withdrawn)",
     ]
