@@ -1,6 +1,6 @@
 """`seeder lint`: find skills that can be seeded, but are unlikely to work.
 
-Each rule is a function that yields what it finds. A false alarm is a bug, so a rule
+Each rule is a method that yields what it finds. A false alarm is a bug, so a rule
 stays silent when in doubt.
 """
 
@@ -19,6 +19,7 @@ from seeder.authoring import starter
 from seeder.authoring.similarity import find_typos, go_opposite_ways, summary_words
 from seeder.catalogue.search import SearchIndex
 from seeder.catalogue.skills import for_models
+from seeder.errors import SettingsError
 from seeder.package.finding.disk import decode
 from seeder.package.load import load_as_written, read_requests
 from seeder.package.merging.entries import Entry, Statement
@@ -35,6 +36,7 @@ FIRST_RESULTS = 3
 # Finding the nearest name is slow, so only this many findings get a suggestion.
 _MOST_SUGGESTIONS = 20
 
+# Punctuation around nothing or a word like TODO, one "TODO: …" line, or filler Latin.
 _PLACEHOLDER = re.compile(
     r"[-\s.…?_*#\[(<]*+(?:"
     r"(?i:todo|to do|tbd|tba|fixme|wip|xxx+|n/a|placeholder|coming soon|change ?me)?"
@@ -58,6 +60,7 @@ _REFERENCES_PATH = re.compile(
     r"(?P<path>(?:\./)?references/[\w./%-]*\w)"
     r"(?![\w/*{<\[$-]|\.[\w*{<])"  # not the start of a pattern
 )
+# A path with an extension, which has no scheme and does not start like a web address.
 _RELATIVE_FILE = re.compile(r"(?!/|www\.|[\w-]+\.\w+/)[\w ./-]*\w\.[A-Za-z]\w{0,4}")
 _WEB_ADDRESS_ENDINGS = (".com", ".org", ".net", ".io", ".dev")
 
@@ -101,6 +104,8 @@ def lint(
     database, and variables need not be set. Raises `PackageError` if the package is
     invalid.
     """
+    if isinstance(tools, str):
+        raise SettingsError("tools must be a list of refs, not one string")
     linter = _Linter(read_source(package), set(tools), all_layers)
     rules = {
         "unknown-tool": linter.unknown_tools,

@@ -121,6 +121,11 @@ def test_refs_are_checked_against_known_tools(package, ref, fix):
     assert [each.fix for each in findings] == ([fix] if fix else [])
 
 
+def test_known_tools_given_as_one_string_are_refused(package):
+    with pytest.raises(seeder.SettingsError, match="a list of refs"):
+        seeder.lint(package, tools="tools.txt")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_known_tools_come_from_a_file(package, tmp_path, encoding):
     tools = tmp_path / "tools.txt"
