@@ -19,7 +19,7 @@ from seeder.errors import PackageError, SeederError, SettingsError
 from seeder.package.load import load_as_written
 from seeder.package.merging.entries import Entry
 from seeder.package.model import Package, Skill
-from seeder.package.reading.schema import complaints
+from seeder.package.reading.schema import is_valid
 from seeder.package.reading.skill_md import is_ref, too_long
 from seeder.package.render import render_skill_md
 from seeder.package.source import read_source
@@ -175,7 +175,7 @@ def _write_edits(
         try:
             if shipped[name] != base.get(name):
                 raise CannotEditError(_why_it_differs(entry, name))
-            if name != "tools" and (not value.strip() or too_long(value)):
+            if name != "tools" and not _can_hold(name, value):
                 raise CannotEditError("a package cannot hold empty text, or over 1 MiB")
             top.change(entry, name, value)
             written[name] = value
@@ -214,18 +214,24 @@ def _differing(expected: dict[str, Fields], package: Package) -> list[str]:
 def _valid_skill(skill: Skill, warn: Warn) -> Skill | None:
     """Return the closest skill that a package accepts. The application accepts more."""
     slug = skill.slug
-    if complaints(slug, "its slug", "skill", "slug"):
+    if not is_valid(slug, "skill", "slug"):
         warn(slug, "it was not exported: its slug is not valid in a package")
         return None
-    if not skill.instructions.strip() or too_long(skill.instructions):
+    if not _can_hold("instructions", skill.instructions):
         warn(slug, "it was not exported: its instructions are empty or over 1 MiB")
         return None
     fields = _valid_fields(skill, warn)
-    for name, fallback in (("title", slug), ("summary", skill.title.strip() or slug)):
-        if not fields[name].strip():
+    for name, source in (("title", "slug"), ("summary", "title")):
+        if not _can_hold(name, fields[name]):
+            fallback = fields.get(source, slug)
             warn(slug, f"its {name} is empty, and is exported as {quoted(fallback)}")
             fields[name] = fallback
     return skill._replace(**fields)
+
+
+def _can_hold(name: str, text: str) -> bool:
+    """Tell whether a package accepts this text in the field `name` of a skill."""
+    return is_valid(text, "skill", name) and not too_long(text)
 
 
 def _valid_fields(skill: Skill, warn: Warn) -> Fields:

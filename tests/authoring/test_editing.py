@@ -206,6 +206,7 @@ def test_a_skill_md_changes_only_where_it_was_edited(package):
         (entry_with("title", "${A:-T}"), {"title": "New"}, "holds a variable"),
         (entry_with("tools", "[${A:-a/a}]"), {"tools": []}, "holds a variable"),
         (entry_with("title", "T"), {"title": " "}, "empty text"),
+        (entry_with("title", "T"), {"summary": "\ufeff"}, "empty text"),
         (entry_with("tools", "[a/a, # why\n      b/b]"), {"tools": []}, "a comment"),
         (entry_with("title", "&t T") + "x-too: *t", {"title": "New"}, "alias"),
     ],

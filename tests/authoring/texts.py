@@ -13,7 +13,8 @@ _OTHERS = ["中文", "🙂", "\ue000", "\x1b", "x", "1.10", "two words"]
 pieces = st.sampled_from(_VARIABLES + _SYNTAX + _SPACES + _OTHERS) | st.text(
     st.characters(codec="utf-8", exclude_characters="\0"), max_size=3
 )
-texts = st.lists(pieces, min_size=1, max_size=8).map("".join).filter(str.strip)
+any_texts = st.lists(pieces, min_size=1, max_size=8).map("".join)
+texts = any_texts.filter(lambda text: text.replace("\ufeff", "").strip())  # not blank
 words = texts.map(lambda text: re.sub(r"[\s/\ufeff]", "", text)).filter(bool)
 refs = st.sets(st.tuples(words, words).map("/".join), max_size=2).map(sorted)
 
