@@ -31,10 +31,6 @@ class Skill(NamedTuple):
     former_slugs: tuple[str, ...] = ()
 
     @property
-    def source(self) -> str:  # TRANSITIONAL
-        return self.origin.to_stored().source
-
-    @property
     def text(self) -> tuple[str, str, str]:
         """The three fields that a person can edit in the application."""
         return self.title, self.summary, self.instructions

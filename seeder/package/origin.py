@@ -8,7 +8,7 @@ no longer in the package, the planner asks `Presence` whether its origin is miss
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from seeder.package.problems import File, Problem
@@ -22,8 +22,7 @@ class StoredOrigin(NamedTuple):
     patch_file: str  # an element of seeder_tenants.patch_files
 
 
-@dataclass(frozen=True, order=True)
-class Origin:
+class Origin(NamedTuple):
     """The file or skill folder that declares an entry. `Origin()` means unknown."""
 
     path: str = ""  # relative to its layer; a folder's path ends in "/"
@@ -169,7 +168,7 @@ class Presence:
         """
         layers = {()} | {origin.layers for origin in self.patched}
         candidates = [
-            {replace(origin, layers=layer + origin.layers) for origin in earlier}
+            {origin._replace(layers=layer + origin.layers) for origin in earlier}
             for layer in sorted(layers)
         ]
         return max(candidates, key=lambda origins: len(origins & self.patched))
@@ -202,7 +201,7 @@ def _parts_leading_to(origin: Origin) -> Iterator[Origin]:
     if origin.included:
         yield Origin("include", origin.layers)
     for slash in re.finditer("/", origin.path):
-        yield replace(origin, path=origin.path[: slash.end()])
+        yield origin._replace(path=origin.path[: slash.end()])
     yield origin
 
 

@@ -48,13 +48,6 @@ def render_skill_md(skill: Skill, frontmatter: dict[str, Any] | None = None) -> 
     return f"---\n{text}---\n\n{body_of(skill.instructions)}\n"
 
 
-package_skill_md = render_skill_md  # TRANSITIONAL
-
-
-def spec_skill_md(skill: Skill, more: Any = None) -> str:  # TRANSITIONAL
-    return render_skill_md(skill, spec_frontmatter(skill) | (more or {}))
-
-
 def _full_frontmatter(skill: Skill) -> dict[str, Any]:
     kept = skill.extras.get("frontmatter", {})
     # The specification limits the description, so the rest of a long summary is apart.

@@ -283,7 +283,7 @@ def test_a_skill_stays_when_a_new_skill_md_above_it_swallows_it(package, entry):
     assert after.skills.keys() == {"kit"}
     assert "lies inside another skill" in after.presence.why_skill_stays("one", origin)
 
-    package.write("seeder.yaml", "include: v/kit/SKILL.md")
+    package.write("seeder.yaml", f"include: [{entry}, v/kit/SKILL.md]")
     assert seeder.validate(package).presence.why_skill_stays("one", origin) is None
 
 

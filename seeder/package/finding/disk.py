@@ -4,9 +4,9 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from operator import attrgetter
+from typing import NamedTuple
 
 from seeder.errors import PackageError
 from seeder.package.problems import File, Problem, UnreadableError
@@ -18,8 +18,7 @@ _NOT_SHIPPED = (".git", ".DS_Store", "lost+found")
 _UNSTORABLE = "[\x00-\x1f\ud800-\udfff]"
 
 
-@dataclass(frozen=True)
-class Hashed:
+class Hashed(NamedTuple):
     """A file whose content stays on disk."""
 
     path: str
@@ -128,10 +127,12 @@ def read_text(entry: DirEntry, limit: int, too_large: str) -> File:
 def hash_file(entry: DirEntry, limit: int, too_large: str) -> Hashed:
     """Hash a file as a stream. One of over `limit` bytes gets `too_large`."""
     _check_file(entry, limit, too_large)
+    digest = sha256()
+    executable = bool(entry.stat().st_mode & 0o111)
     with open(entry, "rb", buffering=0) as file:
-        digest = file_digest(file, sha256).hexdigest()
-        executable = bool(entry.stat().st_mode & 0o111)
-        return Hashed(entry.path, digest, file.tell(), executable)
+        while chunk := file.read(2**18):
+            digest.update(chunk)
+        return Hashed(entry.path, digest.hexdigest(), file.tell(), executable)
 
 
 def _check_file(entry: DirEntry, limit: int, too_large: str) -> None:

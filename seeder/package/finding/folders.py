@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from seeder.package import limits
 from seeder.package.finding.disk import (
@@ -31,8 +31,7 @@ TOO_DEEP = f"folders are nested past the limit of {limits.NESTING} levels"
 _MOST_ENTRIES = 10 * limits.SKILL_FILES
 
 
-@dataclass(frozen=True)
-class Folder:
+class Folder(NamedTuple):
     """A skill folder whose SKILL.md has been read but not parsed."""
 
     slug: str
@@ -42,10 +41,6 @@ class Folder:
     dotfiles: list[str]  # the paths of the dotfiles that are left out
     origin: Origin
     prefix: str  # the `prefix` of the include that found it
-
-    @property
-    def source(self) -> str:  # TRANSITIONAL
-        return self.origin.to_stored().source
 
     @property
     def files(self) -> dict[str, str]:
@@ -89,7 +84,7 @@ def read_folder(
     slug: str,
     package: str = "",
     entries: list[DirEntry] | None = None,
-    origin: Origin = Origin(),  # noqa: B008 (it is frozen)
+    origin: Origin = Origin(),  # noqa: B008 (it is immutable)
     prefix: str = "",
 ) -> Folder:
     """Read a folder's SKILL.md, and hash its other files.
@@ -105,11 +100,12 @@ def read_folder(
     files = {}
     dotfiles = []
     for count, (name, entry) in enumerate(_walk(path, entries), start=1):
-        if is_bundled(entry.name, is_folder(entry)):
+        is_dir = is_folder(entry)
+        if is_bundled(entry.name, is_dir):
             check_name(entry.path)
             if entry.is_symlink():
                 _check_link(entry.path, allowed=[path, package or path])
-            if not is_folder(entry):
+            if not is_dir:
                 files[name] = entry
         elif entry.name.startswith("."):
             dotfiles.append(name)

@@ -20,6 +20,7 @@ from seeder.package.finding.disk import (
 )
 from seeder.package.finding.folders import TOO_DEEP, Folder, find_skill_md, is_generated
 from seeder.package.finding.layers import TOO_MANY_SKILLS, Finder, Location
+from seeder.package.origin import Origin
 from seeder.package.problems import File, Place, UnreadableError
 from seeder.package.reading.document import Map, Seq
 from seeder.package.reading.reader import Reader
@@ -46,7 +47,6 @@ def apply_settings(
         return []
 
     layer.present.update(["seeder.yaml"], settings.keys() & {"extends", "include"})
-    layer.present.update(f"{key} " for key in settings)  # TRANSITIONAL
     layer.lint_ignore = settings.get("lint", {}).get("ignore", [])
     excludes = _Excludes(settings.listed("exclude"))
     finder.is_excluded = excludes.match
@@ -67,11 +67,8 @@ class _Pattern:
     def __init__(self, written: str) -> None:
         path = os.path.expanduser(written)
         self.is_absolute = os.path.isabs(path)
-        self.steps: list[str] = []
-        for step in _names_in(path):
-            if step != "**" or self.steps[-1:] != ["**"]:
-                self.steps.append(step)
-        names_skill_md = os.path.basename(path).lower() == "skill.md"
+        self.steps = list(_names_in(path))
+        names_skill_md = os.path.basename(path.rstrip("/")).lower() == "skill.md"
         if names_skill_md:
             self.steps.pop()
         # Any other pattern may also match a folder that holds skills.
@@ -169,7 +166,12 @@ class _Search:
                 self._may_find_nothing = True
         if not skills and not self._may_find_nothing:
             kind = "SKILL.md" if found else "folder"
-            message = f"{written!r} matches no {kind}; paths start at the package"
+            hint = (
+                ", and globs skip hidden folders"
+                if _is_wildcard(written) and found
+                else ""
+            )
+            message = f"{written!r} matches no {kind}; paths start at the package{hint}"
             raise UnreadableError(place, message)
         return skills
 
@@ -262,6 +264,7 @@ class _Includes:
         self._report = finder.report
         self._search = _Search(finder)
         self._by_slug: dict[str, Folder] = {}
+        self._named_by_skill_md: set[Origin] = set()  # as in `kit/SKILL.md`
         # The advice on these depends on what later entries find, so it comes last.
         self._clashes: list[tuple[Folder, Location, Place]] = []
         self._without_skills: list[tuple[Location, Place]] = []
@@ -282,6 +285,9 @@ class _Includes:
                 self._add_matches(written, place)
 
         self._report_clashes()
+        for folder in self._finder.layer.included:
+            if folder.origin not in self._named_by_skill_md:
+                self._note_inner_skills(folder)
         for root, place in self._without_skills:
             with self._report:
                 self._refuse_missed_skills(root, place)
@@ -327,8 +333,6 @@ class _Includes:
                     f"skill is seeded as {slug!r}; to confirm or change that, add to "
                     f"'include':  {_renaming_line(folder, location, slug)}",
                 )
-        if not _Pattern(written).is_one_skill:
-            self._note_inner_skills(skills)
 
     def _add(
         self, location: Location, slug: str, prefix: str, place: Place
@@ -355,19 +359,20 @@ class _Includes:
             self._without_skills += [(root, place) for root in self._search.searched]
         elif "**" in pattern.steps and skills[0] in self._search.searched:
             self._refuse_skill_above_skills(skills[0], place)
+        elif pattern.is_one_skill:
+            self._named_by_skill_md.add(self._finder.origin(skills[0]))
         return skills
 
-    def _note_inner_skills(self, skills: list[Location]) -> None:
-        """Note the skill folders that lie inside these, so that none is retired.
+    def _note_inner_skills(self, folder: Folder) -> None:
+        """Note the skill folders that lie inside a skill, so that none is retired.
 
         They were skills of their own if the SKILL.md above them is a new one.
         """
-        outer = {location.path: location for location in skills}
-        for folder in self._by_slug.values():
-            for name in folder.bundled if folder.path in outer else ():
-                if name.lower().endswith("/skill.md"):
-                    inner = outer[folder.path].child(os.path.dirname(name))
-                    self._finder.layer.inside_a_skill.add(self._finder.origin(inner))
+        for name in folder.bundled:
+            if name.lower().endswith("/skill.md"):
+                path = f"{folder.origin.path}{os.path.dirname(name)}/"
+                inner = folder.origin._replace(path=path)
+                self._finder.layer.inside_a_skill.add(inner)
 
     def _refuse_skill_above_skills(self, root: Location, place: Place) -> None:
         """Refuse `kit/**` if `kit` is a skill and holds skills: either may be meant."""
@@ -376,8 +381,9 @@ class _Includes:
             raise UnreadableError(
                 place,
                 f"{root.path} has a SKILL.md and also holds skills; for the one skill, "
-                f"replace this path with {_as_yaml(root.child('SKILL.md'))}, and for "
-                f"those in it, with {_as_yaml(root.child('*/**/SKILL.md'))}",
+                f"replace this path with {_as_yaml(root.written + '/SKILL.md')}, "
+                "and for those in it, with "
+                f"{_as_yaml(root.written + '/*/**/SKILL.md')}",
             )
 
     def _refuse_missed_skills(self, root: Location, place: Place) -> None:
@@ -386,15 +392,16 @@ class _Includes:
         The collection has probably moved them, and a run would retire them all.
         """
         missed = {
-            _as_yaml(Location("", os.path.dirname(each.written)).child("*/SKILL.md"))
+            os.path.dirname(each.written)
             for each in self._search.skills_beneath(root)
             if not self._finder.was_read(each)
         }
-        for glob in missed:
+        for parent in missed:
             self._report.error(
                 place,
                 f"this finds no skill, but there are some further down in {root.path}; "
-                f"exclude them, or add to 'include':  - {glob}",
+                "exclude them, or add to 'include':  "
+                f"- {_as_yaml(parent + '/*/SKILL.md')}",
             )
 
     def _report_clashes(self) -> None:
@@ -421,8 +428,8 @@ def _built_in(name: str, place: Place) -> Location:
 
 def _renaming_line(folder: Folder, location: Location, slug: str) -> str:
     prefix = f", prefix: {folder.prefix}" if folder.prefix else ""
-    return f"- {{path: {_as_yaml(location)}, as: {slug}{prefix}}}"
+    return f"- {{path: {_as_yaml(location.written)}, as: {slug}{prefix}}}"
 
 
-def _as_yaml(location: Location) -> str:
-    return json.dumps(escape(location.written), ensure_ascii=False)
+def _as_yaml(path: str) -> str:
+    return json.dumps(escape(path), ensure_ascii=False)

@@ -71,9 +71,6 @@ class Layer:
         self.inside_a_skill: set[Origin] = set()
         self.excludes_a_skill = False
 
-    def is_included(self, origin: Origin) -> bool:  # TRANSITIONAL
-        return origin.included
-
     def empty_includes(self) -> list[str]:
         """Return the paths of the empty folders that `include` has looked into."""
         return [path for path, origin in self.empty.items() if origin.included]

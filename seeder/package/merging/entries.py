@@ -1,7 +1,7 @@
 """Merge what each layer declares about a skill, agent, channel or tenant."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seeder.package.finding.folders import Folder
@@ -121,18 +121,17 @@ class Entry(NamedTuple):
         return places
 
 
-@dataclass(frozen=True)
-class Merged:
+class Merged(NamedTuple):
     """A package's layers as one. Entries with `enabled: false` are still in it."""
 
-    layers: list[Layer] = field(default_factory=list)
+    layers: Sequence[Layer] = ()
     tenant: Entry | None = None
     skin: Any = None  # from brand.yaml; only the application reads it
-    skills: Mapping[str, Entry] = field(default_factory=dict)
-    agents: Mapping[str, Entry] = field(default_factory=dict)
-    channels: Mapping[str, Entry] = field(default_factory=dict)
+    skills: Mapping[str, Entry] = {}
+    agents: Mapping[str, Entry] = {}
+    channels: Mapping[str, Entry] = {}
     # The path of the model.yaml, knowledge.yaml and theme.css that apply.
-    application_files: Mapping[str, str] = field(default_factory=dict)
+    application_files: Mapping[str, str] = {}
 
 
 def is_change(value: object) -> bool:
@@ -142,10 +141,11 @@ def is_change(value: object) -> bool:
 
 def add_paragraphs(text: str, prepend: str = "", append: str = "") -> str:
     """Return text with a paragraph before or after it, set off by a blank line."""
-    *others, last = [
-        paragraph for paragraph in (prepend, text, append) if paragraph
-    ] or [""]
-    return "".join(paragraph.rstrip("\n") + "\n\n" for paragraph in others) + last
+    if prepend:
+        text = prepend.rstrip("\n") + "\n\n" + text
+    if append:
+        text = text.rstrip("\n") + "\n\n" + append
+    return text
 
 
 def lacks_endpoint(agent: Mapping[str, Any]) -> bool:
@@ -238,7 +238,7 @@ def _patched(
     inherited = lower.values if lower else {}
     values = inherited | patch.fields
     for key, change in patch.fields.items():
-        if type(change) is str or not is_change(change):
+        if not isinstance(change, dict) or not is_change(change):
             continue
         if key in ("instructions", "system_prompt"):
             values[key] = _changed_text(inherited.get(key), change, report)

@@ -19,7 +19,7 @@ from seeder.text import quoted
 # has a class of its own for these, which has no type annotations.
 Mark = Any
 
-NULLS = frozenset(["", "~", "null", "Null", "NULL"])
+_NULLS = frozenset(["", "~", "null", "Null", "NULL"])
 YES = ("true", "yes", "on", "1")
 NO = ("false", "no", "off", "0")
 _NULL = "tag:yaml.org,2002:null"
@@ -130,23 +130,22 @@ class _Composer(yaml.CBaseLoader):
     def __init__(self, file: File, text: str) -> None:
         super().__init__(text)
         self._file = file
-        self._depth = 0
+        # The composer calls `descend_resolver` before a node, and this after it.
+        self._parents: list[Node] = []
+        self.ascend_resolver = self._parents.pop  # type: ignore[method-assign,assignment]
 
     def resolve(self, kind: type, value: str | None, implicit: Any) -> str:
-        return _NULL if value in NULLS and implicit[0] else ""
+        return _NULL if value in _NULLS and implicit[0] else ""
 
     def descend_resolver(self, parent: Node, index: object) -> None:
-        if self._depth > limits.NESTING:
+        if len(self._parents) > limits.NESTING:
             raise UnreadableError(place(self._file, parent.start_mark), _TOO_DEEP)
         if index == limits.SKILLS:
             raise UnreadableError(
                 place(self._file, parent.start_mark),
                 f"this list is over the limit of {limits.SKILLS:,} skills or entries",
             )
-        self._depth += 1
-
-    def ascend_resolver(self) -> None:
-        self._depth -= 1
+        self._parents.append(parent)
 
 
 class _Size(NamedTuple):
@@ -173,13 +172,13 @@ class Document:
         self._report = report
         self._ours = ours
         self._is_masked = not text.isascii() and not file.text.startswith(text)
-        self._may_be_cut = ours and re.search(r" #\w", text) is not None
+        self._may_be_cut = ours and "#" in text and bool(re.search(r" #\w", text))
         if self._is_masked and (found := re.search("[\ufdd0-\ufddf]", file.text)):
             message = f"U+{ord(found[0]):04X} is not a character; remove it"
             raise UnreadableError(file.at(found.start()), message)
 
         self.root = self._compose()
-        if self.root and re.search(r"&(?<![^\s,\[{]&)[\w-]", text):  # it has anchors
+        if self.root and "&" in text and re.search(_ANCHOR, text):
             self._sizes: dict[Node, _Size] = {}
             if self._measure(self.root, depth=0).characters > limit:
                 message = f"aliases expand past the size limit of {limit // 2**20} MiB"
@@ -229,7 +228,7 @@ class Document:
         return text
 
     def entries(self, node: Node) -> list[Node]:
-        """Return the nodes in a list."""
+        """Return the nodes in a list, nulls included."""
         if node.tag:
             self._check_tag(node)
         return list(node.value)
@@ -242,7 +241,9 @@ class Document:
         for pair in node.value:
             key_node = pair[0]
             if type(key_node) is ScalarNode:
-                key = self.text(key_node) or key_node.value
+                key = key_node.value
+                if self._is_masked or key_node.tag:
+                    key = self.text(key_node) or key
             elif self._ours:
                 raise UnreadableError(
                     self.at(key_node),
@@ -339,6 +340,7 @@ _BAD_ANCHOR = (
     "or if this is text that starts with & or *, put it in quotes"
 )
 _TAGGED = "YAML reads a leading '!' as a tag, and drops it; put the value in quotes"
+_ANCHOR = r"&(?<![^\s,\[{]&)[\w-]"
 _CUT_ANCHOR = re.compile(r"&[\w-]+[:?%@`]")
 _KEY = r"\s*(?:- +)?[\w-]+"
 _VALUE_WITH_COLON = rf"""({_KEY}: +)([^"'|>\[{{\s].*?:(?: .*?)?)\s*"""

@@ -18,8 +18,6 @@ from seeder.package.reading.schema import Schema, check, is_typo, kind_of, load_
 from seeder.package.reading.variables import Use, Variables
 from seeder.text import quoted
 
-_BETWEEN_COMMAS = r"""\s*(?:"([^"]*)"|'([^']*)'|([^,]+))"""
-
 
 class Reader:
     """Reads the YAML of one package, so that limits apply to all its files together.
@@ -96,6 +94,12 @@ def _root_mapping(document: Document, name: str) -> Node | None:
     )
 
 
+def _split(text: str) -> list[str]:
+    """Split text at its commas, except those between quotes."""
+    parts = re.findall(r"""\s*(?:"([^"]*)"|'([^']*)'|([^,]+))""", text)
+    return ["".join(groups) for groups in parts]
+
+
 class _Converter:
     """Converts the nodes of one document to values.
 
@@ -140,7 +144,10 @@ class _Converter:
 
     def _value(self, node: Node, schema: Schema, subject: str) -> Any:
         if type(node) is ScalarNode:
-            return self._scalar(node, schema, subject)
+            text = self._document.text(node)
+            if text and "$" not in text and "pattern" in schema:
+                return text  # the usual case: text that needs no conversion
+            return self._scalar(node, text, schema, subject)
         if type(node) is MappingNode and "properties" in schema:
             return self.mapping(node, schema, subject)
         if type(node) is SequenceNode and "items" in schema:
@@ -148,8 +155,9 @@ class _Converter:
             return self._list(entries, schema["items"], subject, bool(node.flow_style))
         return self._document.plain(node)
 
-    def _scalar(self, node: ScalarNode, schema: Schema, subject: str) -> Any:
-        text = self._document.text(node)
+    def _scalar(
+        self, node: ScalarNode, text: str | None, schema: Schema, subject: str
+    ) -> Any:
         types = schema.get("type", ())
         if text is None:
             if "boolean" not in types:
@@ -190,26 +198,25 @@ class _Converter:
     def _list(
         self, nodes: list[Node], items: Schema, subject: str, in_brackets: bool
     ) -> Seq | None:
-        entries = [node for node in nodes if not self._document.is_null(node)]
         # A stray dash is not `[]`, which retires every skill or empties a lower list.
-        if nodes and not entries:
+        if nodes and all(map(self._document.is_null, nodes)):
             return None
         values = Seq(self._document.file, subject)
         # A blank entry is dropped, unless the schema is meant to refuse it.
         seen = set() if "minLength" in items else {""}
-        for node in entries:
+        # As in OpenBot, `[${GROUPS}]` may stand for several entries.
+        may_split = in_brackets and "x-split" in items
+        holds_text = items.get("type") != "object"
+        for node in nodes:
             value = self._value(node, items, subject)
-            if type(value) is not str or items.get("type") == "object":
+            if type(value) is str and holds_text:
+                is_split = may_split and not getattr(node, "style", "")
+                for part in _split(value) if is_split else [value]:
+                    if (text := part.strip()) not in seen:
+                        seen.add(text)
+                        values.add(text, node.start_mark)
+            elif value is not None:
                 values.add(value, node.start_mark)
-                continue
-            texts = [value]
-            # As in OpenBot, `[${GROUPS}]` may stand for several entries.
-            if "x-split" in items and in_brackets and not getattr(node, "style", ""):
-                texts = ["".join(part) for part in re.findall(_BETWEEN_COMMAS, value)]
-            for text in map(str.strip, texts):
-                if text not in seen:
-                    seen.add(text)
-                    values.add(text, node.start_mark)
         return values
 
     def _on_its_line(self, use: Use, node: Node) -> Use:

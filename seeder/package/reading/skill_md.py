@@ -36,48 +36,24 @@ def read_skill(folder: Folder, report: Report, reader: Reader | None = None) -> 
         report.error(file.at(), f"the folder's name is the slug, and {message}")
     top, body_offset = _parse_frontmatter(file, reader or Reader(report))
     fields = Map(file, _mark(file, 0), subject=f"skill {quoted(folder.slug)}")
-
-    # The seeder's own keys may stand at the top level or under `metadata`.
-    levels = [top]
-    if isinstance(top.get("metadata"), Map):
-        levels.append(top["metadata"])
+    levels = _checked_levels(top, fields.subject, report)
     for level in reversed(levels):
-        level.subject = fields.subject
         fields.marks.update(level.marks)
-        for key in level.keys() - _USUAL:
-            _check_unknown_key(level, key, level is top, report)
-    for key in ("description", "name", "title", "exact"):
-        if top.get(key) is None:
-            top.pop(key, None)
-    check(top, "skill-md", report)
-
-    fields.marks.pop("slug", None)
+    fields.marks.pop("slug", None)  # it comes from the folder's name
     fields.marks["summary"] = top.marks.get("description", (fields.mark, fields.mark))
     fields.marks["instructions"] = (_mark(file, body_offset),) * 2
-    titles = [*_take_texts(levels, "title"), top.get("name"), folder.slug]
-    fields["slug"] = folder.slug
-    fields["title"] = next(each for each in titles if _is_text(each))
-    summary = _take_texts([top], "description") + _take_texts(
-        levels, "description_rest"
-    )
-    fields["summary"] = "".join(summary[:2])
-    former_slugs = _take_names(levels, "former_slugs", "a former slug", report)
-    lists = {
-        "tools": _take_tools(levels, report),
-        "categories": _take_names(levels, "categories", "a category", report),
-        "former_slugs": [folder.prefix + slug for slug in former_slugs],
-    }
-    fields.update(
-        {key: list(dict.fromkeys(each)) for key, each in lists.items() if each}
-    )
+
+    fields.update(_take_fields(levels, folder, report))
     exact = _take_texts(levels, "exact")
-    fields["instructions"] = _instructions(file.text[body_offset:], exact)
-    if not fields["instructions"].strip():
+    instructions = _instructions(file.text[body_offset:], exact)
+    fields["instructions"] = instructions
+    if not instructions.strip():
         message = "the instructions are missing; write them below the frontmatter"
         report.error(fields.at("instructions"), message)
-    if refusal := too_long(fields["instructions"]):
+    if refusal := too_long(instructions):
         report.error(fields.at("instructions"), refusal)
 
+    # What is left of the frontmatter is kept, unless it says nothing.
     if top.get("name") == folder.slug:
         del top["name"]
     if top.get("metadata") == {}:
@@ -88,6 +64,42 @@ def read_skill(folder: Folder, report: Report, reader: Reader | None = None) -> 
         fields[BY_HAND_ONLY] = top[BY_HAND_ONLY]
     _warn_of_named_dotfiles(folder, fields.subject, report)
     return fields
+
+
+def _checked_levels(top: Map, subject: str, report: Report) -> list[Map]:
+    """Check the frontmatter, and return the mappings that may hold the seeder's keys.
+
+    Those are the top level and `metadata`.
+    """
+    levels = [top, top["metadata"]] if isinstance(top.get("metadata"), Map) else [top]
+    for level in levels:
+        level.subject = subject
+        for key in level.keys() - _USUAL:
+            _check_unknown_key(level, key, level is top, report)
+    for key in ("description", "name", "title", "exact"):
+        if top.get(key) is None:
+            top.pop(key, None)
+    check(top, "skill-md", report)
+    return levels
+
+
+def _take_fields(levels: list[Map], folder: Folder, report: Report) -> dict[str, Any]:
+    """Remove the seeder's keys from the frontmatter, and return them as fields."""
+    top = levels[0]
+    titles = [*_take_texts(levels, "title"), top.get("name"), folder.slug]
+    rest = _take_texts(levels, "description_rest")
+    former_slugs = _take_names(levels, "former_slugs", "a former slug", report)
+    lists = {
+        "tools": _take_tools(levels, report),
+        "categories": _take_names(levels, "categories", "a category", report),
+        "former_slugs": [folder.prefix + slug for slug in former_slugs],
+    }
+    return {
+        "slug": folder.slug,
+        "title": next(filter(_is_text, titles)),
+        "summary": "".join(_take_texts([top], "description") + rest[:1]),
+        **{key: list(dict.fromkeys(names)) for key, names in lists.items() if names},
+    }
 
 
 def too_long(instructions: str) -> str | None:
@@ -178,24 +190,26 @@ def _is_text(value: object) -> bool:
 
 def _take_texts(levels: list[Map], key: str) -> list[str]:
     """Remove a key from each level, and return those of its values that are text."""
-    values = [level.pop(key, None) for level in levels]
-    return [value for value in values if isinstance(value, str)]
+    return [text for level in levels if isinstance(text := level.pop(key, None), str)]
 
 
 def _take_tools(levels: list[Map], report: Report) -> list[str]:
-    refs: list[str] = []
-    for level in levels:
-        entries = list_entries(level.get("tools"))
-        others = [entry for entry in entries if not is_ref(entry)]
-        for other in others:
-            name = quoted(other) if isinstance(other, str) else "this entry"
-            message = f"{name} is not a tool ref (server/tool), so it is ignored"
-            report.warn(level.at("tools"), message)
+    all_refs = []
+    for level in (level for level in levels if "tools" in level):
+        entries = list_entries(level["tools"])
+        refs = []
+        for entry in entries:
+            if is_ref(entry):
+                refs.append(entry)
+            else:
+                name = quoted(entry) if isinstance(entry, str) else "this entry"
+                message = f"{name} is not a tool ref (server/tool), so it is ignored"
+                report.warn(level.at("tools"), message)
         # If none is a ref, they are another program's tools, and the key is kept.
-        if not entries or others != entries:
-            level.pop("tools", None)
-        refs += filter(is_ref, entries)
-    return refs
+        if refs or not entries:
+            del level["tools"]
+        all_refs += refs
+    return all_refs
 
 
 def _take_names(levels: list[Map], key: str, label: str, report: Report) -> list[str]:

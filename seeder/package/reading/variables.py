@@ -4,7 +4,7 @@ Values are inserted after the file is parsed, so they cannot change its structur
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,17 +41,15 @@ class Use(NamedTuple):
             report.error(self.place, self.problem)
 
 
-def variables_in(text: str) -> Iterator[re.Match[str]]:
-    """Yield a match of `VARIABLE` for each variable that the text would expand."""
-    if "$" in text:
-        for match in re.finditer(VARIABLE, text):
-            if len(match["dollars"]) % 2 and match["operator"] in (None, ":-"):
-                yield match
-
-
 def named_in(text: str) -> set[str]:
     """Return the names of the variables that the text would expand."""
-    return {match["name"] for match in variables_in(text)}
+    if "$" not in text:
+        return set()
+    return {
+        match["name"]
+        for match in re.finditer(VARIABLE, text)
+        if len(match["dollars"]) % 2 and match["operator"] in (None, ":-")
+    }
 
 
 def escape(text: str) -> str:
