@@ -101,10 +101,6 @@ class Package:
     merged: Merged = field(default_factory=Merged, repr=False, compare=False)
 
     @property
-    def left_out_agents(self) -> Mapping[str, LeftOut]:  # TRANSITIONAL
-        return self.left_out
-
-    @property
     def lint_ignore(self) -> frozenset[str]:
         """The entries of `lint.ignore` in the seeder.yaml of every layer."""
         layers = self.merged.layers

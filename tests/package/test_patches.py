@@ -64,10 +64,18 @@ def test_an_unclear_paragraph_is_refused(package, upstream, problems, typed, cau
     assert problem.startswith("skills.yaml:") and cause in problem
 
 
-def test_a_paragraph_needs_a_text_to_be_added_to(package, problems):
-    package.ship(skills=[skill("one", instructions={"append": "More."})])
-    (problem,) = problems()
-    assert "no lower layer has this text to add to" in problem
+def test_a_paragraph_needs_a_text_to_be_added_to(package, upstream, problems):
+    upstream.ship(skills=[skill("new", former_slugs=["old"])])
+    change = {"append": "More."}
+    package.ship(
+        skills=[
+            {"slug": "old", "instructions": change},
+            skill("two", instructions=change),
+        ]
+    )
+    renamed, alone = problems()
+    assert renamed.endswith("it is now called 'new'")
+    assert "on its own it lacks 'instructions'" in alone
 
 
 def test_the_limit_on_instructions_includes_added_paragraphs(

@@ -135,7 +135,8 @@ class Checker:
             kind == "skill" or "seeder.yaml" not in layer.present
         )
         may_patch = has_settings or layer is not self._merged.layers[0]
-        if not may_patch or is_valid(first.fields, kind, "complete"):
+        was_complete = entry.lower and is_valid(first.fields, kind, "complete")
+        if was_complete or not may_patch:
             for key in keys:
                 complain(entry.statements[-1].fields.at(), missing(key))
         elif not self._report.has_gaps:

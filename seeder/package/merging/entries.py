@@ -238,24 +238,18 @@ def _patched(
     inherited = lower.values if lower else {}
     values = inherited | patch.fields
     for key, change in patch.fields.items():
-        if not isinstance(change, dict) or not is_change(change):
+        if type(change) is str or not is_change(change):
             continue
-        if key in ("instructions", "system_prompt"):
-            values[key] = _changed_text(inherited.get(key), change, report)
-        else:
+        if key not in ("instructions", "system_prompt"):
             values[key] = _changed_list(inherited.get(key), change, report, renamed)
+        elif key in inherited:
+            prepend = str(change.get("prepend", ""))
+            append = str(change.get("append", ""))
+            values[key] = add_paragraphs(str(inherited[key]), prepend, append)
+        else:
+            del values[key]  # there is no text to add to, so the field is missing
     statements = [*lower.statements, patch] if lower else [patch]
     return Entry(name, values, statements, lower)
-
-
-def _changed_text(lower: object, change: "Map", report: Report) -> str:
-    """Apply `{prepend: …, append: …}`."""
-    if lower is None and not report.has_gaps:
-        message = "no lower layer has this text to add to; write the whole text"
-        report.error(change.at(), message)
-    prepend = str(change.get("prepend", ""))
-    append = str(change.get("append", ""))
-    return add_paragraphs(str(lower or ""), prepend, append)
 
 
 def _changed_list(
