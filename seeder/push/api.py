@@ -164,7 +164,9 @@ class Api:
             raise self._failure(message, error.status_code) from None
         # The SDK's paging raises AttributeError if the response is not JSON.
         except (anthropic.APIError, ValueError, AttributeError) as error:
-            raise self._failure(f"no valid answer from the API: {error}", None) from None
+            raise self._failure(
+                f"no valid answer from the API: {error}", None
+            ) from None
         self._failures_in_a_row = 0
         return result
 

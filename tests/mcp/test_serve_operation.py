@@ -192,7 +192,10 @@ def test_neither_a_read_nor_a_boot_waits_for_counting(app, package):
         app.until(
             "SELECT 1 FROM pg_locks WHERE relation = 'seeder_usage'::regclass AND NOT granted"
         )
-        assert app.seed(package.ship(skills=["refund"]), wait=0).outcome == "seeded"
+        assert (
+            app.seed(package.ship(skills=["triage", "refund"]), wait=0).outcome
+            == "seeded"
+        )
         assert "Shipped." in model.get("refund")
         holder.rollback()
         app.until("SELECT 1 FROM seeder_usage HAVING sum(reads) = 2")

@@ -10,6 +10,7 @@ from seeder.push import mirror
 from seeder.push.api import Api
 from seeder.push.ledger import Ledger
 from tests.push.fake import KEY, Fake
+from tests.support.packages import skill
 from tests.support.shared_database import emptied_app, fresh, shared_app  # noqa: F401
 
 FENCE = Path(__file__).with_name("fence")
@@ -88,8 +89,19 @@ def push(app, monkeypatch):
 
 @pytest.fixture
 def ship(app, package):
-    """Seeds exactly these skills."""
-    return lambda *skills: app.seed(package.ship(skills=skills))
+    """Seeds exactly these skills.
+
+    A plain slug gets instructions of its own, since equal ones would imply a rename.
+    """
+
+    def seed(*skills):
+        entries = [
+            skill(each, instructions=f"Do {each}.") if isinstance(each, str) else each
+            for each in skills
+        ]
+        return app.seed(package.ship(skills=entries))
+
+    return seed
 
 
 @pytest.fixture
@@ -99,9 +111,9 @@ def recorded(cli_here):
     def read():
         skills = cli_here("list", "--all", "--json").json["skills"]
         return {
-            skill["slug"]: [copy["remote_id"] for copy in skill["pushed"]]
-            for skill in skills
-            if skill["pushed"]
+            each["slug"]: [copy["remote_id"] for copy in each["pushed"]]
+            for each in skills
+            if each["pushed"]
         }
 
     return read
