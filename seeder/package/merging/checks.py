@@ -215,7 +215,7 @@ def _hidden_changes_in(old: Entry, new: Entry) -> Iterator[Problem]:
         if hidden is None:
             continue
         after = hidden.values.get(key)
-        # It is no news if the old package had this value, or if the patch agrees.
+        # Say nothing if the old package had this value, or if the patch agrees with it.
         if any(version.values.get(key) == after for version in [*old.versions(), new]):
             continue
         message = f"this hides a change to {key!r} at {hidden.at(key)}"
