@@ -103,8 +103,6 @@ def _event(row: Mapping[str, Any]) -> Event:
     values = row.get("fields")
     if row["title"] is not None:
         values = {name: row[name] for name in (*SAVED_FIELDS, "extras")}
-    for grant in row["grants"] or ():
-        grant.pop("seeder_agent_created", None)
     has_author = row["run"] and row["reason"] not in _BY_THE_APPLICATION
     return Event(
         version=row["version"],

@@ -4,13 +4,16 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from seeder.planning.bases import can_adopt
-from seeder.planning.items import NO_ROW, Item, Key
+from seeder.planning.items import Item, Key
 from seeder.planning.rows import CATALOGUE, Link, Row, Tables
 from seeder.text import quoted
 
 
 class Target(NamedTuple):
-    """An item, with the row that it has and the row that it should have."""
+    """An item, with the row that it has and the row that it should have.
+
+    If both are None and the item is still in use, there is nothing to write.
+    """
 
     item: Item
     found: Row | None
@@ -23,6 +26,8 @@ def desired_row(item: Item, tables: Tables, agents: Collection[str]) -> Target:
     `agents` are the tenant's agents that will exist after the run.
     """
     row = tables.rows.get(item.key)
+    if row and _is_plainly_right(item, row):
+        return Target(item, None, None)
     found = None
     if row and (row.is_ours or (item.is_shipped and can_adopt(row, item.base))):
         found = row._replace(values={**item.last, **row.values})
@@ -47,6 +52,15 @@ def desired_row(item: Item, tables: Tables, agents: Collection[str]) -> Target:
     return Target(item, found, wanted)
 
 
+def _is_plainly_right(item: Item, row: Row) -> bool:
+    """Most skills have no edits, and a row that matches. They can be left at once."""
+    is_in_place = row.is_ours and row.kind == "skill" and row.id == item.id
+    is_in_use = item.is_shipped and item.is_live and not item.is_disabled
+    has_a_past = item.edits or item.removed or item.saved or item.administrators_text
+    is_unchanged = item.last == item.base and not item.history
+    return is_in_place and is_in_use and is_unchanged and not has_a_past
+
+
 def _desired_skill(
     item: Item, found: Row | None, tables: Tables, agents: Collection[str]
 ) -> Target:
@@ -61,8 +75,8 @@ def _desired_skill(
     origin = CATALOGUE
     if item.administrators_text:
         values.update(item.administrators_text)
+        origin = values.pop("origin")
         named &= item.agents_that_had_it
-        origin = found.origin if found else "yours"
 
     # Of the grants that have outlived a deleted row, only the package's own may stay.
     leftovers = tables.leftovers.get(item.id, {})
@@ -79,10 +93,7 @@ def _skipped(item: Item, reason: str) -> Item:
     """Someone else has the slug, so nothing under it is ours to write or remove."""
     if item.is_shipped:
         item = item.with_notice("skipped", reason)
-    return item._replace(
-        is_live=item.is_live and item.is_shipped,
-        created=NO_ROW if item.is_live else item.created,
-    )
+    return item._replace(is_live=item.is_live and item.is_shipped)
 
 
 def _removed_skill(item: Item, found: Row | None, tables: Tables) -> Target:

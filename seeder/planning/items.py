@@ -30,7 +30,6 @@ TEXT_FIELDS = {
 SETS = {"skill": ("grants",), "agent": (), "channel": ("allowed_groups", "agents")}
 
 _NOTHING: Values = {}
-NO_ROW = "0"  # The creation time of an item whose slug someone else has taken.
 
 
 class Key(NamedTuple):
@@ -73,7 +72,7 @@ class Item(NamedTuple):
     earlier: Mapping[str, Sequence[str]] = {}
     # The grants or members that a run has removed, by agent. They return whole.
     saved: Mapping[str, "Link"] = {}
-    # The text and tool refs of a skill that an administrator has saved.
+    # The text, tool refs and origin of a skill that an administrator has saved.
     administrators_text: Values | None = None
 
     is_shipped: bool = False

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from seeder.planning.bases import is_same
 from seeder.planning.desired import Target
-from seeder.planning.items import NO_ROW, TEXT_FIELDS, Item, Values, is_same_content
+from seeder.planning.items import TEXT_FIELDS, Item, Values, is_same_content
 from seeder.planning.plan import Change, Notice
 from seeder.planning.recording import SAVED_FIELDS
 from seeder.planning.rows import PACKAGE_MARK, Link, Row
@@ -93,7 +93,7 @@ def _about_administrators_skill(item: Item) -> tuple[str, str]:
 
 def _about_deleted_rows(old: Item, found: Row | None) -> Pairs:
     how = "run 'seeder disable'" if old.kind == "skill" else "give it 'enabled: false'"
-    if found is None and old.is_live and old.created != NO_ROW:
+    if found is None and old.is_live:
         yield "recreated", f"its row was deleted; to keep it out, {how}"
     if found and not found.has_profile:
         yield "recreated", f"its profile was deleted; to keep it out, {how}"

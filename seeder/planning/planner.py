@@ -72,6 +72,8 @@ def make_plan(
     outcome: Outcome = "repaired" if changes else "unchanged"
     if force or package.checksum != state.last_seeded.checksum:
         outcome = "seeded"
+    else:  # A rename that cannot be followed is reported once for each package.
+        notices = [notice for notice in notices if notice.what != "left_behind"]
     return replace(
         plan,
         checksum=package.checksum,

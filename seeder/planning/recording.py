@@ -140,8 +140,9 @@ def _record_administrator(item: Item, row: Row) -> Item:
         return item._replace(administrators_text=None)
     agents = {*item.last["grants"], *row.links, *item.removed.get("grants", ())}
     agents.update(item.earlier.get("grants", ()))
+    text = {name: row.values[name] for name in SAVED_FIELDS}
     return item._replace(
-        administrators_text={name: row.values[name] for name in SAVED_FIELDS},
+        administrators_text=text | {"origin": row.origin},
         earlier=updated(item.earlier, "grants", sorted(agents)),
     )
 

@@ -24,6 +24,7 @@ class Link(NamedTuple):
     # The whole row as JSON, or "" for a new one. It stays text, so that no number in
     # the application's own columns loses a digit.
     content: str = ""
+    agent_created: str | None = None  # in seconds since 1970
 
 
 class Reference(NamedTuple):
@@ -72,6 +73,10 @@ class Tables:
     def our_row(self, key: Key) -> Row | None:
         row = self.rows.get(key)
         return row if row and row.is_ours else None
+
+    def grants_of(self, slug: str) -> Mapping[str, Link]:
+        row = self.rows.get(Key("skill", slug))
+        return row.links if row else self.leftovers.get(slug, {})
 
     def from_package(self, grants: Mapping[str, Link]) -> dict[str, Link]:
         """Return those of a skill's grants that this tenant's package has made."""

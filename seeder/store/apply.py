@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from seeder.package.model import Package
 from seeder.planning.items import Item, Key
 from seeder.planning.plan import Plan
 from seeder.planning.planner import make_plan
 from seeder.postgres.faults import MovedError
+from seeder.postgres.statements import array
 from seeder.postgres.transaction import Transaction
 from seeder.store import foreign_keys, own_tables, watch
 from seeder.store.own_tables import Label
 from seeder.store.reading import Snapshot, read_snapshot
 from seeder.store.table_rows import writes_for
-from seeder.store.writer import SQL, Writer, keys_of
+from seeder.store.writer import SQL, Writer, keys_of, read_back
 
 _TRIES = 5
 
@@ -31,7 +33,7 @@ def plan_run(
 
 def with_dependents(transaction: Transaction, plan: Plan) -> Plan:
     """Add a notice for the rows of other tables that the plan would take along."""
-    writes = writes_for(change for change in plan.changes if change.before)
+    writes = writes_for([change for change in plan.changes if change.before], {})
     notices = foreign_keys.notices_for(
         foreign_keys.find_dependents(transaction, writes)
     )
@@ -48,15 +50,14 @@ def apply_run(
         return plan
     is_new = snapshot.package_id is None
     if is_new:
-        snapshot = replace(
-            snapshot, package_id=own_tables.create_package(transaction, package)
-        )
+        package_id = own_tables.save_package(transaction, package, is_new)
+        snapshot = replace(snapshot, package_id=package_id)
     own_tables.move_former_tenants(transaction, snapshot, plan)
     plan = _write(transaction, snapshot, plan, package)
     if plan.outcome != "unchanged":
         own_tables.save_run(transaction, [plan.tenant], plan, plan.outcome, label)
     if Key("tenant", plan.tenant) in locked and not is_new:
-        own_tables.update_package(transaction, package)
+        own_tables.save_package(transaction, package, is_new)
     own_tables.save_tenant(transaction, snapshot, package, plan, locked, label.release)
     return plan
 
@@ -131,39 +132,48 @@ def _lock(
 def _write(
     transaction: Transaction, snapshot: Snapshot, plan: Plan, package: Package
 ) -> Plan:
-    writer = Writer(
-        transaction,
-        plan.tenant,
-        snapshot.package_id,
-        package.agents,
-        snapshot.tables_with_triggers,
-    )
+    """Write all that a run and a command have in common, in the order that it needs."""
     own_tables.rename_history_and_usage(transaction, plan)
-    changes, writes = writer.prepare(plan.changes)
+    writes = writes_for(plan.changes, _saved_skills(transaction, plan))
     dependents = foreign_keys.find_dependents(transaction, writes)
-    own_tables.save_history(transaction, plan, dependents, package.checksum or None)
-
-    writer.write(writes, "delete")
-    was_renamed = foreign_keys.rename_rows(transaction, changes)
-    writer.write(writes, "update", "insert")
-
     items = _changed_items(snapshot, plan)
-    aliases = {
-        old: plan.items[key]
-        for old, slug in plan.aliases.items()
-        if (key := Key("skill", slug)) in items
-        or slug != snapshot.state.aliases.get(old)
-    }
+    checksum = package.checksum or None
+
+    removed = [item for item in items.values() if not item.is_live]
+    own_tables.save_history(transaction, plan, removed, {}, checksum)
+    triggers = snapshot.tables_with_triggers
+    writer = Writer(transaction, snapshot.package_id, package.agents, triggers)
+    writer.write(writes, "delete")
+    was_renamed = foreign_keys.rename_rows(transaction, plan.changes)
+    writer.write(writes, "update")
+    writer.write(writes, "insert")
+
+    live = [item for item in items.values() if item.is_live]
+    own_tables.save_history(transaction, plan, live, dependents, checksum)
     own_tables.save_files(transaction, items.values(), package.blobs)
+    aliases = {
+        old: plan.items[Key("skill", slug)]
+        for old, slug in plan.aliases.items()
+        if Key("skill", slug) in items or slug != snapshot.state.aliases.get(old)
+    }
     own_tables.save_items(transaction, plan.tenant, items.values(), aliases)
 
+    # A person's grant whose saved row no longer fits was not restored after all.
     lost = {notice.id for notice in writer.notices if notice.what == "lost"}
-    changes = [each for each in changes if each.id not in lost or not each.after]
-    if was_renamed or writer.must_read_back:
-        writer.read_back(changes)
+    changes = [each for each in plan.changes if each.id not in lost or not each.after]
     notices = [each for each in plan.notices if each.id not in lost]
     notices += writer.notices + foreign_keys.notices_for(dependents)
+    if was_renamed or any(write.table in triggers for write in writes):
+        read_back(transaction, plan.tenant, changes)
     return replace(plan, changes=tuple(changes), notices=tuple(sorted(notices)))
+
+
+def _saved_skills(transaction: Transaction, plan: Plan) -> dict[str, dict[str, Any]]:
+    restores = [change for change in plan.changes if change.action == "restore"]
+    slugs = [change.id for change in restores if change.kind == "skill"]
+    values = {"tenant": plan.tenant, "slugs": array(slugs)}
+    rows = transaction.dicts(SQL["saved_skills"], **values) if slugs else []
+    return {row["slug"]: row for row in rows}
 
 
 def _changed_items(snapshot: Snapshot, plan: Plan) -> dict[Key, Item]:

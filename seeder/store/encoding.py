@@ -11,7 +11,7 @@ from hashlib import sha256
 from typing import Any
 
 from seeder.package.origin import Origin
-from seeder.planning.items import NO_ROW, TEXT_FIELDS, Item, Key, Values
+from seeder.planning.items import TEXT_FIELDS, Item, Key, Values
 from seeder.planning.rows import Link
 
 Stored = Mapping[str, Any]  # a row's columns, and under "saved" its grants or members
@@ -49,10 +49,10 @@ def is_alias(row: Stored) -> bool:
     return bool(row.get("version") == 0)
 
 
-def precedence(row: Stored) -> tuple[bool, bool]:
-    """A sort key. A disabled skill outranks a live one, and that one any other."""
-    is_live = row.get("status") == "live" and row["row_created"] != NO_ROW
-    return row.get("status") == "disabled", is_live
+def precedence(row: Stored) -> tuple[bool, bool, str]:
+    """A sort key: a disabled skill outranks a live one, and then the later row wins."""
+    status = row.get("status")
+    return status == "disabled", status == "live", row["row_created"]
 
 
 def older_seeder_ran(tenant: Stored) -> bool:
@@ -112,7 +112,7 @@ def read_aliases(rows: Iterable[Stored]) -> dict[str, str]:
 
 
 def encode(item: Item) -> dict[str, Any]:
-    """Return the columns of an item's row. `saved` is JSON text."""
+    """Return the columns of an item's row. `state` and `saved` are JSON text."""
     state = {
         name: value
         for name, default in _DEFAULTS.items()
@@ -124,12 +124,12 @@ def encode(item: Item) -> dict[str, Any]:
             name: value for name, value in last if value != item.base[name]
         }
     origin = item.origin.to_stored()
-    columns = {"row_created": item.created, "state": state}
+    columns = {"row_created": item.created}
     if item.saved:
-        columns["saved"] = as_json_array(item.saved.values())
+        columns["saved"] = f"[{','.join(map(_encode_link, item.saved.values()))}]"
     if item.kind != "skill":
         state["home"] = origin.home
-        return columns | {"kind": item.kind, "id": item.id}
+        return columns | {"kind": item.kind, "id": item.id, "state": to_json(state)}
 
     base_text, text = text_of(item.base), text_of(item.last)
     files = item.last["extras"].get("files", {})
@@ -137,6 +137,7 @@ def encode(item: Item) -> dict[str, Any]:
     content = [text_digest(text), *item.last["tools"], "", *named_files]
     return columns | {
         "slug": item.id,
+        "state": to_json(state),
         "status": item.status,
         "shipped": item.is_shipped,
         "source": origin.source,
@@ -164,14 +165,24 @@ def encode_alias(old_slug: str, item: Item) -> dict[str, Any]:
         "shipped": False,
         "version": 0,
         "extras": {},
-        "row_created": item.created or NO_ROW,
+        "row_created": item.created or "0",
         "source": columns["source"],
         "shipped_digest": columns["shipped_digest"],
     }
 
 
-def as_json_array(links: Iterable[Link]) -> str:
-    return "[" + ",".join(link.content for link in links) + "]"
+def _encode_link(link: Link) -> str:
+    """The agent's creation time tells it from a later agent of the same id."""
+    created = {"seeder_agent_created": link.agent_created}
+    return joined(link.content, created) if link.agent_created else link.content
+
+
+def joined(content: str, more: Mapping[str, Any]) -> str:
+    """Add keys to a JSON object. Of two equal keys, the server takes the later one.
+
+    The object stays text, so that none of its numbers passes through a float.
+    """
+    return f"{content[:-1]},{to_json(more)[1:]}"
 
 
 def text_of(values: Values) -> list[str]:

@@ -86,7 +86,8 @@ def _skill(item: Item, row: Stored, history: list[Stored], keeps_edits: bool) ->
 
     is_live = row["status"] == "live"
     columns = (entries[-1]["other_columns"] or {}) if entries else {}
-    was_saved = columns.get("origin", CATALOGUE) != CATALOGUE
+    origin = columns.get("origin", CATALOGUE)
+    saved_text = {name: last[name] for name in SAVED_FIELDS} | {"origin": origin}
     return item._replace(
         last={
             **last,
@@ -94,9 +95,7 @@ def _skill(item: Item, row: Stored, history: list[Stored], keeps_edits: bool) ->
             "grants": item.last.get("grants", []) if is_live else [],
         },
         saved=encoding.read_links(item.id, row["saved"]),
-        administrators_text={name: last[name] for name in SAVED_FIELDS}
-        if was_saved
-        else None,
+        administrators_text=None if origin == CATALOGUE else saved_text,
         is_shipped=row["shipped"],
         is_live=is_live,
         is_disabled=row["status"] == "disabled",

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 from seeder import __version__
 from seeder.package.model import Package
-from seeder.planning.items import Item, Key, Tenant
+from seeder.planning.items import Item, Key, Tenant, Version
 from seeder.planning.plan import Plan
-from seeder.planning.recording import SAVED_FIELDS
 from seeder.planning.rows import Row
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
@@ -17,7 +16,7 @@ from seeder.store.encoding import history_name, to_json
 from seeder.store.foreign_keys import Dependents
 from seeder.store.lookup import ids_of
 from seeder.store.reading import Snapshot
-from seeder.store.writer import run_counted, wrong_count
+from seeder.store.writer import run_counted
 from seeder.text import storable
 
 _SQL = Statements(__file__, "own_tables")
@@ -34,39 +33,58 @@ class Label(NamedTuple):
 
 
 def save_history(
-    transaction: Transaction, plan: Plan, dependents: Dependents, checksum: str | None
+    transaction: Transaction,
+    plan: Plan,
+    items: Iterable[Item],
+    dependents: Dependents,
+    checksum: str | None,
 ) -> None:
-    """Write the new entries. This comes first, while the removed rows still exist."""
-    removed = {
-        change.id: change.before.id
-        for change in plan.changes
-        if isinstance(change.before, Row) and change.action in ("retire", "disable")
+    """Write these items' new entries, and one for each table of `dependents`.
+
+    The entry of a skill that was created or is about to be removed gets its text from
+    the row, so this must be called while that row exists.
+    """
+    in_use = {
+        each.id: each.before.id
+        for each in plan.changes
+        if each.kind == "skill" and isinstance(each.before, Row)
     }
-    rows = []
-    for key, item in plan.items.items():
-        for entry in item.history:
-            row: dict[str, Any] = {"slug": history_name(key), "version": entry.number}
-            row["reason"] = entry.reason
-            if entry.former_slug:
-                row["fields"] = {"former_slug": entry.former_slug}
-            elif key.kind != "skill":
-                row["fields"] = entry.values
-            elif entry.values:
-                row |= {name: entry.values[name] for name in (*SAVED_FIELDS, "extras")}
-            if entry.withdrawn and key.kind == "skill":
-                row["grants"] = encoding.as_json_array(entry.withdrawn)
-            if entry.reason in ("retired", "disabled"):
-                row["removed_row"] = removed.get(key.id)
-            rows.append(row)
+    rows = [
+        _entry(item, entry, in_use.get(item.id, item.id))
+        for item in items
+        for entry in item.history
+    ]
     for (key, table), contents in dependents.items():
         version = plan.items[key].version if key in plan.items else 0
         row = {"slug": history_name(key), "version": version, "reason": "unlinked"}
-        row["dependents"] = f"{{{to_json(table)}:[{','.join(contents)}]}}"
-        rows.append(row)
-    values = {"tenant": plan.tenant, "checksum": checksum, "rows": to_json(rows)}
+        rows.append(
+            row | {"dependents": f"{{{to_json(table)}:[{','.join(contents)}]}}"}
+        )
+    numbered = to_json([row | {"place": place} for place, row in enumerate(rows)])
+    values = {"tenant": plan.tenant, "checksum": checksum, "rows": numbered}
     run_counted(
         transaction, "seeder_history", _SQL["save_history"], len(rows), **values
     )
+
+
+def _entry(item: Item, entry: Version, slug_in_use: str) -> dict[str, Any]:
+    row = {
+        "slug": history_name(item.key),
+        "version": entry.number,
+        "reason": entry.reason,
+    }
+    if entry.former_slug:
+        return row | {"fields": {"former_slug": entry.former_slug}}
+    if item.kind != "skill":
+        return row | {"fields": entry.values}
+    if entry.withdrawn:
+        row["grants"] = f"[{','.join(link.content for link in entry.withdrawn)}]"
+    if entry.values is None:
+        return row
+    row |= {"tools": entry.values["tools"], "extras": entry.values["extras"]}
+    if entry.reason in ("created", "retired", "disabled"):
+        return row | {"row_slug": slug_in_use}
+    return row | {"text": encoding.text_of(entry.values)}
 
 
 def save_items(
@@ -80,7 +98,8 @@ def save_items(
     skills += [encoding.encode_alias(slug, item) for slug, item in aliases.items()]
     claims = [encoding.encode(item) for item in items if item.kind != "skill"]
     for name, rows in (("skills", skills), ("claims", claims)):
-        values = {"tenant": tenant, "rows": to_json(rows)}
+        states = [row.pop("state", None) for row in rows]
+        values = {"tenant": tenant, "states": states, "rows": to_json(rows)}
         run_counted(
             transaction, f"seeder_{name}", _SQL[f"save_{name}"], len(rows), **values
         )
@@ -130,26 +149,16 @@ def save_run(
     )
 
 
-def create_package(transaction: Transaction, package: Package) -> str:
-    """Add the tenant's row to `deployment_packages`, and return its id."""
+def save_package(transaction: Transaction, package: Package, is_new: bool) -> str:
+    """Write the tenant's row in `deployment_packages`. Returns a new row's id."""
+    statement = _SQL["create_package" if is_new else "update_package"]
     values = {
         "tenant": package.tenant,
         "path": package.path,
         "checksum": package.checksum,
     }
-    ids = transaction.column(_SQL["create_package"], **values)
-    if not ids:
-        raise wrong_count("deployment_packages", written=0, expected=1)
-    return str(ids[0])
-
-
-def update_package(transaction: Transaction, package: Package) -> None:
-    values = {
-        "tenant": package.tenant,
-        "path": package.path,
-        "checksum": package.checksum,
-    }
-    run_counted(transaction, "deployment_packages", _SQL["update_package"], 1, **values)
+    cursor = run_counted(transaction, "deployment_packages", statement, 1, **values)
+    return str(cursor.fetchall()[0][0]) if cursor and is_new else ""
 
 
 def save_tenant(

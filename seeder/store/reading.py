@@ -46,13 +46,12 @@ def read_tenant(
     transaction: Transaction, tenant: str, slugs: list[str] | None = None
 ) -> Snapshot:
     """Read all that a tenant has seeded. With `slugs`, read only those skills."""
-    snapshot = read_snapshot(transaction, Package(tenant, checksum=""), slugs)
-    for slug in slugs or ():
-        if Key("skill", slug) not in snapshot.state.items:  # Read all, to suggest one.
-            return read_snapshot(
-                transaction, Package(tenant, checksum=""), None, [slug]
-            )
-    return snapshot
+    package = Package(tenant, checksum="")
+    snapshot = read_snapshot(transaction, package, only=slugs)
+    if all(Key("skill", slug) in snapshot.state.items for slug in slugs or ()):
+        return snapshot
+    # The slug is unknown. All the others are read, so that one can be suggested.
+    return read_snapshot(transaction, package, also=slugs or ())
 
 
 def read_snapshot(
@@ -93,8 +92,8 @@ def read_snapshot(
     may_go = [
         row.id
         for key, row in tables.rows.items()
-        if key.kind == "skill" and key in items and row.is_ours
-        if key.id not in package.skills or items[key].is_disabled
+        if key.kind == "skill" and not row.has_owner
+        if key.id not in package.skills or key not in items or items[key].is_disabled
     ]
     return Snapshot(
         tables=replace(
@@ -117,6 +116,7 @@ def _survey(transaction: Transaction, package: Package, whole: bool) -> dict[str
         tenant=package.tenant,
         tenants=[package.tenant, *package.former_ids],
         path=package.path,
+        lacks_brand=package.presence.lacks_brand,
         tables=sorted(transaction.tables - {"mcp_tools"}),
         size=len(package.skills) + len(package.agents) + len(package.channels),
         whole=whole,
@@ -134,15 +134,13 @@ def _tenant_state(ids: list[str], package: Package, survey: Mapping[str, Any]) -
     checksums = survey["checksums"]
     earlier = checksums[: checksums.index(present)] if present in checksums else []
     from_folder = survey["last_from_folder"] or {}
+    had_brand = "brand.yaml" in from_folder.get("patch_files", ())
+    removal = None if seeded else survey["removal"]
     return state._replace(
-        removal=_tenant(survey["removal"])
-        if survey["removal"] and not seeded
-        else None,
+        removal=_tenant(removal) if removal else None,
         is_out_of_sync=any(written.get(id) != tenants[id].checksum for id in seeded),
         is_rollback=package.checksum in earlier,
-        had_own_brand=package.presence.lacks_brand
-        and "brand.yaml" in from_folder.get("patch_files", ())
-        and from_folder["tenant"] not in ids,
+        had_own_brand=had_brand and from_folder["tenant"] not in ids,
     )
 
 
@@ -194,9 +192,8 @@ def _decode(
         history = transaction.dicts(_SQL["history"], tenants=ids, slugs=names)
         rows = [by_key[key] for key in older]
         items |= convert(rows, stored, history, aliases, older_seeder_ran)
-    return items, older | {
-        key for key, row in by_key.items() if row["tenant"] != ids[0]
-    }
+    moving = {key for key, row in by_key.items() if row["tenant"] != ids[0]}
+    return items, older | moving
 
 
 def _keys_to_watch(

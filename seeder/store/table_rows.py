@@ -18,26 +18,19 @@ KEY_COLUMNS = {
     "plugin_grants": ("kind", "ref", "agent_id"),
 }
 
-
-class TableRow(NamedTuple):
-    """One row of one of the application's tables, with the columns that we write."""
-
-    key: tuple[str | None, ...]  # the values of the table's `KEY_COLUMNS`
-    values: Mapping[str, Any]
-    saved: str = ""  # all the columns that the row had before it was removed, as JSON
+Columns = dict[str, Any]
+# Names one table row of an item: its table, and its tool ref or agent if it has one.
+Part = tuple[str, str]
 
 
 class Write(NamedTuple):
+    """One row to write, with the columns that the seeder is responsible for."""
+
     verb: str  # "insert", "update" or "delete"
     table: str
-    row: TableRow
+    columns: Columns
     change: Change
-
-    @property
-    def columns(self) -> dict[str, Any]:
-        return dict(
-            zip(KEY_COLUMNS[self.table], self.row.key, strict=True), **self.row.values
-        )
+    saved: str = ""  # all the columns that the row had before it was removed, as JSON
 
     @property
     def item(self) -> Key:
@@ -47,83 +40,92 @@ class Write(NamedTuple):
         return Key(self.change.kind, self.change.id)
 
 
-def writes_for(changes: Iterable[Change]) -> list[Write]:
-    """Compare the table rows before and after each change. Renames are left out."""
+def writes_for(
+    changes: Iterable[Change], saved_skills: Mapping[str, Mapping[str, Any]]
+) -> list[Write]:
+    """Compare the table rows before and after each change. Renames are left out.
+
+    `saved_skills` has the saved `row_id` and `parts` of each skill that returns.
+    """
     writes = []
-    for change in changes:
-        if change.action == "rename":
-            continue
-        before = table_rows(change.before)
-        after = table_rows(with_row_id(change))
-        for name, row in before.items():
-            if name not in after:
-                writes.append(Write("delete", name[0], row, change))
-        for name, row in after.items():
-            if name not in before:
-                writes.append(Write("insert", name[0], row, change))
-            elif row.values != before[name].values:
-                writes.append(Write("update", name[0], row, change))
+    for change in [change for change in changes if change.action != "rename"]:
+        saved_skill = saved_skills.get(change.id, {}) if change.kind == "skill" else {}
+        row = _with_row_id(change, saved_skill.get("row_id"))
+        before, after = table_rows(change.before), table_rows(row)
+        gone = before.keys() - after.keys()
+        writes += [Write("delete", part[0], before[part], change) for part in gone]
+        for part, columns in after.items():
+            if part not in before:
+                saved = _saved_columns(row, part, saved_skill)
+                writes.append(Write("insert", part[0], columns, change, saved))
+            elif values_of(part[0], columns) != values_of(part[0], before[part]):
+                writes.append(Write("update", part[0], columns, change))
     return writes
 
 
-def with_row_id(change: Change) -> Row | Link | None:
+def same_key(table: str) -> str:
+    """Return the SQL condition that the rows `t` and `r` have the same key."""
+    return " AND ".join(f"t.{name} = r.{name}" for name in KEY_COLUMNS[table])
+
+
+def values_of(table: str, columns: Columns) -> Columns:
+    """Return the columns without the key, which only a rename changes."""
+    return {name: columns[name] for name in columns if name not in KEY_COLUMNS[table]}
+
+
+def _with_row_id(change: Change, saved_id: str | None) -> Row | Link | None:
     """Return the row after a change. A skill's `id` is its slug unless it differed."""
     before, after = change.before, change.after
-    if not isinstance(after, Row) or after.kind != "skill":
-        return after
-    if isinstance(before, Row):
-        return after._replace(
-            row_id=after.id if before.row_id == before.id else before.row_id
-        )
-    return after
+    row_id = saved_id
+    if isinstance(before, Row) and before.row_id != before.id:
+        row_id = before.row_id
+    return after._replace(row_id=row_id) if isinstance(after, Row) and row_id else after
 
 
-def table_rows(row: Row | Link | None) -> dict[tuple[str, str], TableRow]:
+def _saved_columns(row: Row | Link | None, part: Part, skill: Mapping[str, Any]) -> str:
+    table, element = part
+    if isinstance(row, Link):
+        return row.content
+    if row and table == "channel_agents":
+        return row.links[element].content
+    return str(skill["parts"].get(element) or "") if skill else ""
+
+
+def table_rows(row: Row | Link | None) -> dict[Part, Columns]:
     """Return the table rows that an item or a grant consists of.
 
-    Each is filed under its table and, if there can be several, its tool ref or agent.
+    The writer puts the package's id in place of `True`, and an endpoint in place of its
+    digest.
     """
     if row is None:
         return {}
     if isinstance(row, Link):
-        key = ("skill", row.item, row.agent)
-        grant = TableRow(key, {"granted_by": row.granted_by}, row.content)
-        return {("plugin_grants", row.agent): grant}
+        key = {"kind": "skill", "ref": row.item, "agent_id": row.agent}
+        return {("plugin_grants", row.agent): key | {"granted_by": row.granted_by}}
+
+    rows: dict[Part, Columns] = {}
     if row.kind == "skill":
-        return _skill_rows(row)
-    return _agent_rows(row) if row.kind == "agent" else _channel_rows(row)
+        id = row.row_id or row.id
+        text = _pick(row, *TEXT_FIELDS["skill"])
+        rows["skills", ""] = {"id": id, "slug": row.id, "origin": row.origin, **text}
+        for ref in row.values["tools"]:
+            rows["skill_tools", ref] = {"skill_id": id, "ref": ref}
+        return rows
 
+    shared = {"id": row.id, "name": row.values["name"], "package_id": row.is_linked}
+    if row.kind == "channel":
+        rows["channels", ""] = shared | _pick(row, "description", "allowed_groups")
+        for agent in row.links:
+            rows["channel_agents", agent] = {"channel_id": row.id, "agent_id": agent}
+        return rows
 
-def _skill_rows(row: Row) -> dict[tuple[str, str], TableRow]:
-    id = row.row_id or row.id
-    values = _pick(row, *TEXT_FIELDS["skill"]) | {"origin": row.origin}
-    rows = {
-        ("skill_tools", ref): TableRow((id, ref), {}) for ref in row.values["tools"]
-    }
-    return rows | {("skills", ""): TableRow((id, row.id), values)}
-
-
-def _agent_rows(row: Row) -> dict[tuple[str, str], TableRow]:
-    """The writer puts in the package's id, and an endpoint in place of its digest."""
-    values = _pick(row, "name", "type")
-    values |= {"configuration": _pick(row, *SETTINGS), "package_id": row.is_linked}
-    rows = {("agents", ""): TableRow((row.id,), values)}
+    configuration = {"configuration": _pick(row, *SETTINGS)}
+    rows["agents", ""] = shared | _pick(row, "type") | configuration
     if row.has_profile:
-        values = _pick(row, *PROFILE_FIELDS)
-        values["deleted_at"] = "now" if row.is_hidden else None
-        rows["agent_profiles", ""] = TableRow((row.id,), values)
+        profile = {"agent_id": row.id, "deleted_at": "now" if row.is_hidden else None}
+        rows["agent_profiles", ""] = profile | _pick(row, *PROFILE_FIELDS)
     return rows
 
 
-def _channel_rows(row: Row) -> dict[tuple[str, str], TableRow]:
-    values = _pick(row, *TEXT_FIELDS["channel"], "allowed_groups")
-    rows = {
-        ("channels", ""): TableRow((row.id,), values | {"package_id": row.is_linked})
-    }
-    for agent, link in row.links.items():
-        rows["channel_agents", agent] = TableRow((row.id, agent), {}, link.content)
-    return rows
-
-
-def _pick(row: Row, *names: str) -> dict[str, Any]:
+def _pick(row: Row, *names: str) -> Columns:
     return {name: row.values[name] for name in names}

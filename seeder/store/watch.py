@@ -54,7 +54,9 @@ def find_shortcut(
     transaction: Transaction, checksum: str, release: int | None
 ) -> tuple[Plan, bool] | None:
     """If there is nothing to plan, return the result and whether the release is new."""
-    for tenant in tenants_with_package(transaction, checksum):
+    if not transaction.migrated or transaction.missing_tables:
+        return None
+    for tenant in transaction.dicts(_SQL["last_left"], checksum=checksum):
         highest = None if tenant["release"] is None else int(tenant["release"])
         if reason := why_superseded(release, highest):
             return superseded(tenant["tenant"], checksum, reason, checksum), False
@@ -63,15 +65,6 @@ def find_shortcut(
             plan = Plan(tenant["tenant"], checksum, "unchanged", notices=notices)
             return plan, release not in (None, highest)
     return None
-
-
-def tenants_with_package(
-    transaction: Transaction, checksum: str
-) -> list[dict[str, Any]]:
-    """Return how the last run left each tenant that has this package."""
-    if not transaction.migrated or transaction.missing_tables:
-        return []
-    return transaction.dicts(_SQL["last_left"], checksum=checksum)
 
 
 def is_as_left(transaction: Transaction, tenant: Mapping[str, Any]) -> bool:

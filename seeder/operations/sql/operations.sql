@@ -13,17 +13,20 @@ SELECT * FROM seeder_runs WHERE tenant = %(tenant)s AND outcome = 'seeded'
   AND checksum = coalesce(%(checksum)s, checksum) ORDER BY at DESC, id DESC LIMIT 1;
 
 -- name: tenants
-SELECT t.*, (SELECT count(*) FROM seeder_skills WHERE tenant = t.tenant AND status = 'live') AS skills,
+SELECT t.*, last.at, to_json(last) AS run, coalesce(live.skills, 0) AS skills,
        watched_tenants::text AS tenants, watched_slugs::text AS slugs,
-       watched_agents::text AS agents, watched_channels::text AS channels, last.at, to_json(last) AS run
+       watched_agents::text AS agents, watched_channels::text AS channels
 FROM seeder_tenants t LEFT JOIN (
     SELECT DISTINCT ON (tenant) * FROM seeder_runs WHERE outcome IN ('seeded', 'repaired')
     ORDER BY tenant, at DESC, id DESC
-) AS last USING (tenant)
+) AS last USING (tenant) LEFT JOIN (
+    SELECT tenant, count(*) AS skills FROM seeder_skills WHERE status = 'live' GROUP BY tenant
+) AS live USING (tenant)
 WHERE t.moved_to IS NULL AND t.tenant = coalesce(%(tenant)s, t.tenant);
 
 -- name: unclaimed
-SELECT slug FROM skills s WHERE origin = 'catalogue' AND owner_user_id IS NULL AND NOT EXISTS ({claim});
+SELECT slug FROM skills s
+WHERE origin = 'catalogue' AND owner_user_id IS NULL AND NOT EXISTS ({claim});
 
 -- name: agent_skills
 SELECT s.slug, ARRAY(SELECT ref::text FROM skill_tools WHERE skill_id = s.id) AS refs

@@ -2,7 +2,8 @@
 SELECT tenant, moved_to FROM seeder_tenants;
 
 -- name: application_tenants
-SELECT tenant_id, EXISTS (SELECT FROM agents WHERE package_id = d.id) AS has_agents FROM deployment_packages d;
+SELECT tenant_id, EXISTS (SELECT FROM agents WHERE package_id = d.id) AS has_agents
+FROM deployment_packages d;
 
 -- name: tenant_of_agent
 SELECT d.tenant_id FROM agents a JOIN deployment_packages d ON d.id = a.package_id

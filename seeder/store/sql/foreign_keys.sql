@@ -46,9 +46,9 @@ WHERE s.slug = ANY(%(slugs)s::text[]) AND EXISTS (SELECT FROM {child} child WHER
 {row}.kind = 'skill' AND {row}.ref = s.slug
 
 -- name: deleted_rows
-SELECT r.kind, r.id, to_jsonb(t)::text AS content
-FROM json_to_recordset(%(rows)s) AS r (kind text, id text, columns json)
-CROSS JOIN json_populate_record(NULL::{table}, r.columns) AS key
+SELECT item.kind, item.id, to_jsonb(t)::text AS content
+FROM json_to_recordset(%(rows)s) AS item (kind text, id text, columns json)
+CROSS JOIN json_populate_record(NULL::{table}, item.columns) AS r
 JOIN {table} t ON {same_key};
 
 -- name: dependents

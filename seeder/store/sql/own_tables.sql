@@ -1,50 +1,49 @@
 -- name: save_history
--- An entry for a skill that is removed also gets the row's other columns, and those of its
--- tool refs if the application has filled any. Saved rows arrive as text.
+-- An entry with a `row_slug` gets its text from that row. If the row is about to be removed,
+-- it also gets the other columns, and those of the tool refs if the application has filled any.
 INSERT INTO seeder_history (tenant, slug, version, reason, checksum, title, summary, instructions,
                             tools, extras, fields, grants, dependents, other_columns)
-SELECT %(tenant)s, slug, version, reason, CASE WHEN reason NOT IN ('edited', 'adopted') THEN %(checksum)s END,
-       title, summary, instructions, coalesce(tools, '[]'), coalesce(extras, '{}'),
-       fields, grants::json, dependents::json, CASE WHEN removed_row IS NOT NULL THEN (
-           SELECT to_jsonb(s) - '{title,summary,instructions}'::text[] || jsonb_build_object('seeder_tool_rows', (
-               SELECT jsonb_agg(t) FROM skill_tools t
-               WHERE skill_id = s.id AND jsonb_strip_nulls(to_jsonb(t) - '{skill_id,ref,created_at}'::text[]) <> '{}'))
-           FROM skills s WHERE s.slug = removed_row
-       ) END
-FROM json_to_recordset(%(rows)s) AS r (
-    slug text, version integer, reason text, title text, summary text, instructions text,
-    tools json, extras json, fields json, grants text, dependents text, removed_row text);
+SELECT %(tenant)s, r.slug, r.version, r.reason,
+    CASE WHEN r.reason NOT IN ('edited', 'adopted') THEN %(checksum)s END,
+    coalesce(r.text[1], s.title, CASE WHEN s.id IS NOT NULL THEN '' END),
+    coalesce(r.text[2], s.summary, ''), coalesce(r.text[3], s.instructions, ''),
+    coalesce(r.tools, '[]'), coalesce(r.extras, '{}'), r.fields, r.grants::json, r.dependents::json,
+    CASE WHEN r.reason IN ('retired', 'disabled') THEN
+        to_jsonb(s) - '{title,summary,instructions}'::text[] || jsonb_build_object(
+            'seeder_tool_rows', (SELECT jsonb_agg(t) FROM skill_tools t WHERE skill_id = s.id
+            AND jsonb_strip_nulls(to_jsonb(t) - '{skill_id,ref,created_at}'::text[]) <> '{}'))
+    END
+FROM json_to_recordset(%(rows)s) AS r (place integer, slug text, version integer, reason text,
+    row_slug text, text text[], tools json, extras json, fields json, grants text, dependents text)
+LEFT JOIN skills s ON s.slug = r.row_slug ORDER BY r.place;
 
 -- name: save_skills
--- An item without `row_created` has a row that was just made. Any other tenant that still
--- counts that slug as its own has lost it.
-WITH new AS MATERIALIZED (
-    SELECT * FROM json_to_recordset(%(rows)s) AS r (
-        slug text, status text, shipped boolean, source text, home text, row_created text,
-        version integer, version_digest text, shipped_digest text, extras json, tools json,
-        saved text, renamed_to text, memory json, state json)
-), rivals AS (
-    UPDATE seeder_skills SET row_created = '0'
-    WHERE tenant <> %(tenant)s AND status = 'live' AND slug IN (SELECT slug FROM new WHERE row_created IS NULL)
-)
+-- An item without `row_created` has a row that was just made. The long `state` is sent apart
+-- from the other columns, which saves the server from parsing it twice.
 INSERT INTO seeder_skills (tenant, slug, status, shipped, source, home, version, version_digest,
-                           shipped_digest, extras, tools, renamed_to, memory, state, saved_grants, row_created)
-SELECT %(tenant)s, slug, r.status, shipped, r.source, home, r.version, version_digest,
-       shipped_digest, r.extras, r.tools, renamed_to, r.memory, r.state, r.saved::json,
-       coalesce(row_created, round(extract(epoch FROM s.created_at), 3)::text, '0')
-FROM new r LEFT JOIN (SELECT slug, created_at FROM skills) AS s USING (slug)
+    shipped_digest, extras, tools, renamed_to, memory, state, saved_grants, row_created)
+SELECT %(tenant)s, slug, status, shipped, source, home, version, version_digest,
+    shipped_digest, extras, tools, renamed_to, memory, state::json, saved::json,
+    coalesce(row_created, round(extract(epoch FROM created_at), 3)::text, '0')
+FROM ROWS FROM (unnest(%(states)b::text[]), json_to_recordset(%(rows)s) AS (
+    slug text, status text, shipped boolean, source text, home text, row_created text,
+    version integer, version_digest text, shipped_digest text, extras json, tools json,
+    saved text, renamed_to text, memory json)) AS r (state)
+LEFT JOIN (SELECT slug, created_at FROM skills) AS s USING (slug)
 ON CONFLICT (slug, tenant) DO UPDATE
-SET status = excluded.status, shipped = excluded.shipped, source = excluded.source, home = excluded.home,
-    version = excluded.version, version_digest = excluded.version_digest, shipped_digest = excluded.shipped_digest,
-    extras = excluded.extras, tools = excluded.tools, renamed_to = excluded.renamed_to, memory = excluded.memory,
-    state = excluded.state, saved_grants = excluded.saved_grants, row_created = excluded.row_created, settled = '';
+SET status = excluded.status, shipped = excluded.shipped, source = excluded.source, settled = '',
+    home = excluded.home, version = excluded.version, version_digest = excluded.version_digest,
+    shipped_digest = excluded.shipped_digest, extras = excluded.extras, tools = excluded.tools,
+    renamed_to = excluded.renamed_to, memory = excluded.memory, state = excluded.state,
+    saved_grants = excluded.saved_grants, row_created = excluded.row_created;
 
 -- name: save_claims
 -- The column `memory` belongs to version 0.2, and stays as it is.
 INSERT INTO seeder_claims (kind, id, tenant, state, saved_members, row_created)
-SELECT r.kind, r.id, %(tenant)s, r.state, coalesce(r.saved, '[]')::json,
-       coalesce(r.row_created, round(extract(epoch FROM coalesce(a.created_at, c.created_at)), 3)::text, '0')
-FROM json_to_recordset(%(rows)s) AS r (kind text, id text, state json, saved text, row_created text)
+SELECT r.kind, r.id, %(tenant)s, r.state::json, coalesce(r.saved, '[]')::json, coalesce(
+    r.row_created, round(extract(epoch FROM coalesce(a.created_at, c.created_at)), 3)::text, '0')
+FROM ROWS FROM (unnest(%(states)b::text[]),
+    json_to_recordset(%(rows)s) AS (kind text, id text, saved text, row_created text)) AS r (state)
 LEFT JOIN agents a ON r.kind = 'agent' AND a.id = r.id
 LEFT JOIN channels c ON r.kind = 'channel' AND c.id = r.id
 ON CONFLICT (kind, id) DO UPDATE
@@ -52,13 +51,16 @@ SET tenant = excluded.tenant, state = excluded.state, saved_members = excluded.s
     row_created = excluded.row_created;
 
 -- name: missing_files
-SELECT unnest(%(digests)s::text[]) EXCEPT SELECT sha256 FROM seeder_blobs WHERE sha256 = ANY(%(digests)s::text[]);
+SELECT unnest(%(digests)s::text[])
+EXCEPT SELECT sha256 FROM seeder_blobs WHERE sha256 = ANY(%(digests)s::text[]);
 
 -- name: save_files
-INSERT INTO seeder_blobs (sha256, content) SELECT * FROM unnest(%(digests)s::text[], %(contents)b::bytea[]);
+INSERT INTO seeder_blobs (sha256, content)
+SELECT * FROM unnest(%(digests)s::text[], %(contents)b::bytea[]);
 
 -- name: save_run
-INSERT INTO seeder_runs (tenant, checksum, outcome, counts, seeder_version, release, revision, role, host, reason)
+INSERT INTO seeder_runs (tenant, checksum, outcome, counts, seeder_version,
+                         release, revision, role, host, reason)
 SELECT unnest(%(tenants)s::text[]), %(checksum)s, %(outcome)s, %(counts)s, %(version)s,
        %(release)s::numeric, %(revision)s, session_user, %(host)s, %(reason)s;
 
@@ -67,22 +69,24 @@ INSERT INTO deployment_packages (tenant_id, source_path, checksum)
 VALUES (%(tenant)s, %(path)s, %(checksum)s) RETURNING id::text;
 
 -- name: update_package
-UPDATE deployment_packages SET source_path = %(path)s, checksum = %(checksum)s, loaded_at = coalesce(
-    (SELECT max(at) FROM seeder_runs WHERE tenant = %(tenant)s AND outcome IN ('seeded', 'repaired')), now())
-WHERE tenant_id = %(tenant)s;
+UPDATE deployment_packages SET source_path = %(path)s, checksum = %(checksum)s, loaded_at = (
+    SELECT coalesce(max(at), now()) FROM seeder_runs
+    WHERE tenant = %(tenant)s AND outcome IN ('seeded', 'repaired')
+) WHERE tenant_id = %(tenant)s;
 
 -- name: save_tenant
 -- Only the locked rows are measured again. The others count as they were before the plan,
 -- so if the application has changed one since, the next run sees that.
-INSERT INTO seeder_tenants (tenant, checksum, state_checksum, notices, referenced, release, skills_only,
-    patch_files, watched_tenants, watched_slugs, watched_agents, watched_channels, fingerprint)
-VALUES (%(tenant)s, %(checksum)s, %(checksum)s, %(notices)s, %(referenced)s, %(release)s::numeric, %(skills_only)s,
-    %(patch_files)s, %(all_tenants)s::text[], %(all_slugs)s::text[], %(all_agents)s::text[], %(all_channels)s::text[],
-    %(unlocked)s::numeric + ({fingerprint})::numeric)
+INSERT INTO seeder_tenants (tenant, checksum, state_checksum, notices, referenced, release,
+    skills_only, patch_files, watched_tenants, watched_slugs, watched_agents, watched_channels,
+    fingerprint)
+VALUES (%(tenant)s, %(checksum)s, %(checksum)s, %(notices)s, %(referenced)s, %(release)s::numeric,
+    %(skills_only)s, %(patch_files)s, %(all_tenants)s, %(all_slugs)s, %(all_agents)s,
+    %(all_channels)s, %(unlocked)s::numeric + ({fingerprint})::numeric)
 ON CONFLICT (tenant) DO UPDATE
-SET checksum = excluded.checksum, state_checksum = excluded.checksum, fingerprint = excluded.fingerprint,
-    notices = excluded.notices, referenced = excluded.referenced, release = excluded.release, moved_to = NULL,
-    skills_only = excluded.skills_only, patch_files = excluded.patch_files,
+SET checksum = excluded.checksum, state_checksum = excluded.checksum, release = excluded.release,
+    fingerprint = excluded.fingerprint, notices = excluded.notices, referenced = excluded.referenced,
+    skills_only = excluded.skills_only, patch_files = excluded.patch_files, moved_to = NULL,
     watched_tenants = excluded.watched_tenants, watched_slugs = excluded.watched_slugs,
     watched_agents = excluded.watched_agents, watched_channels = excluded.watched_channels;
 
@@ -91,7 +95,8 @@ UPDATE seeder_tenants SET fingerprint = NULL, state_checksum = checksum WHERE te
 
 -- name: mark_as_moved
 WITH others AS (
-    UPDATE seeder_tenants SET moved_to = %(tenant)s WHERE moved_to = ANY(%(former)s) AND tenant <> ALL(%(former)s)
+    UPDATE seeder_tenants SET moved_to = %(tenant)s
+    WHERE moved_to = ANY(%(former)s) AND tenant <> ALL(%(former)s)
 )
 INSERT INTO seeder_tenants (tenant, moved_to) SELECT unnest(%(former)s::text[]), %(tenant)s
 ON CONFLICT (tenant) DO UPDATE SET moved_to = excluded.moved_to, checksum = NULL, fingerprint = NULL;
@@ -111,7 +116,8 @@ UPDATE {table} SET memory = NULL WHERE {condition};
 UPDATE {table} SET tenant = %(tenant)s WHERE {condition};
 
 -- name: move_to_package
-UPDATE {table} SET package_id = (SELECT id FROM deployment_packages WHERE tenant_id = %(tenant)s) WHERE {condition};
+UPDATE {table} SET package_id = (SELECT id FROM deployment_packages WHERE tenant_id = %(tenant)s)
+WHERE {condition};
 
 -- name: rename_history
 UPDATE {table} SET slug = %(new_slugs)s::jsonb ->> slug WHERE {condition};
@@ -124,9 +130,9 @@ ON CONFLICT (tenant, slug) DO UPDATE
 SET reads = u.reads + excluded.reads, last_read = greatest(u.last_read, excluded.last_read);
 
 -- name: rename_usage_runs
-UPDATE seeder_usage_runs
-SET slugs = ARRAY(SELECT DISTINCT coalesce(%(new_slugs)s::jsonb ->> slug, slug) FROM unnest(slugs) AS slug)
-WHERE tenant = ANY(%(tenants)s::text[]) AND %(new_slugs)s::jsonb ?| slugs;
+UPDATE seeder_usage_runs SET slugs = ARRAY(
+    SELECT DISTINCT coalesce(%(new_slugs)s::jsonb ->> slug, slug) FROM unnest(slugs) AS slug
+) WHERE tenant = ANY(%(tenants)s::text[]) AND %(new_slugs)s::jsonb ?| slugs;
 
 -- name: of_tenants
 tenant = ANY(%(tenants)s::text[])
@@ -146,5 +152,6 @@ sha256 IN (
         SELECT extras FROM seeder_history UNION ALL SELECT extras FROM seeder_skills
         UNION ALL SELECT memory -> 'pending' -> 'extras' FROM seeder_skills
     )
-    SELECT sha256 FROM seeder_blobs EXCEPT SELECT value FROM extras, json_each_text(extras -> 'files')
+    SELECT sha256 FROM seeder_blobs
+    EXCEPT SELECT value FROM extras, json_each_text(extras -> 'files')
 )

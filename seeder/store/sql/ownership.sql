@@ -3,17 +3,18 @@
 -- name: same_moment
 -- Whether the time `actual` is the one that was stored, both in seconds since 1970. It still
 -- is after rounding, and after a time-zone migration, which moves it by quarter hours.
-(
+(round({actual}, 3) = ({stored})::numeric OR (
     SELECT abs(drift) < 26 * 3600 AND abs(drift - round(drift / 900) * 900) <= step
     FROM (
         SELECT {actual} - ({stored})::numeric, greatest(0.001, 0.1 ^ min_scale({actual}))
     ) AS moment (drift, step)
-)
+))
 
 -- name: claim
 -- The tracked skill that the row `s` belongs to, if any. A catalogue row belongs to it by
 -- its slug. The creation time settles the rest: whether a row of another origin was saved
--- by an administrator or made anew, and whether a retired skill's row has come back.
+-- by an administrator or made anew, whether a retired skill's row has come back, and which
+-- of two tenants has the row. A time of 0 says that there has never been a row.
 SELECT r.tenant, r.status, r.extras, made.is_same_row
 FROM seeder_skills r, LATERAL (SELECT {is_same_row} IS TRUE) AS made (is_same_row)
 WHERE r.slug = s.slug AND s.owner_user_id IS NULL AND r.row_created <> '0'

@@ -7,44 +7,40 @@ WITH packages AS (
 ), our_agents AS (
     SELECT id::text FROM agents WHERE package_id IN (SELECT id FROM packages)
     UNION SELECT id FROM seeder_claims WHERE kind = 'agent' AND tenant = ANY(%(tenants)s)
-), first_seeds AS (
-    SELECT checksum, min(at) AS at FROM seeder_runs
-    WHERE tenant = ANY(%(tenants)s) AND outcome = 'seeded' GROUP BY checksum
-), tables AS (
-    SELECT name, name::regclass AS oid FROM unnest(%(tables)s::text[]) AS name
-)
+), tables AS (SELECT name, name::regclass AS oid FROM unnest(%(tables)s::text[]) AS name)
 SELECT ARRAY(SELECT to_json(t) FROM seeder_tenants t WHERE tenant = ANY(%(tenants)s)) AS tenants,
-       ARRAY(SELECT to_json(p) FROM packages p) AS packages,
-       ARRAY(SELECT checksum FROM first_seeds ORDER BY at) AS checksums,
-       (SELECT to_json(r) FROM seeder_runs r WHERE tenant = %(tenant)s AND outcome = 'removed'
-        ORDER BY at DESC LIMIT 1) AS removal,
-       (SELECT to_json(t) FROM seeder_tenants t JOIN deployment_packages d ON d.tenant_id = t.tenant
-        WHERE d.source_path = %(path)s
-        ORDER BY t.tenant = ANY(%(tenants)s) DESC, d.loaded_at DESC LIMIT 1) AS last_from_folder,
-       ARRAY(SELECT id FROM our_agents) AS agents,
-       ARRAY(SELECT id::text FROM channels WHERE package_id IN (SELECT id FROM packages)) AS channels,
-       ARRAY(SELECT DISTINCT ref::text FROM plugin_grants
-             WHERE kind = 'skill' AND granted_by = 'tenant-package'
-               AND agent_id IN (SELECT id FROM our_agents)) AS granted_slugs,
-       ARRAY(SELECT name FROM tables WHERE row_security_active(oid)) AS secured_tables,
-       -- Rules and triggers make a statement's count unreliable, and a partition may have its own.
-       ARRAY(SELECT name FROM tables JOIN pg_class USING (oid)
-             WHERE relhasrules OR relhassubclass
-                OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = tables.oid AND NOT tgisinternal)
-       ) AS tables_with_triggers,
-       -- A table that this transaction fills has no statistics, so a nested loop over it is
-       -- quadratic. Planning many items also takes longer than an idle seeder is given.
-       (SELECT set_config('enable_nestloop', 'off', true) || set_config('work_mem', '32MB', true)
-            || set_config('idle_in_transaction_session_timeout', 10 + size / 1000 || 's', true)
-        FROM (SELECT greatest(%(size)s, count(*)) FROM seeder_skills
-              WHERE %(whole)s AND tenant = ANY(%(tenants)s)) AS items (size)
-        WHERE size >= 50) AS tuning
+    ARRAY(SELECT to_json(p) FROM packages p) AS packages,
+    ARRAY(SELECT checksum FROM seeder_runs WHERE tenant = ANY(%(tenants)s) AND outcome = 'seeded'
+          GROUP BY checksum ORDER BY min(at)) AS checksums,
+    (SELECT to_json(r) FROM seeder_runs r WHERE tenant = %(tenant)s AND outcome = 'removed'
+     ORDER BY at DESC LIMIT 1) AS removal,
+    (SELECT to_json(t) FROM seeder_tenants t JOIN deployment_packages d ON d.tenant_id = t.tenant
+     WHERE %(lacks_brand)s AND d.source_path = %(path)s
+     ORDER BY t.tenant = ANY(%(tenants)s) DESC, d.loaded_at DESC LIMIT 1) AS last_from_folder,
+    ARRAY(TABLE our_agents) AS agents,
+    ARRAY(SELECT id::text FROM channels WHERE package_id IN (SELECT id FROM packages)) AS channels,
+    ARRAY(SELECT DISTINCT ref::text FROM plugin_grants WHERE %(whole)s AND kind = 'skill'
+          AND granted_by = 'tenant-package' AND agent_id = ANY(ARRAY(TABLE our_agents))) AS granted_slugs,
+    ARRAY(SELECT name FROM tables WHERE row_security_active(oid)) AS secured_tables,
+    -- A partition may have triggers of its own.
+    ARRAY(SELECT name FROM tables JOIN pg_class USING (oid) WHERE relhasrules OR relhassubclass
+          OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = tables.oid AND NOT tgisinternal)
+    ) AS tables_with_triggers,
+    -- A table that this transaction fills has no statistics, so a nested loop over it is
+    -- quadratic. Planning many items also takes longer than an idle seeder is given.
+    (SELECT set_config('enable_nestloop', 'off', true) || set_config('work_mem', '32MB', true)
+         || set_config('idle_in_transaction_session_timeout', 10 + size / 1000 || 's', true)
+     FROM (SELECT greatest(%(size)s, count(*)) FROM seeder_skills
+           WHERE %(whole)s AND tenant = ANY(%(tenants)s)) AS items (size)
+     WHERE size >= 50) AS tuning
 
 -- name: items
 -- A saved grant or member is for the very agent that had it, not a later one of that id.
+-- Version 0.1 did not save the agent's creation time, but a grant is never the older one.
 SELECT stored, ARRAY(
     SELECT link::text FROM json_array_elements(saved) AS link
-    WHERE (SELECT coalesce({is_same_agent}, a.created_at <= (link ->> 'created_at')::timestamptz + '1 ms', true)
+    WHERE (SELECT coalesce({is_same_agent},
+                           a.created_at <= (link ->> 'created_at')::timestamptz + '1 ms', true)
            FROM agents a WHERE a.id = link ->> 'agent_id')
 ) AS saved
 FROM (
@@ -59,8 +55,8 @@ SELECT * FROM seeder_history
 WHERE tenant = ANY(%(tenants)s) AND slug = ANY(%(slugs)s::text[]) ORDER BY at, id;
 
 -- name: rows
--- The keys of each row's JSON are the fields of a `Row`. A skill without values stands
--- for grants that have no skill, and a "reserved" slug for another tenant's disabled skill.
+-- The columns are named as the fields of a `Row`. A skill that has no values stands for
+-- grants that have outlived their skill.
 WITH watched AS MATERIALIZED (
     SELECT id, slug, title, summary, instructions, origin, owner_user_id, created_at FROM skills
     WHERE slug = ANY(%(slugs)s::text[]) OR id = ANY(%(slugs)s::text[])
@@ -68,34 +64,24 @@ WITH watched AS MATERIALIZED (
     SELECT skill_id, array_agg(ref::text) AS refs FROM skill_tools
     WHERE skill_id IN (SELECT id FROM watched) GROUP BY skill_id
 ), links AS (
-    SELECT l.kind, l.item, min(d.tenant_id) FILTER (WHERE d.tenant_id <> ALL(%(tenants)s::text[])) AS other_tenant,
-           json_agg(ARRAY[l.agent, l.content ->> 'granted_by', (l.content || jsonb_build_object(
-               'seeder_agent_created', round(extract(epoch FROM a.created_at), 3)::text))::text]) AS links
+    SELECT l.kind, l.item, json_agg(ARRAY[l.agent, l.granted_by, l.content::text,
+               round(extract(epoch FROM a.created_at), 3)::text]) AS links,
+           min(d.tenant_id) FILTER (WHERE d.tenant_id <> ALL(%(tenants)s::text[])) AS other_tenant
     FROM (
-        SELECT 'skill', ref::text, agent_id::text, to_jsonb(g) FROM plugin_grants g
+        SELECT 'skill', ref::text, agent_id::text, granted_by::text, to_json(g) FROM plugin_grants g
         WHERE kind = 'skill' AND ref = ANY(%(slugs)s::text[])
-        UNION ALL SELECT 'channel', channel_id, agent_id, to_jsonb(m) FROM channel_agents m
+        UNION ALL SELECT 'channel', channel_id, agent_id, NULL, to_json(m) FROM channel_agents m
         WHERE channel_id = ANY(%(channels)s::text[])
-    ) AS l (kind, item, agent, content)
+    ) AS l (kind, item, agent, granted_by, content)
     LEFT JOIN agents a ON a.id = l.agent
     LEFT JOIN deployment_packages d ON d.id = a.package_id
     GROUP BY l.kind, l.item
-), others AS (
-    SELECT 'agent' AS kind, a.id::text, a.package_id, extract(epoch FROM a.created_at) AS created,
-           p.owner_user_id IS NOT NULL AS has_owner, p.agent_id IS NOT NULL AS has_profile, p.deleted_at IS NOT NULL AS is_hidden,
-           json_build_object('name', name, 'type', type, 'title', title, 'role_description', role_description,
-               'avatar_seed', avatar_seed, 'systemPrompt', configuration::json -> 'systemPrompt',
-               'endpoint', configuration::json -> 'endpoint', 'remoteAgentId', configuration::json -> 'remoteAgentId') AS values
-    FROM agents a LEFT JOIN agent_profiles p ON p.agent_id = a.id
-    WHERE a.id = ANY(%(agents)s::text[])
-    UNION ALL SELECT 'channel', id, package_id, extract(epoch FROM created_at), false, true, false,
-           json_build_object('name', name, 'description', description, 'allowed_groups', coalesce(allowed_groups, '{{}}'))
-    FROM channels WHERE id = ANY(%(channels)s::text[])
-)
-SELECT to_json(skill) FROM (
+), skill_rows AS (
     SELECT 'skill' AS kind, coalesce(s.slug, item) AS id, s.id AS row_id, s.origin, links,
-           CASE WHEN s.id IS NOT NULL THEN json_build_object('title', coalesce(title, ''), 'summary', coalesce(summary, ''),
-               'instructions', coalesce(instructions, ''), 'tools', coalesce(refs, '{{}}')) END AS values,
+           CASE WHEN s.id IS NOT NULL THEN json_build_object(
+               'title', coalesce(title, ''), 'summary', coalesce(summary, ''),
+               'instructions', coalesce(instructions, ''), 'tools', coalesce(refs, '{{}}')
+           ) END AS values,
            CASE WHEN owner_user_id IS NULL THEN coalesce(claim.tenant, other_tenant) END AS tenant,
            owner_user_id IS NOT NULL AS has_owner, claim.is_same_row IS TRUE AS is_same_row,
            round(extract(epoch FROM created_at), 3)::text AS created
@@ -103,18 +89,34 @@ SELECT to_json(skill) FROM (
     LEFT JOIN LATERAL ({claim}) AS claim ON true
     LEFT JOIN tools ON skill_id = s.id
     FULL JOIN (SELECT * FROM links WHERE kind = 'skill') AS grants ON item = s.slug
-) AS skill
-UNION ALL SELECT to_json(other) FROM (
+), others (kind, id, package_id, created, has_owner, has_profile, is_hidden, values) AS (
+    SELECT 'agent', a.id::text, package_id, extract(epoch FROM a.created_at),
+           p.owner_user_id IS NOT NULL, p.agent_id IS NOT NULL, p.deleted_at IS NOT NULL,
+           json_build_object('name', name, 'type', type, 'title', title, 'avatar_seed', avatar_seed,
+               'role_description', role_description, 'endpoint', configuration::jsonb -> 'endpoint',
+               'systemPrompt', configuration::jsonb -> 'systemPrompt',
+               'remoteAgentId', configuration::jsonb -> 'remoteAgentId')
+    FROM agents a LEFT JOIN agent_profiles p ON p.agent_id = a.id
+    WHERE a.id = ANY(%(agents)s::text[])
+    UNION ALL SELECT 'channel', id, package_id, extract(epoch FROM created_at), false, true, false,
+           json_build_object('name', name, 'description', description,
+                             'allowed_groups', coalesce(allowed_groups, '{{}}'))
+    FROM channels WHERE id = ANY(%(channels)s::text[])
+), other_rows AS (
     -- Deleting a row of deployment_packages clears the link to it. The claim outlasts that.
-    SELECT o.kind, o.id, o.values, links, has_owner, has_profile, is_hidden, round(created, 3)::text AS created,
-           CASE WHEN NOT has_owner THEN coalesce(d.tenant_id, CASE WHEN {is_same_row} THEN claim.tenant END) END AS tenant,
-           d.id IS NOT NULL AS is_linked, {is_same_row} IS NOT FALSE AS is_same_row
+    SELECT o.kind, o.id, o.values, links, has_owner, has_profile, is_hidden,
+           CASE WHEN has_owner THEN NULL WHEN d.id IS NOT NULL THEN d.tenant_id
+                WHEN {is_same_row} THEN claim.tenant END AS tenant, d.id IS NOT NULL AS is_linked,
+           round(created, 3)::text AS created, {is_same_row} IS NOT FALSE AS is_same_row
     FROM others o
     LEFT JOIN deployment_packages d ON d.id = o.package_id
     LEFT JOIN seeder_claims claim ON (claim.kind, claim.id) = (o.kind, o.id)
     LEFT JOIN links ON (links.kind, item) = (o.kind, o.id)
-) AS other
--- If this tenant has disabled the slug too, the first to enable its skill gets it.
-UNION ALL SELECT json_build_object('kind', 'reserved', 'id', slug, 'tenant', min(tenant)) FROM seeder_skills
-WHERE status = 'disabled' AND slug = ANY(%(slugs)s::text[])
-GROUP BY slug HAVING bool_and(tenant <> ALL(%(tenants)s::text[]))
+), disabled_by_others AS (
+    -- If this tenant has disabled the slug too, the first to enable its skill gets it.
+    SELECT 'reserved' AS kind, slug AS id, min(tenant) AS tenant FROM seeder_skills
+    WHERE status = 'disabled' AND slug = ANY(%(slugs)s::text[])
+    GROUP BY slug HAVING bool_and(tenant <> ALL(%(tenants)s::text[]))
+)
+SELECT to_json(r) FROM skill_rows r UNION ALL SELECT to_json(r) FROM other_rows r
+UNION ALL SELECT to_json(r) FROM disabled_by_others r

@@ -10,30 +10,34 @@ UPDATE {table} t SET {assignments}, updated_at = now()
 FROM json_populate_recordset(NULL::{table}, %(rows)s) AS r WHERE {same_key};
 
 -- name: delete
-DELETE FROM {table} t USING json_populate_recordset(NULL::{table}, %(rows)s) AS r WHERE {same_key};
+DELETE FROM {table} t USING json_populate_recordset(NULL::{table}, %(rows)s) AS r
+WHERE {same_key};
 
 -- name: new_configuration
 -- Only the keys that are given are written, and a null among them removes its key.
-CASE WHEN jsonb_typeof(t.configuration::jsonb) = 'object'
-     THEN t.configuration::jsonb - ARRAY(SELECT jsonb_object_keys(r.configuration::jsonb)) ELSE '{}'
+CASE WHEN jsonb_typeof(t.configuration::jsonb) IS DISTINCT FROM 'object' THEN '{}'
+     ELSE t.configuration::jsonb - ARRAY(SELECT jsonb_object_keys(r.configuration::jsonb))
 END || jsonb_strip_nulls(r.configuration::jsonb)
 
 -- name: new_deleted_at
 CASE WHEN r.deleted_at IS NOT NULL THEN coalesce(t.deleted_at, now()) END
 
 -- name: saved_skills
--- The columns that each skill had when it was removed. If another program put a row
--- back, which was removed in turn, the first one counts.
-SELECT DISTINCT ON (slug) slug, (other_columns - 'updated_at' - 'seeder_tool_rows')::text AS content,
-       nullif(other_columns ->> 'id', other_columns ->> 'slug') AS row_id, other_columns ->> 'origin' AS origin,
-       (SELECT json_object_agg(tool ->> 'ref', tool::text)
-        FROM jsonb_path_query(other_columns, '$.seeder_tool_rows[*] ? (@ != null)') AS tool) AS tools
-FROM seeder_history h
+-- The columns that each skill had when it was removed. `parts` has them as text: the skill's
+-- under '', and each tool ref's under that ref. If another program put a row back, which was
+-- removed in turn, the first one counts.
+SELECT DISTINCT ON (slug) slug, nullif(saved ->> 'id', saved ->> 'slug') AS row_id, (
+    SELECT json_object_agg(ref, content) FROM (
+        SELECT '', (saved - 'updated_at' - 'seeder_tool_rows')::text
+        UNION ALL SELECT tool ->> 'ref', tool::text
+        FROM jsonb_path_query(saved, '$.seeder_tool_rows[*] ? (@ != null)') AS tool
+    ) AS parts (ref, content)
+) AS parts
+FROM seeder_history h, LATERAL (SELECT other_columns) AS columns (saved)
 WHERE tenant = %(tenant)s AND slug = ANY(%(slugs)s::text[]) AND reason IN ('retired', 'disabled')
   AND NOT EXISTS (
-      SELECT FROM seeder_history later
-      WHERE (later.slug, later.tenant) = (h.slug, h.tenant) AND (later.at, later.id) > (h.at, h.id)
-        AND later.reason IN ('created', 'restored', 'updated'))
+      SELECT FROM seeder_history later WHERE later.reason IN ('created', 'restored', 'updated')
+      AND (later.slug, later.tenant) = (h.slug, h.tenant) AND (later.at, later.id) > (h.at, h.id))
 ORDER BY slug, at, id;
 
 -- name: columns
@@ -41,27 +45,27 @@ SELECT attname::text AS name, quote_ident(attname) AS quoted FROM pg_attribute
 WHERE attrelid = %(table)s::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = '';
 
 -- name: restore_column
-UPDATE skills SET {column} = (
-    jsonb_populate_record(NULL::skills, jsonb_build_object(%(name)s::text, %(content)s::jsonb -> %(name)s))
-).{column} WHERE slug = %(slug)s;
+UPDATE skills SET {column} = (jsonb_populate_record(
+    NULL::skills, jsonb_build_object(%(name)s::text, %(saved)s::jsonb -> %(name)s)
+)).{column} WHERE slug = %(slug)s;
 
 -- name: check_now
 SET CONSTRAINTS ALL IMMEDIATE;
 
 -- name: lock
 -- The weaker lock lets the application go on adding rows that refer to the locked ones.
-WITH locked_skills AS (
-    SELECT id FROM skills WHERE slug = ANY(%(slugs)s::text[]) OR id = ANY(%(slugs)s::text[]) FOR UPDATE
-), tools AS (SELECT FROM skill_tools WHERE skill_id IN (SELECT id FROM locked_skills) FOR UPDATE),
-   grants AS (SELECT FROM plugin_grants WHERE kind = 'skill' AND ref = ANY(%(slugs)s::text[]) FOR UPDATE),
-   bots AS (SELECT FROM agents WHERE id = ANY(%(agents)s::text[]) FOR NO KEY UPDATE),
-   profiles AS (SELECT FROM agent_profiles WHERE agent_id = ANY(%(agents)s::text[]) FOR NO KEY UPDATE),
-   rooms AS (SELECT FROM channels WHERE id = ANY(%(channels)s::text[]) FOR NO KEY UPDATE),
-   members AS (SELECT FROM channel_agents WHERE channel_id = ANY(%(channels)s::text[]) FOR UPDATE),
-   packages AS (SELECT FROM deployment_packages WHERE tenant_id = ANY(%(tenants)s::text[]) FOR NO KEY UPDATE)
+WITH s AS (SELECT id FROM skills WHERE slug = ANY(%(slugs)s::text[]) OR id = ANY(%(slugs)s::text[])
+           FOR UPDATE),
+t AS (SELECT FROM skill_tools WHERE skill_id IN (SELECT id FROM s) FOR UPDATE),
+g AS (SELECT FROM plugin_grants WHERE kind = 'skill' AND ref = ANY(%(slugs)s::text[]) FOR UPDATE),
+a AS (SELECT FROM agents WHERE id = ANY(%(agents)s::text[]) FOR NO KEY UPDATE),
+p AS (SELECT FROM agent_profiles WHERE agent_id = ANY(%(agents)s::text[]) FOR NO KEY UPDATE),
+c AS (SELECT FROM channels WHERE id = ANY(%(channels)s::text[]) FOR NO KEY UPDATE),
+m AS (SELECT FROM channel_agents WHERE channel_id = ANY(%(channels)s::text[]) FOR UPDATE),
+d AS (SELECT FROM deployment_packages WHERE tenant_id = ANY(%(tenants)s::text[]) FOR NO KEY UPDATE)
 SELECT count(*) FROM (
-    SELECT FROM locked_skills UNION ALL TABLE tools UNION ALL TABLE grants UNION ALL TABLE bots
-    UNION ALL TABLE profiles UNION ALL TABLE rooms UNION ALL TABLE members UNION ALL TABLE packages
+    SELECT FROM s UNION ALL TABLE t UNION ALL TABLE g UNION ALL TABLE a
+    UNION ALL TABLE p UNION ALL TABLE c UNION ALL TABLE m UNION ALL TABLE d
 ) AS locked;
 
 -- name: lock_grants
