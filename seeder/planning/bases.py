@@ -119,7 +119,9 @@ def _adopt(item: Item, shipped: Values, tables: Tables) -> Item:
     key that this package does not give, is recorded as people's edits.
     """
     row = tables.rows.get(item.key)
-    if row is None or not (not item.base if row.is_ours else can_adopt(row, shipped)):
+    if row is None or not (row.is_ours or can_adopt(row, shipped)):
+        return item
+    if row.is_ours and row.values.items() <= item.last.items():  # It is recorded.
         return item
 
     found = {**shipped, **row.values}

@@ -153,3 +153,17 @@ def test_a_grant_that_it_lacks_stays_revoked_on_an_administrators_skill(app, see
     }
     app.command("revert", "aa", "--grants")
     assert app.grants() == {("aa", "bot", OURS), ("bb", "bot", OURS)}
+
+
+def test_a_row_whose_present_slug_is_taken_is_adopted_under_its_former_one(
+    app, seeded, renamed, tmp_path
+):
+    app.dump()
+    app.seed(renamed)
+    app.restore()
+    app.edit_skill("aa")
+    theirs = [skill("zz", instructions="Theirs.")]
+    app.seed(PackageFolder(tmp_path / "globex", "globex").ship(skills=theirs))
+    app.seed(seeded)
+    assert app.skills() == {"aa": "Shipped.", "bb": "Shipped.", "zz": "Theirs."}
+    assert (3, "adopted", "Edited.") in app.history("aa")
