@@ -66,12 +66,6 @@ class App:
         arguments = [name, slug, *options, "--tenant", tenant]
         return run_here(*arguments, url=self.url, code=code)
 
-    def order(self, name, slug, tenant="acme"):
-        """Run the command, and raise its refusal as an error."""
-        result = self.command(name, slug, tenant=tenant, code=None)
-        if result.returncode:
-            raise seeder.DatabaseError(result.stderr)
-
     def warnings_of_run(self, package, *options):
         """Run `seeder run`, and return each warning that it logs as a line of JSON."""
         lines = run_here("run", package, *options, url=self.url).stderr.splitlines()
