@@ -1,4 +1,4 @@
-"""Each test module names its FORMAT: a folder with a dump, and the package that it seeded."""
+"""Each test module has the fixtures `dump`, a file of SQL, and `seeded_folder`, its package."""
 
 import shutil
 
@@ -10,15 +10,16 @@ from tests.support.server import new_database
 
 
 @pytest.fixture
-def app(server, request):
-    with new_database(server, (request.module.FORMAT / "dump.sql").read_text()) as url:
+def app(server, dump):
+    with new_database(server, dump.read_text()) as url:
         app = App(url)
         with app.connection:
             yield app
 
 
 @pytest.fixture
-def package(tmp_path, request):
+def package(tmp_path, seeded_folder):
+    """A copy of the package that the dump's last run seeded, which a test may change."""
     folder = PackageFolder(tmp_path)
-    shutil.copytree(request.module.FORMAT / "package", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(seeded_folder, tmp_path, dirs_exist_ok=True)
     return folder

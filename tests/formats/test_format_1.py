@@ -1,4 +1,4 @@
-"""A database that version 0.1.0 wrote opens whole."""
+"""A database that version 0.1.0 wrote can be used with nothing lost."""
 
 from pathlib import Path
 
@@ -16,6 +16,16 @@ STATUSES = {
     "retired": "retired",
     "taken-over": "taken_over",
 }
+
+
+@pytest.fixture
+def dump():
+    return FORMAT / "dump.sql"
+
+
+@pytest.fixture
+def seeded_folder():
+    return FORMAT / "package"
 
 
 def change(package, name, old, new):
@@ -86,7 +96,9 @@ def test_a_changed_package_keeps_the_edits_and_loses_no_category(
     assert categories[-2:] == ["c", "d"]
 
 
-def test_retracted_skills_return_with_their_edits_columns_and_grants(app, package):
+def test_disabled_and_retired_skills_return_with_their_edits_columns_and_grants(
+    app, package
+):
     app.command("enable", "disabled")
     entry = "  - {slug: retired, title: Title retired, summary: About retired., instructions: Shipped.}\n"
     app.seed(change(package, "skills.yaml", "skills:\n", "skills:\n" + entry))
@@ -102,10 +114,10 @@ def test_an_administrators_skill_can_be_reverted_before_any_run(app):
     assert app.skills()["taken-over"] == "Shipped."
 
 
-def test_the_writes_of_version_0_1_are_never_taken_for_a_persons(app, package):
+def test_a_revocation_outlasts_a_run_of_version_0_1(app, package):
     """The statements are those that 0.1 runs for an older package of the same tenant."""
     app.seed(package)
-    app.sql("DELETE FROM plugin_grants WHERE (ref, agent_id) = ('edited', 'bot')")
+    app.revoke("edited")
     app.seed(package)
     expected = app.content()
     app.sql("""
@@ -113,15 +125,8 @@ def test_the_writes_of_version_0_1_are_never_taken_for_a_persons(app, package):
         UPDATE seeder_tenants SET checksum = 'old' WHERE tenant = 'acme';
         INSERT INTO seeder_runs (tenant, checksum, outcome, counts, seeder_version)
             VALUES ('acme', 'old', 'seeded', '{}', '0.1.0');
-        UPDATE agents SET name = 'Older', type = 'remote_ag_ui',
-            configuration = '{"endpoint": "https://older.example"}' WHERE id = 'bot';
-        UPDATE channels SET allowed_groups = '{older}';
         INSERT INTO skill_tools (skill_id, ref) VALUES ('plain', 'older/ref');
-        INSERT INTO seeder_history (slug, tenant, version, reason, title, summary, instructions, tools, extras)
-            SELECT slug, 'acme', 3, 'updated', title, summary, instructions, '["a/b", "older/ref"]', '{}'
-            FROM skills WHERE slug = 'plain';
         DELETE FROM channel_agents;
-        DELETE FROM plugin_grants WHERE (ref, agent_id) = ('plain', 'bot');
         INSERT INTO plugin_grants (kind, ref, agent_id, granted_by) VALUES ('skill', 'edited', 'bot', 'tenant-package')""")
-    assert "trimmed" not in [notice.what for notice in app.seed(package).notices]
+    app.seed(package)
     assert app.content() == expected

@@ -1,8 +1,20 @@
-"""A database that version 0.2.0 wrote opens whole."""
+"""A database that version 0.2.0 wrote can be used with nothing lost."""
 
 from pathlib import Path
 
+import pytest
+
 FORMAT = Path(__file__).parent / "2"
+
+
+@pytest.fixture
+def dump():
+    return FORMAT / "dump.sql"
+
+
+@pytest.fixture
+def seeded_folder():
+    return FORMAT / "package"
 
 
 def test_the_same_package_changes_nothing_and_keeps_peoples_work(app, package):
@@ -19,7 +31,7 @@ def test_the_same_package_changes_nothing_and_keeps_peoples_work(app, package):
     ]
 
 
-def test_its_past_can_be_read_and_brought_back(app, package, cli_here):
+def test_its_history_can_be_read_and_its_skills_brought_back(app, package, cli_here):
     assert "renamed from old-slug" in cli_here("history", "renamed").stdout
     assert "+ Edited" in cli_here("history", "--agent", "bot").stdout
     assert "revision 4f2a9c1" in cli_here("status").stdout

@@ -1,0 +1,8 @@
+skills:
+  - {slug: edited, title: Title, summary: Summary., instructions: Do edited.}
+  - {slug: unseen, title: Title, summary: Summary., instructions: Do unseen.}
+  - {slug: displaced, title: Title, summary: Summary., instructions: Text of v2.}
+  - {slug: revoked, title: Title, summary: Summary., instructions: Do revoked.}
+  - {slug: disabled, title: Title, summary: Summary., instructions: Do disabled.}
+  - {slug: admins, title: Title, summary: Summary., instructions: Do admins.}
+  - {slug: renamed, former_slugs: [old-slug], title: Title, summary: Summary., instructions: Do renamed.}
