@@ -1,3 +1,3 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.promises.oracle")
+pytest.register_assert_rewrite("tests.promises.checks", "tests.promises.player")

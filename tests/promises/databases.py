@@ -1,9 +1,12 @@
 """Ways in which a real deployment differs from the stock tables."""
 
-from seeder.postgres.transaction import HOST_TABLES
+from contextlib import contextmanager
 
+from tests.support.app import HOST_TABLES, as_role
+
+# Every database has these columns and tables. Only KEYS links the tables by foreign keys.
 OWN_COLUMNS = """
-    ALTER TABLE skills ADD own text;
+    ALTER TABLE skills ADD own text, ADD serial uuid NOT NULL DEFAULT gen_random_uuid();
     ALTER TABLE plugin_grants ADD own text;
     ALTER TABLE channel_agents ADD own text;
     CREATE TABLE pins (skill text);
@@ -13,6 +16,17 @@ OWN_COLUMNS = """
 """
 
 OWN_TABLES = ("pins", "limits", "notes", "seats")
+
+FAIL_AT_COMMIT = """
+    CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN RAISE 'doomed'; END$$;
+    CREATE CONSTRAINT TRIGGER fail AFTER INSERT OR UPDATE ON seeder_tenants INITIALLY DEFERRED
+        FOR EACH ROW WHEN (current_setting('application_name') = 'doomed') EXECUTE FUNCTION fail();
+"""
+
+PEOPLES_CHANNEL = """
+    INSERT INTO channels (id, name, description) VALUES ('own', 'Own', '');
+    INSERT INTO channel_agents (channel_id, agent_id) VALUES ('own', 'mine');
+"""
 
 TRIGGERS = """
     CREATE TABLE audit (what text);
@@ -56,7 +70,7 @@ SETTINGS = """
     SET TimeZone = 'Asia/Kathmandu';
 """
 
-# The shape to start from, and what is then done to it.
+# For each kind of database: the tables to start from, and the SQL that alters them.
 DATABASES = {
     "stock": ("application", ""),
     "older, with partitions": ("older application", PARTITIONS),
@@ -65,3 +79,16 @@ DATABASES = {
     "foreign keys": ("application", KEYS),
     "odd times and settings": ("application", SETTINGS),
 }
+
+
+@contextmanager
+def open_database(new_app, kind):
+    """Yield an `App` on a new database of that kind, with a person's agent and channel."""
+    shape, alterations = DATABASES[kind]
+    with new_app(shape) as app:
+        app.migrate()
+        app.sql(OWN_COLUMNS + alterations + FAIL_AT_COMMIT)
+        app.create_agent("mine")
+        app.sql(PEOPLES_CHANNEL)
+        with as_role(app) as limited:
+            yield limited

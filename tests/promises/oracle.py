@@ -1,237 +1,579 @@
-"""What must be true of a run, judged from the tables alone. It imports nothing of the seeder."""
+"""A second implementation of the rules in docs/changes.md, which predicts each run.
 
-from typing import NamedTuple
+It shares no code with the seeder and never reads the seeder's tables. It sees only the
+packages, the commands and the application's rows, and keeps its own memory of them.
+"""
 
-TEXT = ("title", "summary", "instructions")
+from collections import defaultdict
+from copy import deepcopy
 
-_ROWS = """
-    SELECT json_build_object(
-        'skills', (
-            SELECT json_object_agg(slug, to_jsonb(s) - 'updated_at' || jsonb_build_object(
-                'tools', ARRAY(SELECT ref FROM skill_tools WHERE skill_id = id ORDER BY 1),
-                'seeded_by', ARRAY(SELECT tenant FROM seeder_skills r WHERE r.slug = s.slug)
-            )) FROM skills s
-        ),
-        'grants', (SELECT json_object_agg(agent_id || '/' || ref, g) FROM plugin_grants g),
-        'agents', (
-            SELECT json_object_agg(id, to_jsonb(a) || to_jsonb(p) - 'updated_at' || jsonb_build_object(
-                'deleted_at', deleted_at IS NOT NULL, 'updated_at', NULL, 'package_id', package_id IS NOT NULL
-            )) FROM agents a JOIN agent_profiles p ON agent_id = id
-        ),
-        'channels', (
-            SELECT json_object_agg(id, to_jsonb(c) - 'updated_at' || jsonb_build_object(
-                'package_id', package_id IS NOT NULL,
-                'members', (SELECT jsonb_object_agg(agent_id, own) FROM channel_agents WHERE channel_id = id)
-            )) FROM channels c
-        ),
-        'dependents', json_build_object(
-            'pins', (SELECT count(*) FROM pins), 'limits', (SELECT count(DISTINCT t) FROM limits t),
-            'notes', (SELECT count(DISTINCT t) FROM notes t), 'seats', (SELECT count(DISTINCT t) FROM seats t)
-        ),
-        'history', (SELECT json_agg(h ORDER BY id) FROM seeder_history h)
-    )"""
+from tests.promises.rows import (
+    AGENT_FIELDS,
+    CHANNEL_FIELDS,
+    PACKAGE_MARK,
+    SKILL_FIELDS,
+    pick,
+)
 
 
-class Rows(NamedTuple):
-    skills: dict
-    grants: dict
-    agents: dict
-    channels: dict
-    dependents: dict
-    history: list
+def predicted_part(rows, with_skills=True):
+    """Return the values that the oracle predicts, as one flat dictionary."""
+    values = {}
+    if with_skills:
+        for slug, row in rows.skills.items():
+            values["skill", slug] = pick(row, (*SKILL_FIELDS, "tools", "origin"))
+        for key, row in rows.grants.items():
+            values["grant", *key] = row["granted_by"]
+    for id, row in rows.agents.items():
+        values["agent", id] = pick(row, (*AGENT_FIELDS, "deleted_at"))
+    for id, row in rows.channels.items():
+        values["channel", id] = pick(row, (*CHANNEL_FIELDS, "allowed_groups"))
+        values["members", id] = sorted(row["members"])
+    return values
 
 
-def read(app):
-    return Rows(**{name: rows or {} for name, rows in app.one(_ROWS).items()})
+class Text:
+    """One text field of a skill, agent or channel."""
+
+    def __init__(self):
+        self.base = None
+        self.last = None
+        self.edits = {}  # by the base that each replaced
+        self.once_given = set()
+
+    def record(self, value, after_other_program):
+        if value == self.last or (after_other_program and value in self.once_given):
+            return
+        self.edits.pop(self.base, None)
+        if value != self.base:
+            self.edits[self.base] = value
+
+    def ship(self, value):
+        self.edits = {base: edit for base, edit in self.edits.items() if edit != value}
+        self.base = value
+        self.once_given.add(value)
+
+    def wanted(self):
+        return self.edits.get(self.base, self.base)
 
 
-def timeless(value):
-    """Without what differs between two databases that were given the same."""
-    if not isinstance(value, dict):
-        return value
-    noise = ("created_at", "updated_at", "seeded_by")
-    return {key: timeless(each) for key, each in value.items() if key not in noise}
+class Elements:
+    """A channel's members or its groups."""
+
+    def __init__(self):
+        self.named = []
+        self.last = []
+        self.added = []
+        self.removed = set()
+        self.once_given = set()
+
+    def record(self, found, after_other_program, vanished):
+        missing = set(self.last) - set(found)
+        if after_other_program:
+            missing &= vanished
+        self.removed |= missing - vanished
+        self.added = [each for each in self.added if each not in missing]
+        for element in found:
+            if element in self.last:
+                continue
+            if after_other_program and element in self.once_given:
+                continue
+            self.removed.discard(element)
+            if element not in self.named and element not in self.added:
+                self.added.append(element)
+
+    def ship(self, elements):
+        self.named = elements
+        self.once_given.update(elements)
+
+    def wanted(self):
+        named = [each for each in self.named if each not in self.removed]
+        return named + [each for each in self.added if each not in named]
 
 
-def content(rows):
-    return timeless({name: getattr(rows, name) for name in Rows._fields[:4]})
+class Item:
+    """What the oracle remembers of a skill, agent or channel."""
+
+    def __init__(self, field_names):
+        self.fields = {name: Text() for name in field_names}
+        self.created_at = None
+
+    def record_text(self, row, after_other_program):
+        for name, text in self.fields.items():
+            text.record(row[name], after_other_program)
+
+    def ship_text(self, values):
+        for name, text in self.fields.items():
+            text.ship(values[name])
+
+    def discard_edits(self):
+        for text in self.fields.values():
+            text.edits.clear()
+
+    def wanted_text(self):
+        return {name: text.wanted() for name, text in self.fields.items()}
+
+    def remember(self, row):
+        self.created_at = row["created_at"]
+        for name, text in self.fields.items():
+            text.last = row[name]
 
 
-def check_ownership(before, after, version):
-    """Promise 3."""
-    for slug, row in before.skills.items():
-        if row["owner_user_id"]:
-            assert timeless(after.skills[slug]) == timeless(row)
-            for name, grant in before.grants.items():
-                if grant["ref"] == slug and grant["granted_by"] == "person":
-                    assert after.grants[name] == grant
-        elif row["origin"] == "yours":
-            # One that was disabled, and that a restore has brought back, goes again.
-            new_entries = (after.history or [])[len(before.history) :]
-            disabled = [each for each in new_entries if each["reason"] == "disabled"]
-            assert any(
-                _text(row) == _text(each) and row["tools"] == each["tools"]
-                for each in [*after.skills.values(), *disabled]
+class Agent(Item):
+    def __init__(self):
+        super().__init__(AGENT_FIELDS)
+        self.is_hidden_by_package = False
+
+
+class Channel(Item):
+    def __init__(self):
+        super().__init__(CHANNEL_FIELDS)
+        self.members = Elements()
+        self.groups = Elements()
+        self.agents_created_at = {}
+
+
+class Skill(Item):
+    def __init__(self, slug):
+        super().__init__(SKILL_FIELDS)
+        self.slug = slug
+        self.slugs_held = []
+        self.row_slug = None  # where its row is now, if it has one
+        self.entry = None  # as last shipped
+        self.is_live = False  # whether the seeder last left it with a row
+        self.is_shipped = False
+        self.is_in_skills_file = False
+        self.is_disabled = False
+        self.administrators_row = None
+        self.named_agents = set()
+        self.revoked = set()
+        self.once_held = set()
+        # Each of these maps an agent's id to its created_at.
+        self.last_grants = {}
+        self.peoples_grants = {}
+
+
+class Tenant:
+    def __init__(self):
+        self.checksum = None
+        self.skills = []
+        self.slugs = {}  # the skill that each present, earlier or declared slug belongs to
+        self.agents = defaultdict(Agent)
+        self.channels = defaultdict(Channel)
+
+
+class Oracle:
+    """Call `run` or `command` for a prediction, then `remember` with the real result."""
+
+    def __init__(self):
+        self.tenants = defaultdict(Tenant)
+        self.predicts_skills = True
+
+    def run(self, package, rows, force):
+        """Return the rows that a run of the package should leave."""
+        for former_id in package.former_ids:
+            self.tenants[package.tenant] = self.tenants.pop(former_id)
+        self.start((package.former_ids or [package.tenant])[0], package.tenant, rows)
+        self.is_run = True
+        self.record()
+        self.ship_skills(package, force)
+        for slug, _ in rows.grants:
+            self.withdraw_package_grants(slug)
+        self.apply_agents(package, force)
+        self.apply_channels(package, force)
+        self.apply_skills(self.tenant.skills)
+        return self.rows
+
+    def command(self, command, rows):
+        """Return the rows that the command should leave, if it is not refused."""
+        self.start(command.tenant, command.tenant, rows)
+        self.is_run = False
+        self.record()
+        if not self.predicts_skills:
+            return self.rows
+        skill = self.tenant.slugs[command.slug]
+        if "--grants" in command.options:
+            skill.revoked -= skill.named_agents
+            self.add_package_grants(skill)
+        elif command.name == "revert":
+            skill.revoked.clear()
+            skill.discard_edits()
+            skill.administrators_row = None
+            self.apply_skills([skill])
+        elif command.name == "disable" or skill.is_disabled:
+            skill.is_disabled = command.name == "disable"
+            self.apply_skills([skill])
+        return self.rows
+
+    def remember(self, rows):
+        """Note the rows as the last run or command left them."""
+        agents_created_at = {id: row["created_at"] for id, row in rows.agents.items()}
+        for skill in self.tenant.skills:
+            if skill.row_slug and self.predicts_skills:
+                skill.remember(rows.skills[skill.row_slug])
+                grants = rows.grants_of(skill.row_slug)
+                skill.last_grants = {id: agents_created_at[id] for id in grants}
+                skill.once_held.update(grants)
+        if self.is_run:
+            self.tenant.checksum = rows.checksums[self.tenant_id]
+        for id, agent in self.tenant.agents.items():
+            if id in rows.agents:
+                agent.remember(rows.agents[id])
+        for id, channel in self.tenant.channels.items():
+            if row := rows.channels.get(id):
+                channel.remember(row)
+                channel.members.last = list(row["members"])
+                channel.groups.last = row["allowed_groups"]
+                channel.agents_created_at = agents_created_at
+
+    def start(self, stored_id, tenant_id, rows):
+        self.tenant_id = tenant_id
+        self.tenant = self.tenants[tenant_id]
+        self.rows = deepcopy(rows)
+        self.found = rows
+        self.after_other_program = rows.checksums.get(stored_id) != self.tenant.checksum
+        for skill in self.tenant.skills:
+            skill.row_slug = self.find_row(self.tenant, skill)
+        for skill in self.tenant.skills:
+            # The rules do not say what becomes of a restored row that cannot be renamed.
+            if skill.row_slug not in (None, skill.slug) and self.is_taken(skill.entry):
+                self.predicts_skills = False
+
+    def note_restore(self, rows):
+        """Stop predicting skills if the rules leave open whose a restored row is.
+
+        That is so if its skill was deleted and made again since the dump, or if another
+        skill has had its slug, or a person the slug that it was renamed to.
+        """
+        skills = [skill for tenant in self.tenants.values() for skill in tenant.skills]
+        for slug, row in rows.skills.items():
+            holders = [skill for skill in skills if slug in skill.slugs_held]
+            is_plain = [skill.created_at for skill in holders] == [row["created_at"]]
+            if not (row["owner_user_id"] or is_plain):
+                self.predicts_skills = False
+
+    # Who holds what
+
+    def find_row(self, tenant, skill):
+        """Return the slug under which the skill's row is, or None."""
+        for slug in [skill.slug, *skill.slugs_held]:
+            row = self.found.skills.get(slug)
+            if not row or row["owner_user_id"] or tenant.slugs[slug] is not skill:
+                continue
+            if row["created_at"] == skill.created_at:
+                return slug
+            is_known = any(
+                other.created_at == row["created_at"] and slug in other.slugs_held
+                for each in self.tenants.values()
+                if each is not tenant
+                for other in each.skills
             )
-        elif version.tenant not in row["seeded_by"] and version.tenant != "renamed":
-            assert timeless(after.skills[slug]) == timeless(row)
-    is_globex = version.tenant == "globex"
-    for kind in ("agents", "channels"):
-        for id, row in getattr(before, kind).items():
-            if id in ("mine", "own") or id.startswith("globex") != is_globex:
-                assert getattr(after, kind)[id] == row
-    for id, row in before.agents.items():
-        assert after.agents[id]["visibility"] == row["visibility"]
-        assert after.agents[id]["configuration"].get("auth") == row[
-            "configuration"
-        ].get("auth")
-    if before.agents.get("helper", {}).get("deleted_at"):
-        assert after.agents["helper"]["deleted_at"]
+            is_tracked = skill.is_live or skill.is_disabled
+            if row["origin"] == "catalogue" and is_tracked and not is_known:
+                return slug
+        return None
 
+    def other_tenants(self):
+        return [each for each in self.tenants.values() if each is not self.tenant]
 
-def check_nothing_is_lost(before, after):
-    """Promise 4. A skill may have another slug by now."""
-    history = after.history or []
-    skills = [
-        (_text(each), each["tools"]) for each in [*after.skills.values(), *history]
-    ]
-    for row in before.skills.values():
-        assert (_text(row), row["tools"]) in skills
+    def is_taken(self, entry):
+        """Return whether someone else holds the entry's slug."""
+        slug = entry["slug"]
+        if any(skill.row_slug == slug for skill in self.tenant.skills):
+            return False
+        for tenant in self.other_tenants():
+            for theirs in tenant.skills:
+                if self.find_row(tenant, theirs) == slug:
+                    return True
+                if theirs.is_disabled and theirs.slug == slug:
+                    return True
+        row = self.found.skills.get(slug)
+        if not row:
+            return False
+        holders = self.found.grants_of(slug)
+        if any(holders.keys() & tenant.agents for tenant in self.other_tenants()):
+            return True
+        if row["owner_user_id"]:
+            return True
+        return row["origin"] != "catalogue" and not says_the_same(row, entry)
 
-    grants = [
-        *after.grants.values(),
-        *(grant for entry in history for grant in entry["grants"] or ()),
-    ]
-    kept = [grant | {"ref": None} for grant in grants]
-    for grant in before.grants.values():
-        assert grant["granted_by"] != "person" or grant | {"ref": None} in kept
-
-    for kind, rows, names in (
-        ("agent", "agents", ("name", "title", "systemPrompt")),
-        ("channel", "channels", ("name", "allowed_groups")),
-    ):
-        for id, row in getattr(before, rows).items():
-            versions = [
-                entry["fields"]
-                for entry in history
-                if entry["slug"] == f"{kind}/{id}" and entry["fields"]
-            ]
-            versions.append(getattr(after, rows)[id])
-            assert _fields(row, names) in [_fields(each, names) for each in versions]
-
-    new_entries = history[len(before.history) :]
-    for table, count in before.dependents.items():
-        saved = sum(
-            len((entry["dependents"] or {}).get(table, ())) for entry in new_entries
+    def refuses(self, command, rows):
+        """Return whether the seeder should refuse the command."""
+        self.start(command.tenant, command.tenant, rows)
+        skill = self.tenant.slugs.get(command.slug)
+        if not skill or skill.slug != command.slug:
+            return True
+        row = self.found.skills.get(skill.row_slug)
+        is_administrators = (
+            row["origin"] == "yours" if row else skill.administrators_row
         )
-        assert after.dependents[table] + saved == count
+        if self.is_taken(skill.entry):
+            return True
+        if "--grants" in command.options:
+            return not (skill.is_live or skill.is_disabled)
+        if command.name == "disable":
+            is_retired = not (skill.is_shipped or skill.is_disabled)
+            return row["is_referenced"] if row else is_retired
+        if command.name == "enable":
+            is_live = skill.is_live and not skill.is_disabled
+            return not (is_live or skill.is_shipped or is_administrators)
+        return skill.is_disabled or not skill.is_shipped
 
+    def is_same_agent(self, id, created_at):
+        return self.found.agents.get(id, {}).get("created_at") == created_at
 
-def check_report(before, after, plan):
-    """Promise 5: what it reports is what it wrote."""
-    renames = {
-        change.before: change.id for change in plan.changes if change.action == "rename"
-    }
-    moved = {*renames, *renames.values()}
-    for kind in ("skill", "grant", "agent", "channel"):
-        old, new = (timeless(getattr(rows, f"{kind}s")) for rows in (before, after))
-        written = {id for id in old.keys() | new.keys() if old.get(id) != new.get(id)}
-        reported = {change.id for change in plan.changes if change.kind == kind}
-        if kind == "skill":
-            assert written <= reported | moved
-            for change in plan.changes:
-                if change.kind == "skill" and change.action != "rename":
-                    assert (_text(new[change.id]) if change.id in new else None) == (
-                        change.after and change.after.text
-                    )
-        elif kind == "grant":
-            assert {
-                id for id in written ^ reported if id.split("/")[1] not in moved
-            } <= _cleared_and_made(plan)
-        else:
-            assert written == reported
+    # What people have changed
 
+    def record(self):
+        for skill in self.tenant.skills:
+            self.record_skill(skill)
+        for id, agent in self.tenant.agents.items():
+            if row := self.found.agents.get(id):
+                agent.record_text(row, self.after_other_program)
+                # The application's own sync hides a remote agent that lacks an endpoint.
+                if self.after_other_program and row["endpoint"]:
+                    agent.is_hidden_by_package = True
+                agent.is_hidden_by_package &= row["deleted_at"]
+        for id, channel in self.tenant.channels.items():
+            row = self.found.channels.get(id)
+            vanished = {
+                agent
+                for agent, created_at in channel.agents_created_at.items()
+                if not self.is_same_agent(agent, created_at)
+            }
+            if not row:
+                added = channel.members.added
+                channel.members.added = [each for each in added if each not in vanished]
+                continue
+            if row["created_at"] != channel.created_at:
+                vanished |= {*channel.members.last, *channel.groups.last}
+            channel.record_text(row, self.after_other_program)
+            channel.members.record(row["members"], self.after_other_program, vanished)
+            groups = row["allowed_groups"]
+            channel.groups.record(groups, self.after_other_program, vanished)
 
-def check_package_is_in_effect(after, version, plan, force):
-    """Each field is the package's or an edit, and the tool refs are the package's."""
-    apart = {
-        notice.id
-        for notice in plan.notices
-        if notice.what in ("skipped", "disabled", "kept")
-    }
-    for slug, shipped in version.skills.items():
-        if slug not in apart:
-            row = after.skills[slug]
-            assert row["tools"] == shipped["tools"]
-            for name in TEXT:
-                assert row[name] == shipped[name] or (
-                    row[name].startswith("Edit") and not force
-                )
-    revoked = {notice.id for notice in plan.notices if notice.what == "revoked"}
-    for id, shipped in version.agents.items():
-        name = after.agents[id]["name"]
-        assert name == shipped["name"] or (name.startswith("Edit") and not force)
-        for slug in set(shipped["skills"]) - apart:
-            assert (f"{id}/{slug}" in after.grants) != (f"{id}/{slug}" in revoked)
-        for grant in after.grants.values():
-            if grant["agent_id"] == id and grant["granted_by"] == "tenant-package":
-                assert grant["ref"] in shipped["skills"] or grant["ref"] in apart
-                assert not after.skills[grant["ref"]]["owner_user_id"]
-
-
-def check_edits_stay(before, after, version):
-    """For a run of the package that ran last."""
-    assert _edits(_as_the_package_sees_it(before, version)) <= _edits(content(after))
-
-
-def check_same_state(found, expected, version):
-    """Promise 6."""
-    assert found.skills.keys() <= expected.skills.keys()
-    assert _as_the_package_sees_it(found, version) == _as_the_package_sees_it(
-        expected, version
-    )
-
-
-def _as_the_package_sees_it(rows, version):
-    """Without the agents and channels that only another package ships, which remain.
-
-    Also without an unshipped skill that only a key or a missing file kept, and without
-    grants that have no skill, which go as soon as any package wants their slug.
-    """
-    seen = content(rows)
-    seen["agents"] = {id: seen["agents"].get(id) for id in [*version.agents, "mine"]}
-    seen["channels"] = {
-        id: seen["channels"].get(id) for id in [*version.channels, "own"]
-    }
-    seen["skills"] = {
-        slug: row
-        for slug, row in seen["skills"].items()
-        if slug in version.skills or row["origin"] != "catalogue"
-    }
-    seen["grants"] = {
-        id: row for id, row in seen["grants"].items() if row["ref"] in seen["skills"]
-    }
-    return seen
-
-
-def _text(row):
-    return tuple(row[name] for name in TEXT)
-
-
-def _fields(row, names):
-    fields = row | row.get("configuration", {})
-    return [fields.get(name) for name in names]
-
-
-def _cleared_and_made(plan):
-    ids = [change.id for change in plan.changes if change.kind == "grant"]
-    return {id for id in ids if ids.count(id) > 1}
-
-
-def _edits(value, path=()):
-    if isinstance(value, dict):
-        return {
-            edit for key, each in value.items() for edit in _edits(each, (*path, key))
+    def record_skill(self, skill):
+        row = self.found.skills.get(skill.row_slug)
+        if not row:
+            if skill.is_live:
+                skill.peoples_grants = {}
+                skill.administrators_row = None
+            return
+        if skill.is_disabled:
+            return
+        skill.record_text(row, self.after_other_program)
+        skill.administrators_row = row if row["origin"] == "yours" else None
+        grants = self.found.grants_of(skill.row_slug)
+        is_same_row = skill.is_live and row["created_at"] == skill.created_at
+        for id, created_at in skill.last_grants.items():
+            if id not in grants and is_same_row and self.is_same_agent(id, created_at):
+                skill.revoked.add(id)
+        if skill.is_live:
+            skill.peoples_grants = {}
+        skill.peoples_grants |= {
+            id: self.found.agents[id]["created_at"]
+            for id, grant in grants.items()
+            if grant["granted_by"] != PACKAGE_MARK
         }
-    is_edit = "Edit" in str(value) and path[0] != "grants" and "members" not in path
-    return {(path, str(value))} if is_edit else set()
+        skill.revoked -= skill.peoples_grants.keys() & grants.keys()
+
+    # Which entry is which skill
+
+    def match(self, package, force):
+        """Return the known skill that each entry stands for, by the entry's slug."""
+        slugs = self.tenant.slugs
+        matches = {}
+
+        def free(skills):
+            return [each for each in skills if each and each not in matches.values()]
+
+        def unmatched():
+            return [
+                entry
+                for slug, entry in package.skills.items()
+                if slug not in matches and not self.is_taken(entry)
+            ]
+
+        for slug in package.skills:
+            if slug in slugs and slugs[slug].slug == slug:
+                matches[slug] = slugs[slug]
+        for entry in unmatched():
+            for skill in free([slugs.get(entry["slug"])]):
+                matches[entry["slug"]] = skill
+        for entry in unmatched():
+            for skill in free(map(slugs.get, entry["former_slugs"])):
+                matches[entry["slug"]] = skill
+        for entry in unmatched():
+            candidates = [
+                skill
+                for skill in free(self.tenant.skills)
+                if skill.entry["instructions"] == entry["instructions"]
+                and (skill.is_disabled or is_dropped(skill, package, force))
+            ]
+            if len(candidates) == 1:
+                matches[entry["slug"]] = candidates[0]
+        return matches
+
+    def ship_skills(self, package, force):
+        matches = self.match(package, force)
+        for skill in self.tenant.skills:
+            if is_dropped(skill, package, force):
+                skill.is_shipped = False
+            skill.named_agents = set()
+        for slug, entry in package.skills.items():
+            if slug not in matches and self.is_taken(entry):
+                continue
+            if slug not in matches:
+                matches[slug] = Skill(slug)
+                self.tenant.skills.append(matches[slug])
+            skill = matches[slug]
+            skill.slug = slug
+            skill.slugs_held.append(slug)
+            skill.entry = entry
+            skill.is_shipped = True
+            skill.is_in_skills_file = slug not in package.folders
+            skill.ship_text(entry)
+            skill.named_agents = {
+                id
+                for id, agent in package.agents.items()
+                if slug in agent["skills"] and agent.get("endpoint") != ""
+            }
+            self.tenant.slugs[slug] = skill
+            for former_slug in entry["former_slugs"]:
+                if former_slug not in self.found.skills:
+                    self.tenant.slugs.setdefault(former_slug, skill)
+            if force and not skill.is_disabled:
+                skill.discard_edits()
+                skill.revoked.clear()
+
+    # What the rows should be
+
+    def apply_agents(self, package, force):
+        for id, entry in package.agents.items():
+            row = self.rows.agents.get(id)
+            if entry.get("endpoint") == "":
+                if row and not row["deleted_at"]:
+                    row["deleted_at"] = True
+                    self.tenant.agents[id].is_hidden_by_package = True
+                continue
+            agent = self.tenant.agents[id]
+            keys = {
+                "systemPrompt": entry.get("system_prompt"),
+                "endpoint": entry.get("endpoint"),
+            }
+            agent.ship_text(entry | keys)
+            # An edited endpoint is not stored, so it lasts only while it is in the row.
+            endpoint = agent.fields["endpoint"]
+            if not row or row["endpoint"] != endpoint.wanted():
+                endpoint.edits.clear()
+            if force:
+                agent.discard_edits()
+            is_deleted = (
+                bool(row) and row["deleted_at"] and not agent.is_hidden_by_package
+            )
+            agent.is_hidden_by_package = False
+            self.rows.agents[id] = agent.wanted_text() | {"deleted_at": is_deleted}
+
+    def apply_channels(self, package, force):
+        for id, entry in package.channels.items():
+            channel = self.tenant.channels[id]
+            channel.ship_text(entry)
+            channel.groups.ship(entry["allowed_groups"])
+            channel.members.ship(
+                [
+                    agent
+                    for agent in entry["permitted_agents"]
+                    if package.agents[agent].get("endpoint") != ""
+                ]
+            )
+            if force:
+                channel.discard_edits()
+                channel.members.removed.clear()
+                channel.groups.removed.clear()
+                channel.groups.added.clear()
+            self.rows.channels[id] = channel.wanted_text() | {
+                "members": channel.members.wanted(),
+                "allowed_groups": channel.groups.wanted(),
+            }
+
+    def apply_skills(self, skills):
+        # All rows are lifted out first, as one skill may get the slug that another had.
+        lifted = [
+            (skill, self.is_taken(skill.entry), *self.lift(skill.row_slug))
+            for skill in skills
+        ]
+        for arguments in lifted:
+            self.apply_skill(*arguments)
+
+    def lift(self, slug):
+        """Take a skill's row and its grants out of the prediction, and return them."""
+        grants = self.rows.grants_of(slug)
+        for agent in grants:
+            del self.rows.grants[slug, agent]
+        return self.rows.skills.pop(slug, None), grants
+
+    def apply_skill(self, skill, is_taken, row, grants):
+        is_wanted = skill.is_shipped or skill.administrators_row
+        if skill.is_disabled or is_taken or not is_wanted:
+            if row and row["is_referenced"]:
+                self.place(skill, skill.row_slug, row, grants)
+                if row["has_referenced_grant"]:
+                    for id, grant in self.found.grants_of(skill.row_slug).items():
+                        self.rows.grants[skill.row_slug, id] = grant
+                return
+            if skill.is_live and not (row or is_taken):
+                self.lift(skill.slug)
+            skill.row_slug = None
+            skill.is_live = False
+            return
+
+        if skill.row_slug != skill.slug:
+            adopted_row, grants_on_slug = self.lift(skill.slug)
+            if adopted_row:
+                grants = grants_on_slug | grants
+        if skill.administrators_row and says_the_same(
+            skill.administrators_row, skill.entry
+        ):
+            skill.administrators_row = None
+        row = skill.administrators_row or skill.wanted_text() | {
+            "tools": skill.entry["tools"],
+            "origin": "catalogue",
+        }
+        for id, created_at in skill.peoples_grants.items():
+            if self.is_same_agent(id, created_at):
+                grants[id] = {"granted_by": "person"}
+        self.place(skill, skill.slug, row, grants)
+
+    def place(self, skill, slug, row, grants):
+        """Put a skill's row into the prediction, with the grants that it should have."""
+        skill.row_slug = slug
+        skill.is_live = True
+        self.rows.skills[slug] = row
+        for id, grant in grants.items():
+            self.rows.grants[slug, id] = grant
+        if self.is_run:
+            self.withdraw_package_grants(slug)
+        self.add_package_grants(skill)
+
+    def add_package_grants(self, skill):
+        for id in skill.named_agents - skill.revoked:
+            is_allowed = id in skill.once_held or not skill.administrators_row
+            if is_allowed and skill.row_slug and id in self.rows.agents:
+                grant = {"granted_by": PACKAGE_MARK}
+                self.rows.grants.setdefault((skill.row_slug, id), grant)
+
+    def withdraw_package_grants(self, slug):
+        for id, grant in self.rows.grants_of(slug).items():
+            if id in self.tenant.agents and grant["granted_by"] == PACKAGE_MARK:
+                del self.rows.grants[slug, id]
+
+
+def says_the_same(row, entry):
+    names = (*SKILL_FIELDS, "tools")
+    return pick(row, names) == pick(entry, names)
+
+
+def is_dropped(skill, package, force):
+    """Return whether this run retires the skill, if no entry stands for it."""
+    is_file_missing = skill.is_in_skills_file and package.has_blank_skills_file
+    return skill.is_shipped and (force or not is_file_missing)
