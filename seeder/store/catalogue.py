@@ -73,40 +73,36 @@ def deployment_skills(
 ) -> list[DeployedSkill]:
     """Return the skills that the tenant may use. `personal` adds people's own."""
     snapshot = read_tenant(transaction, tenant)
-    items = snapshot.items
-    statement = CATALOGUE["slugs"].format(
-        tenant_skills=tenant_skills(transaction.migrated)
-    )
+    usable = tenant_skills(transaction.migrated)
+    statement = CATALOGUE["slugs"].format(tenant_skills=usable)
     slugs = transaction.column(statement, tenant=tenant, personal=personal)
-    keys = sorted(Key("skill", slug) for slug in slugs)
-    skills = []
-    ours = {key for key in keys if key in items and snapshot.tables.our_row(key)}
-    others = read_tables(transaction, [tenant], set(keys) - ours).rows
-    for key in keys:
-        if key in ours:
-            skills.append(
-                DeployedSkill(as_skill(key.id, items[key].last), _unedited(items[key]))
-            )
-        else:
-            skills.append(DeployedSkill(as_skill(key.id, others[key].values), None))
-    return skills
+    keys = {Key("skill", slug) for slug in slugs}
+    ours = {key for key in keys & snapshot.items.keys() if snapshot.tables.our_row(key)}
+    others = read_tables(transaction, [tenant], keys - ours).rows
+    skills = [_deployed(snapshot.items[key]) for key in ours]
+    skills += [
+        DeployedSkill(as_skill(key.id, others[key].values), None) for key in keys - ours
+    ]
+    return sorted(skills, key=lambda each: each.skill.slug)
 
 
-def _unedited(item: Item) -> Skill:
-    """Return the skill with each edited field as it was before the edit.
+def _deployed(item: Item) -> DeployedSkill:
+    """Pair a skill with the same skill in which each edited field has its base.
 
     An administrator's skill can still have an edit whose base the package has changed.
     That base is no longer known, and is given as empty.
     """
-    values = {**item.last, "tools": item.base["tools"]}
+    base = dict(item.last)
     in_effect = item.edited_values()
-    for name in SAVED_FIELDS if item.administrators_text else TEXT_FIELDS["skill"]:
-        value = values[name] = item.last[name]
-        if value in item.edits_of(name):
-            values[name] = (
-                item.base[name] if value == in_effect[name] else type(value)()
-            )
-    return as_skill(item.id, values)
+    for name in SAVED_FIELDS:
+        value = item.last[name]
+        if value == in_effect[name] or (
+            name == "tools" and not item.administrators_text
+        ):
+            base[name] = item.base[name]
+        elif value in item.edits_of(name):
+            base[name] = type(value)()
+    return DeployedSkill(as_skill(item.id, item.last), as_skill(item.id, base))
 
 
 def edit_notes(transaction: Transaction, tenant: str) -> list[str]:
@@ -119,13 +115,14 @@ def edit_notes(transaction: Transaction, tenant: str) -> list[str]:
         subject = f"the {key.kind} {quoted(key.id)}"
         values = item.edited_values()
         edited = [name for name in values if values[name] != item.base[name]]
-        if key.kind != "skill" and edited:
-            notes.append(f"{subject}: the edit to its {listed(edited)} is not exported")
-        elif old := [
+        old = [
             name
             for name in edited
             if digest(values[name]) in item.earlier.get(name, ())
-        ]:
+        ]
+        if key.kind != "skill" and edited:
+            notes.append(f"{subject}: the edit to its {listed(edited)} is not exported")
+        elif old:
             notes.append(f"{subject}: {MAYBE_RESTORED.format(listed(old))}")
     return notes
 

@@ -66,11 +66,9 @@ def is_current(row: Stored) -> bool:
     state = row.get("state")
     if state is None or "slug" not in row:
         return state is not None
-    is_disabled = state.get("is_disabled", False)
-    return (row["version"], row["status"] == "disabled") == (
-        state["version"],
-        is_disabled,
-    )
+    is_disabled = row["status"] == "disabled"
+    has_same_status = is_disabled == state.get("is_disabled", False)
+    return bool(has_same_status and row["version"] == state["version"])
 
 
 def decode(row: Stored) -> Item:

@@ -19,6 +19,12 @@ from seeder.store import encoding
 from seeder.store.encoding import Stored, text_digest, text_of, to_json
 
 _ARRIVALS = ("created", "restored", "updated")
+# Stands for the history of a skill whose past was erased.
+_ERASED = {
+    **dict.fromkeys(("reason", *TEXT_FIELDS["skill"]), ""),
+    "tools": [],
+    "other_columns": None,
+}
 
 
 def convert(
@@ -44,15 +50,15 @@ def convert(
     items = {}
     for row in rows:
         key = encoding.key_of(row)
-        item = (known.get(key) or Item(*key))._replace(
-            id=key.id, created=row["row_created"]
-        )
+        item = known.get(key) or Item(*key)
+        item = item._replace(id=key.id, created=row["row_created"])
         own_entries = entries[encoding.history_name(key)]
         if key.kind == "skill":
-            # Unless the older version has just run, its memory of grants is stale.
-            is_fresh = older_seeder_ran or key not in known
             item = _skill(item, row, own_entries, older_seeder_ran)
-            item = _with_grants(item, grants[key.id]) if is_fresh else item
+            # Unless the older version has just run, its memory of grants is stale.
+            if older_seeder_ran or key not in known:
+                item = _with_grants(item, grants[key.id])
+            item = item if item.is_live else _without_grants(item)
         elif (row.get("memory") or {}).get("base"):
             item = _agent_or_channel(item, row, own_entries, older_seeder_ran)
         items[key] = item
@@ -61,47 +67,41 @@ def convert(
 
 def _skill(item: Item, row: Stored, history: list[Stored], keeps_edits: bool) -> Item:
     memory = row.get("memory") or {}
-    entries = [entry for entry in history if entry["title"] is not None]
+    entries = [entry for entry in history if entry["title"] is not None] or [_ERASED]
     if row["status"] != "live":
         entries = _until_removal(entries)
-    versions = [
-        {name: each[name] for name in (*SAVED_FIELDS, "extras")} for each in entries
-    ]
-    blank: Values = {
-        **dict.fromkeys(TEXT_FIELDS["skill"], ""),
-        "tools": [],
-        "extras": {},
-    }
-    last = versions[-1] if versions else blank
+    last = {name: entries[-1][name] for name in SAVED_FIELDS}
 
-    texts = [memory.get("base_text") or text_of(last), *map(text_of, versions)]
+    texts = [memory.get("base_text") or text_of(last), *map(text_of, entries)]
     matching = (text for text in texts if text_digest(text) == row["shipped_digest"])
     base = dict(zip(TEXT_FIELDS["skill"], next(matching, text_of(last)), strict=True))
-    arrivals = [entry["tools"] for entry in entries if entry["reason"] in _ARRIVALS]
-    base["tools"] = (arrivals or [[]])[-1] if row.get("tools") is None else row["tools"]
+    # Version 0.1 has the package's tool refs only in the history.
+    tools = [entry["tools"] for entry in entries if entry["reason"] in _ARRIVALS]
+    base["tools"] = [[], *tools][-1] if row.get("tools") is None else row["tools"]
     base |= {"extras": row["extras"], "grants": item.base.get("grants", [])}
-    item = _with_edits(item, base, versions or [base], memory, keeps_edits)
+    item = _with_edits(item, base, entries, memory, keeps_edits)
     if pending := memory.get("pending"):  # what the package ships, if the row lacks it
         item = with_base(item, {name: pending.get(name, base[name]) for name in base})
 
-    is_live = row["status"] == "live"
-    columns = (entries[-1]["other_columns"] or {}) if entries else {}
-    origin = columns.get("origin", CATALOGUE)
-    saved_text = {name: last[name] for name in SAVED_FIELDS} | {"origin": origin}
+    origin = (entries[-1]["other_columns"] or {}).get("origin", CATALOGUE)
     return item._replace(
-        last={
-            **last,
-            "extras": row["extras"],
-            "grants": item.last.get("grants", []) if is_live else [],
-        },
+        last=last | {"extras": row["extras"], "grants": item.last.get("grants", [])},
         saved=encoding.read_links(item.id, row["saved"]),
-        administrators_text=None if origin == CATALOGUE else saved_text,
+        administrators_text=None if origin == CATALOGUE else last | {"origin": origin},
         is_shipped=row["shipped"],
-        is_live=is_live,
+        is_live=row["status"] == "live",
         is_disabled=row["status"] == "disabled",
         origin=encoding.read_origin(row, ""),
         version=row["version"],
     )
+
+
+def _without_grants(item: Item) -> Item:
+    """A grant that was not saved with its removed skill had been revoked before."""
+    unseen = set(item.last["grants"]).difference(item.saved)
+    revoked = sorted(unseen.union(item.removed.get("grants", ())))
+    removed = updated(item.removed, "grants", revoked)
+    return item._replace(last={**item.last, "grants": []}, removed=removed)
 
 
 def _until_removal(entries: list[Stored]) -> list[Stored]:
@@ -141,7 +141,7 @@ def _with_grants(item: Item, grants: Mapping[str, Mapping[str, Any]]) -> Item:
     withdrawn = encoding.read_links(item.id, grants["withdrawn"].values())
     return item._replace(
         base={**item.base, "grants": sorted(named)},
-        last={**item.last, "grants": sorted(grants["held"]) if item.is_live else []},
+        last={**item.last, "grants": sorted(grants["held"])},
         removed=updated(item.removed, "grants", sorted(revoked)),
         saved={**withdrawn, **item.saved},
     )

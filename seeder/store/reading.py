@@ -72,7 +72,8 @@ def read_snapshot(
         only = None  # Every item is converted again, and all at once.
         state = state._replace(is_out_of_sync=True)
 
-    stored = _stored_items(transaction, ids, only)
+    is_known = transaction.migrated and (survey["tenants"] or survey["agents"])
+    stored = _stored_items(transaction, ids, only) if is_known else []
     aliases = encoding.read_aliases(stored)
     items, outdated = _decode(transaction, ids, stored, aliases, older_seeder_ran)
     state = state._replace(items=items, aliases=aliases)
@@ -82,12 +83,13 @@ def read_snapshot(
         slugs = {*only, *(old for old in aliases if aliases[old] in only)}
         watched = {key for key in watched if key.kind != "skill" or key.id in slugs}
     watched.update(Key("skill", slug) for slug in [*also, *(only or ())])
-    fingerprints = {}
-    if transaction.mode is Mode.WRITE:
-        fingerprints = watch.fingerprints(transaction, watch.watched(watched))
+    will_write = transaction.mode is Mode.WRITE
+    fingerprints = watch.fingerprints(transaction, watched) if will_write else {}
 
     packages = {row["tenant_id"]: row["id"] for row in survey["packages"]}
-    tables = read_tables(transaction, ids, watched | _linked_agents(items.values()))
+    tables = Tables()
+    if fingerprints or not will_write:  # A first seed finds no row, and reads none.
+        tables = read_tables(transaction, ids, watched | _linked_agents(items.values()))
     tables = _with_rows_under_present_slugs(tables, state)
     may_go = [
         row.id
@@ -158,8 +160,6 @@ def _tenant(row: Mapping[str, Any]) -> Tenant:
 def _stored_items(
     transaction: Transaction, ids: list[str], only: list[str] | None
 ) -> list[Stored]:
-    if not transaction.migrated:
-        return []
     is_same_agent = ownership.same_moment(
         "extract(epoch FROM a.created_at)", "link ->> 'seeder_agent_created'"
     )
@@ -265,9 +265,10 @@ def _row(found: dict[str, Any], ids: list[str]) -> Row:
 
 def _with_rows_under_present_slugs(tables: Tables, state: State) -> Tables:
     """A dump from before a rename brings a skill's row back under its former slug."""
-    new_slugs = {}
-    for old, slug in state.aliases.items():
-        is_free = Key("skill", slug) not in tables.rows and slug not in tables.reserved
-        if is_free and tables.our_row(Key("skill", old)):
-            new_slugs[slug] = old
-    return tables.renamed({old: slug for slug, old in new_slugs.items()})
+    found = {
+        slug: old
+        for old, slug in state.aliases.items()
+        if tables.our_row(Key("skill", old))
+        if Key("skill", slug) not in tables.rows and slug not in tables.reserved
+    }
+    return tables.renamed({old: slug for slug, old in found.items()})

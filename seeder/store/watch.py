@@ -43,10 +43,12 @@ def fingerprint(transaction: Transaction, rows: Watched, whole: bool) -> int:
     return int(total)
 
 
-def fingerprints(transaction: Transaction, rows: Watched) -> dict[tuple[str, str], int]:
+def fingerprints(
+    transaction: Transaction, keys: Iterable[tuple[str, str]]
+) -> dict[tuple[str, str], int]:
     """Return a fingerprint for each kind and id. They add up to the whole one."""
     query = _SQL["fingerprints"].format(select="kind, id,", group="GROUP BY kind, id")
-    found = transaction.dicts(query, whole=True, **rows)
+    found = transaction.dicts(query, whole=True, **watched(keys))
     return {(row["kind"], row["id"]): int(row["total"]) for row in found}
 
 
