@@ -20,7 +20,7 @@ from seeder.store.encoding import Stored, text_digest, text_of, to_json
 
 _ARRIVALS = ("created", "restored", "updated")
 # Stands for the history of a skill whose past was erased.
-_ERASED = {
+_ERASED: Stored = {
     **dict.fromkeys(("reason", *TEXT_FIELDS["skill"]), ""),
     "tools": [],
     "other_columns": None,
