@@ -42,12 +42,17 @@ _PLACEHOLDER = re.compile(
     r"(?i:todo|to do|tbd|tba|fixme|wip|xxx+|n/a|placeholder|coming soon|change ?me)?"
     r"[-\s.…?!_*:\])>]*"
     r"|(?:TODO|TBD|FIXME) ?(?::|- )[^\n]*\s*"
-    r"|(?i:lorem ipsum)[\w\s,.]*"
+    r"|(?i:lorem ipsum(?: dolor[\w\s,.]*)?)[\s.…]*"
     r")"
 )
 _STARTER_SKILL = yaml.load(starter.SKILLS, yaml.CSafeLoader)["skills"][0]
 
-_CODE_BLOCK = re.compile(r"(?ms)^[ \t]*(`{3,}+|~{3,}+).*?(?:^[ \t]*\1|\Z)")
+# Text in which a link is only an example. A fence may follow a list's or quote's mark.
+_NOT_PROSE = re.compile(
+    r"(?ms)^[ \t>*\d.-]*+(`{3,}+|~{3,}+).*?(?:^[ \t>]*\1|\Z)"
+    r"|\n\n(?: {4,}+(?![-*+] |\d+\. )[^\n]*\n?)+"  # indented code
+    r"|<!--.*?(?:-->|\Z)"
+)
 _INLINE_CODE = re.compile(r"`[^`\n]*`")
 _LINK = re.compile(
     r"\[(?<!\w\[)[^][\n]*\]"  # not after a word, as in handlers[0](event.data)
@@ -60,9 +65,12 @@ _REFERENCES_PATH = re.compile(
     r"(?P<path>(?:\./)?references/[\w./%-]*\w)"
     r"(?![\w/*{<\[$-]|\.[\w*{<])"  # not the start of a pattern
 )
-# A path with an extension, which has no scheme and does not start like a web address.
-_RELATIVE_FILE = re.compile(r"(?!/|www\.|[\w-]+\.\w+/)[\w ./-]*\w\.[A-Za-z]\w{0,4}")
-_WEB_ADDRESS_ENDINGS = (".com", ".org", ".net", ".io", ".dev")
+# The ending must be a usual one, because example.ai is a web address.
+_RELATIVE_FILE = re.compile(
+    r"(?!/|path/to/|[\w.-]+\.[a-z]+/)[\w ./-]*\w\."
+    r"(?i:md|mdx|txt|pdf|html|csv|json|ya?ml|toml|xml|sql|py|sh|js|ts"
+    r"|png|jpe?g|gif|svg|docx|xlsx|pptx)"
+)
 
 
 @dataclass(frozen=True)
@@ -193,7 +201,7 @@ class _Linter:
         )
         known = _tools_by_server(self._tools)
         uses = {server: tools.total() for server, tools in used.items()}
-        server_typos = find_typos(uses, known, self._is_word)
+        server_typos = find_typos(uses, known, self._is_word, long_word=6)
         for server, tools in used.items():
             if server in known:
                 for tool in sorted(tools.keys() - known[server]):
@@ -205,7 +213,9 @@ class _Linter:
                 fix = f"did you mean {quoted(server_typos[server])}?"
                 yield from ((f"{server}/{tool}", message, fix) for tool in tools)
             else:
-                for tool, meant in find_typos(tools, (), self._is_word).items():
+                # Tools are named in ordinary words, such as get_stats and get_status.
+                typos = find_typos(tools, (), self._is_word, long_word=8)
+                for tool, meant in typos.items():
                     message = f"the tool {quoted(tool)} looks like a typo"
                     yield f"{server}/{tool}", message, f"did you mean {quoted(meant)}?"
 
@@ -264,7 +274,7 @@ class _Linter:
                         message = (
                             f"it links to {quoted(path)}, which it does not bundle"
                         )
-                        link = _place_of(written, place, len(text))
+                        link = place.find(written, most_lines=len(text))
                         yield slug, link, message, self._suggest(path, bundled, fix)
 
     def shadowed_skills(self) -> Found:
@@ -403,7 +413,7 @@ def _linked_files(text: str) -> dict[str, str]:
     """
     if "](" not in text and "references/" not in text:
         return {}
-    prose = _CODE_BLOCK.sub("", text)
+    prose = _NOT_PROSE.sub("\n", text)
     links = [each[1] or each[2] for each in _LINK.finditer(_INLINE_CODE.sub("", prose))]
     unlinked = _LINK.sub("", prose)
     if "references/" in unlinked:
@@ -413,13 +423,5 @@ def _linked_files(text: str) -> dict[str, str]:
     return {
         link: posixpath.normpath(path)
         for link, path in paths.items()
-        if _RELATIVE_FILE.fullmatch(path) and not path.endswith(_WEB_ADDRESS_ENDINGS)
+        if _RELATIVE_FILE.fullmatch(path)
     }
-
-
-def _place_of(word: str, start: Place, most_lines: int) -> Place:
-    """Find a word in the lines from `start` on. If it is not there, return `start`."""
-    for number in range(start.line, start.line + most_lines):
-        if (column := start.file.line(number).find(word)) >= 0:
-            return Place(start.file, number, column + 1)
-    return start

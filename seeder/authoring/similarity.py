@@ -18,14 +18,17 @@ from seeder.catalogue.search import FILLERS
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,30}")
 # Words that are common in names, and one typo away from another such word.
 _LOOKALIKES = frozenset(
-    """form from trail trial contact contract county country steam stream patent patient
-    board broad plant planet diary dairy causal casual""".split()  # noqa: SIM905
+    """form from trail trial contact contract board broad diary dairy causal casual
+    field complaint compliant tier tire openai openapi graphql graphiql""".split()  # noqa: SIM905
 )
 # Symbols and version numbers belong to a word, so that C, C++ and C# stay different.
 _SUMMARY_WORD = re.compile(r"""(?:[^\s.,;:!?()"'’“”`*/—–-]|\.(?=\d))+""")
-# The search ignores these words too, but they reverse the meaning of a summary.
-_IGNORED = FILLERS - {"no", "not", "t", "before", "after"}
-_DIRECTION = re.compile(r"\b(to|into|from|before|after) (?:(?:an?|the) )?(\w{1,4})")
+# The search ignores these words too, but they change the meaning of a summary.
+_IGNORED = FILLERS.difference(
+    "no not t before after all my where who why how".split()  # noqa: SIM905
+)
+_MEANS_TO = "into|→|->"
+_DIRECTION = re.compile(r"\b(to|from|before|after) (?:(?:an?|the) )?(\w{1,4})")
 
 
 class _Rank(NamedTuple):
@@ -39,13 +42,17 @@ class _Rank(NamedTuple):
 
 
 def find_typos(
-    uses: Mapping[str, int], known: Collection[str], is_word: Callable[[str], bool]
+    uses: Mapping[str, int],
+    known: Collection[str],
+    is_word: Callable[[str], bool],
+    long_word: int,
 ) -> dict[str, str]:
     """Map each name that looks like a typo to the name that was probably meant.
 
     `uses` counts how often each name is used. Of two similar names, the rarer one is
     taken for the typo. A name in `known` is never a typo. Neither is one whose
     differing word is real, as `is_word` tells, such as get_curse beside get_course.
+    A missing letter counts only in a word of at least `long_word` letters.
     """
 
     def rank(name: str, word: str) -> _Rank:
@@ -59,7 +66,7 @@ def find_typos(
     words = {word.lower() for name in names for word in _NAME_WORD.findall(name)}
     typos = {}
     for name in names:
-        for variant, word, other_word in _variants(name, words):
+        for variant, word, other_word in _variants(name, words, long_word):
             for other in sorted(spellings[variant] - {name}):
                 worse, better = sorted([rank(name, word), rank(other, other_word)])
                 if not worse.is_known and not worse.is_real_word:
@@ -72,7 +79,9 @@ def _folded(name: str) -> str:
     return re.sub(r"(?<!\d)[-_]|[-_](?!\d)", "", name.lower())
 
 
-def _variants(name: str, words: set[str]) -> Iterator[tuple[str, str, str]]:
+def _variants(
+    name: str, words: set[str], long_word: int
+) -> Iterator[tuple[str, str, str]]:
     """Yield each folded name within one typo of `name`, with the old and new word.
 
     Only new words that are among `words` are tried.
@@ -80,13 +89,13 @@ def _variants(name: str, words: set[str]) -> Iterator[tuple[str, str, str]]:
     yield _folded(name), "", ""
     for found in _NAME_WORD.finditer(name):
         word = found[0].lower()
-        for variant in _misspellings(word) & words:
+        for variant in _misspellings(word, long_word) & words:
             changed = name[: found.start()] + variant + name[found.end() :]
             yield _folded(changed), word, variant
 
 
 @lru_cache(maxsize=16_384)
-def _misspellings(word: str) -> set[str]:
+def _misspellings(word: str, long_word: int) -> set[str]:
     """Return the word with two letters swapped, a letter dropped or a vowel changed.
 
     The first letter never changes, and the last is never dropped: drive and gdrive are
@@ -98,7 +107,7 @@ def _misspellings(word: str) -> set[str]:
         before, letter, after = word[:index], word[index], word[index + 1 :]
         if len(word) >= 4:
             variants.add(before + after[0] + letter + after[1:])
-        if len(word) >= 6 or letter == after[0]:
+        if len(word) >= long_word or letter == after[0]:
             variants.add(before + after)
         if len(word) >= 8 and letter in "aeiou":
             variants.update(before + vowel + after for vowel in "aeiou")
@@ -123,8 +132,8 @@ def summary_words(summaries: Mapping[str, str]) -> dict[str, frozenset[str]]:
 
 def go_opposite_ways(summary: str, other: str) -> bool:
     """Tell whether the same words mean different things, as "PDF to Word" reversed."""
-    one = set(_DIRECTION.findall(summary.lower().replace("into", "to")))
-    two = set(_DIRECTION.findall(other.lower().replace("into", "to")))
+    one = set(_DIRECTION.findall(re.sub(_MEANS_TO, "to", summary.lower())))
+    two = set(_DIRECTION.findall(re.sub(_MEANS_TO, "to", other.lower())))
     return bool(one and two and one != two)
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from seeder.authoring.files import Content, Files, folder_files, inside
 from seeder.authoring.yaml_text import Value, block_fields
 from seeder.package.finding.layers import Layer
+from seeder.package.origin import Origin
 from seeder.package.reading.schema import usable_slug
 from seeder.package.source import Source
 
@@ -38,7 +39,7 @@ def standalone_files(source: Source) -> Files:
 def _layer_files(layer: Layer, destinations: dict[Layer, str]) -> Files:
     files = {name: Content(file.text) for name, file in layer.files.items()}
     if layer.theme:
-        files["theme.css"] = Content(Path(layer.theme))
+        files["theme.css"] = Content(Path(layer.theme.path))
     if "seeder.yaml" in layer.present:
         files["seeder.yaml"] = Content(_seeder_yaml(layer, destinations))
     # An image or a ConfigMap may drop an empty folder, so these get a .gitkeep.
@@ -54,6 +55,10 @@ def _layer_files(layer: Layer, destinations: dict[Layer, str]) -> Files:
     for path in _folders_without_skill_md(layer):
         if f"{path}/SKILL.md" not in files:
             files[f"{path}/no-skill-md.txt"] = Content("This folder had no SKILL.md.\n")
+    # The same goes for a skill that has moved to where it is not read.
+    for origin in layer.skipped:
+        for parent, slug in _places_in_copy(layer, origin):
+            files[f"{parent}/.skipped/{slug}/SKILL.md"] = Content(f"See {origin}.\n")
     return files or {"skills.yaml": Content("")}
 
 
@@ -91,10 +96,15 @@ def _folders_without_skill_md(layer: Layer) -> list[str]:
     for path, origin in (layer.without_skill_md | layer.empty).items():
         if path == layer.skills_folder or Path(path) in parents:
             continue
-        prefixes = ["", *layer.prefixes] if origin.included else [""]
-        slugs = [usable_slug(prefix + os.path.basename(path)) for prefix in prefixes]
-        parent = "included" if origin.included else "skills"
-        paths += [f"{parent}/{slug}" for slug in slugs if slug]
+        paths += map("/".join, _places_in_copy(layer, origin))
     if paths:
         paths += [f"included/{slug}" for slug in layer.slugs_given_with_as]
     return paths
+
+
+def _places_in_copy(layer: Layer, origin: Origin) -> list[tuple[str, str]]:
+    """Return each folder and slug under which an earlier copy may have had a skill."""
+    prefixes = ["", *layer.prefixes] if origin.included else [""]
+    slugs = [usable_slug(prefix + origin.name) for prefix in prefixes]
+    parent = "included" if origin.included else "skills"
+    return [(parent, slug) for slug in slugs if slug]

@@ -145,7 +145,7 @@ def _change_skill_md(editor: Editor, entry: Entry, field: str, value: Any) -> No
 
 
 def _mappings_with(editor: Editor, key: str) -> list[Node]:
-    """A SKILL.md may have the seeder's keys at the top level or under `metadata`."""
+    """Return the mappings that have `key`: the top level, `metadata`, or both."""
     assert editor.outline.root
     mappings = [editor.outline.root, editor.outline.root.fields.get("metadata")]
     return [mapping for mapping in mappings if mapping and key in mapping.fields]

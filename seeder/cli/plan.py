@@ -1,6 +1,7 @@
 """The command `plan`, and a plan as text: for a terminal, or as Markdown."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -66,7 +67,12 @@ def plan(connection: options.ConnectionOptions, check: bool, **settings: Any) ->
         on_tenant=lambda tenant: log.bind(tenant=tenant),
         **settings,
     )
-    output.log_problems(planned.warnings)
+    # A hidden change comes with a diff, which cannot be read in a log's one line.
+    prints_warnings = settings["against"] and output.chosen_format() == "text"
+    if not (prints_warnings and sys.stderr.isatty()):
+        output.log_problems(planned.warnings)
+    if prints_warnings:
+        _print_blocks(_warnings(planned))
     if output.chosen_format() == "json":
         output.print_json(planned.as_json())
     elif output.chosen_format() == "markdown":
@@ -79,7 +85,11 @@ def plan(connection: options.ConnectionOptions, check: bool, **settings: Any) ->
 
 
 def print_plan(plan: Plan) -> None:
-    for heading, details in _blocks(plan):
+    _print_blocks(_blocks(plan))
+
+
+def _print_blocks(blocks: Iterator[Block]) -> None:
+    for heading, details in blocks:
         output.say(f"{heading.sign} {heading.text}", COLOURS[heading.sign])
         print_differences(details)
 
@@ -94,8 +104,8 @@ def _forecast(plan: Plan) -> str:
 
 def _as_markdown(plan: Plan) -> str:
     """All text from users stands in one code block, which none of it can close."""
-    lines = [f"! {line}" for each in plan.warnings for line in str(each).split("\n")]
-    for heading, details in _blocks(plan):
+    lines = []
+    for heading, details in [*_warnings(plan), *_blocks(plan)]:
         lines.append(f"{heading.sign} {heading.text}")
         for line in details:
             indent = "      " if line.sign else "    "
@@ -112,6 +122,13 @@ def _as_markdown(plan: Plan) -> str:
     longest_run = max(map(len, re.findall("`+", body)), default=0)
     fence = "`" * max(3, longest_run + 1)
     return f"{title}\n{fence}diff\n{body}\n{fence}\n{note}"
+
+
+def _warnings(plan: Plan) -> Iterator[Block]:
+    """Yield each warning, with the diff that its message may end in."""
+    for warning in plan.warnings:
+        heading, *diff = str(warning).split("\n")
+        yield Line("!", heading), [Line(line[:1], line[1:]) for line in diff]
 
 
 def _blocks(plan: Plan) -> Iterator[Block]:

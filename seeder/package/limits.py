@@ -5,6 +5,7 @@ NESTING = 64
 LAYERS = 16
 SKILLS = 100_000
 SEARCHED_FOLDERS = 200_000
+SKIPPED_LEVELS = 4  # how far down a folder that is not read is checked for skills
 INSTRUCTION_BYTES = 2**20
 FRONTMATTER_BYTES = 4 * 2**20
 SKILL_FILES = 2_000

@@ -22,7 +22,8 @@ from seeder.package.merging.entries import (
     renames,
 )
 from seeder.package.model import Agent, Channel, Extras, LeftOut, Package, Skill
-from seeder.package.origin import PARTS, Origin, Presence
+from seeder.package.origin import Origin
+from seeder.package.presence import PARTS, Presence
 from seeder.package.problems import Report
 from seeder.package.reading.document import Map
 from seeder.package.reading.reader import Reader
@@ -224,7 +225,7 @@ def _agents_in(layer: Layer, reader: Reader) -> list[Statement]:
 
 def _application_files(layers: list[Layer], reader: Reader) -> dict[str, str]:
     """Return the path of each application file, from the highest layer that has it."""
-    themes = [layer.theme for layer in layers if layer.theme]
+    themes = [layer.theme.path for layer in layers if layer.theme]
     paths = {"theme.css": themes[-1]} if themes else {}
     for name in APPLICATION_FILES:
         files = [layer.files[name] for layer in layers if name in layer.files]
@@ -315,7 +316,10 @@ def _presence(merged: Merged, skills_only: bool) -> Presence:
         parts -= {"agents.yaml", "agents/", "channels.yaml"}
     missing: set[Origin] = set()
     agent_files: set[Origin] = set()
+    skipped: dict[str, list[Origin]] = {}
     for layer in merged.layers:
+        for folder in sorted(layer.skipped):
+            skipped.setdefault(folder.name, []).append(folder)
         in_agents = {name for name in layer.files if name.startswith("agents/")}
         absent = (parts | in_agents) - layer.present
         missing.update(Origin(part, layer.route) for part in absent)
@@ -323,15 +327,12 @@ def _presence(merged: Merged, skills_only: bool) -> Presence:
         if "agents/" in layer.present:
             names = ["agents/", *in_agents]
             agent_files.update(Origin(name, layer.route) for name in names)
-    layers = merged.layers
     return Presence(
         absent=frozenset(missing),
         without_skill_md=frozenset(
-            origin for layer in layers for origin in layer.without_skill_md.values()
+            each for layer in merged.layers for each in layer.without_skill_md.values()
         ),
-        inside_a_skill=frozenset(
-            origin for layer in layers for origin in layer.inside_a_skill
-        ),
+        skipped=skipped,
         agent_files=frozenset(agent_files),
         patched=_patched(merged),
         switched_off=frozenset(

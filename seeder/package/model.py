@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypedDict
 
 from seeder.package.merging.entries import Entry, Merged
-from seeder.package.origin import Origin, Presence
+from seeder.package.origin import Origin
+from seeder.package.presence import Presence
 from seeder.package.problems import Problem
 
 
@@ -59,8 +60,7 @@ class Channel(NamedTuple):
     agents: list[str]  # sorted
 
 
-@dataclass(frozen=True)
-class LeftOut:
+class LeftOut(NamedTuple):
     """Why an agent that the package declares is not seeded."""
 
     switched_off: bool  # if false, its endpoint is blank

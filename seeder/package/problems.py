@@ -43,6 +43,14 @@ class Place(NamedTuple):
     column: int = 1
     subject: str = ""  # the skill, agent or channel that is declared there
 
+    def find(self, word: str, most_lines: int) -> "Place":
+        """Return where a word next occurs, or this place if it does not."""
+        for line in range(self.line, self.line + most_lines):
+            start = self.column - 1 if line == self.line else 0
+            if (offset := self.file.line(line).find(word, start)) >= 0:
+                return self._replace(line=line, column=offset + 1)
+        return self
+
     def __str__(self) -> str:
         return f"{self.file.path}:{self.line}:{self.column}"
 

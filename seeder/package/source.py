@@ -77,6 +77,7 @@ class Source:
             extends = apply_settings(finder, self.variables)
         else:
             finder.add_own_skills()
+            finder.note_skipped()
         finder.warn_of_left_out()
         for written, place in extends:
             with self.report:
@@ -124,11 +125,12 @@ def _content_of(layer: Layer) -> list[object]:
     ]
     return [
         {name: _hash(file.text) for name, file in layer.files.items()},
-        layer.theme_digest,
+        layer.theme and layer.theme.digest,
         folders,
         sorted(layer.present),
         sorted(map(repr, layer.empty.values())),
         sorted(map(repr, layer.without_skill_md.values())),
+        sorted(layer.skipped),
         layer.excludes_a_skill,
     ]
 

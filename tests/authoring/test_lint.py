@@ -87,6 +87,15 @@ def test_refs_that_differ_on_purpose_are_not_typos(package):
         "a/get_states",
         "a/list_changes",
         "a/list_charges",
+        "a/get_stats",
+        "a/get_reply",
+        "a/get_replay",
+        "a/list_chats",
+        "a/list_charts",
+        "a/list_routes",
+        "a/list_routers",
+        "openai/ask",
+        "openapi/ask",
         "a/lock",
         "a/unlock",
         "a/get_contact",
@@ -173,6 +182,9 @@ def test_a_skill_that_no_agent_has_is_unused(package):
         ("Review C++ code.", "Review C# code.", False),
         ("Answer IT questions.", "Answer US questions.", False),
         ("Upgrade to 1.2.", "Upgrade to 2.1.", False),
+        ("Convert CSV → JSON.", "Convert JSON → CSV.", False),
+        ("List my tickets.", "List all tickets.", False),
+        ("How to deploy.", "When to deploy.", False),
         ("Do this.", "Get that.", False),
     ],
 )
@@ -203,6 +215,7 @@ def test_an_overlap_is_reported_in_the_authors_own_layer(package, base):
         ("...", True),
         ("[TODO: explain this]", True),
         ("Lorem ipsum dolor sit amet.", True),
+        ("Lorem ipsum text for a mock-up.", False),
         ("Todo lists.", False),
         ("TODO comments are collected.", False),
         ("TODO: shorten this.\nRead the ticket first.", False),
@@ -254,6 +267,23 @@ def test_links_that_work_or_are_only_examples_are_not_broken(package):
     """
     package.folder_skill("one", text, {"references/style.md": "", "my notes.md": ""})
     assert found(package) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Visit [us](acme.ai), or [the wiki](wiki.acme.example/page.html).",
+        "Cite a file as [its name](path/to/file.md).",
+        "<!-- [Old notes](references/old.md) -->",
+        "Write:\n\n    ![Screenshot](screenshot.png)\n\nThen stop.",
+        "- ```md\n  [An example](example.md)\n  ```",
+        "> ```md\n> [An example](example.md)\n> ```",
+    ],
+)
+def test_a_web_address_or_an_example_does_not_hide_a_broken_link(package, text):
+    package.folder_skill("one", f"{text}\n\n- Steps:\n\n    - Read [this](gone.md).")
+    (finding,) = seeder.lint(package)
+    assert "'gone.md'" in finding.message
 
 
 def test_only_the_authors_own_text_is_checked_unless_all_is_asked(package, base):

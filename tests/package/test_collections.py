@@ -2,11 +2,13 @@
 
 import os
 import re
+import shutil
 
 import pytest
 
 import seeder
 from seeder.package import limits
+from tests.support.processes import run_here
 
 LONG_NAME = "write-a-very-thorough-quarterly-business-plan"
 
@@ -256,6 +258,61 @@ def test_skills_that_move_into_a_category_are_not_retired(package, problems):
     assert seeder.validate(package).skills.keys() == {"one"}
 
 
+@pytest.mark.parametrize("built", [False, True])
+@pytest.mark.parametrize(
+    "settings, root, moved_to",
+    [
+        ("include: v/skills", "v/skills", "v/skills/.curated"),
+        ("include: v/skills", "v/skills", "v/skills/office"),
+        ("include: v/skills/*/SKILL.md", "v/skills", "v/skills/.curated/office"),
+        ("include: [{path: v/**, prefix: v-}]", "v/skills", "v/.old"),
+        ("include: v/skills", "v/skills", "v/skills/one/parts"),
+        ("", "skills", "skills/.curated"),
+    ],
+)
+def test_a_skill_stays_while_its_folder_has_only_moved(
+    package, tmp_path, built, settings, root, moved_to
+):
+    def validated():
+        if built:
+            run_here("build", package, tmp_path / "built", "--overwrite")
+        return seeder.validate(tmp_path / "built" if built else package)
+
+    package.write("seeder.yaml", settings)
+    for slug in ("one", "two", "three"):
+        package.folder_skill(slug, root=root)
+    before = validated().skills.values()
+
+    def kept():
+        after = validated()
+        gone = [each for each in before if each.slug not in after.skills]
+        why = after.presence.why_skill_stays
+        slugs = [each.slug for each in gone if why(each.slug, each.origin)]
+        return [slug.removeprefix("v-") for slug in slugs], after.checksum
+
+    os.renames(package.path / root / "two", package.path / moved_to / "two")
+    shutil.rmtree(package.path / root / "three")
+    while_moved = kept()
+    os.renames(package.path / moved_to / "two", tmp_path / "removed")
+    once_removed = kept()
+    assert (while_moved[0], once_removed[0]) == (["two"], [])
+    assert while_moved[1] != once_removed[1]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    ["include: v/**\nexclude: v/skills/two", "include: v/skills/o*"],
+)
+def test_a_hidden_copy_does_not_keep_a_skill_that_is_left_out(package, settings):
+    package.write("seeder.yaml", "include: v/**")
+    package.folder_skill("one", root="v/skills").folder_skill("two", root="v/skills")
+    package.folder_skill("two", root="v/.claude/skills")
+    origin = seeder.validate(package).skills["two"].origin
+    after = seeder.validate(package.write("seeder.yaml", settings))
+    assert after.skills.keys() == {"one"}
+    assert after.presence.why_skill_stays("two", origin) is None
+
+
 def test_hidden_skills_can_be_excluded_instead(package):
     package.write("seeder.yaml", "include: v/skills\nexclude: .drafts")
     package.folder_skill("one", root="v/skills/.drafts")
@@ -281,9 +338,9 @@ def test_a_skill_stays_when_a_new_skill_md_above_it_swallows_it(package, entry):
     origin = seeder.validate(package).skills["one"].origin
     after = seeder.validate(package.folder_skill("kit", root="v"))
     assert after.skills.keys() == {"kit"}
-    assert "lies inside another skill" in after.presence.why_skill_stays("one", origin)
+    assert "is now v/kit/one" in after.presence.why_skill_stays("one", origin)
 
-    package.write("seeder.yaml", f"include: [{entry}, v/kit/SKILL.md]")
+    package.write("seeder.yaml", f"include: {entry}\nexclude: v/kit/one")
     assert seeder.validate(package).presence.why_skill_stays("one", origin) is None
 
 

@@ -5,6 +5,7 @@ import pytest
 import seeder
 from seeder.package.merging.checks import hidden_changes
 from tests.support.packages import agent, channel, skill
+from tests.support.processes import run_here
 
 
 @pytest.mark.parametrize(
@@ -170,6 +171,26 @@ def test_an_upstream_change_that_a_patch_hides_is_shown(package, upstream):
             "+Check twice.",
         ]
     ]
+
+
+@pytest.mark.parametrize(
+    "form, lines",
+    [
+        ("text", ["      - Check.", "      + Check twice."]),
+        ("markdown", ["-      Check.", "+      Check twice."]),
+    ],
+)
+def test_a_plan_shows_a_hidden_change_as_a_diff(
+    package, upstream, tmp_path, form, lines
+):
+    upstream.ship(skills=[skill("one", instructions="Check.")])
+    package.ship(skills=[{"slug": "one", "instructions": "Ours."}])
+    run_here("build", package, tmp_path / "old")
+    upstream.ship(skills=[skill("one", instructions="Check twice.")])
+    done = run_here("plan", package, "--against", tmp_path / "old", "--format", form)
+    heading = "this hides a change to 'instructions'"
+    assert done.stdout.partition(heading)[2].split("\n")[1:3] == lines
+    assert heading in done.logged("package_warning")[0]["problem"]
 
 
 @pytest.mark.parametrize(

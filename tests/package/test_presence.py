@@ -6,7 +6,8 @@ import pytest
 import yaml
 
 import seeder
-from seeder.package.origin import Origin, Presence
+from seeder.package.origin import Origin
+from seeder.package.presence import Presence
 from tests.support.packages import ROOT, PackageFolder, agent, channel
 
 

@@ -12,15 +12,13 @@ from itertools import count
 
 from seeder.package import limits
 from seeder.package.finding.disk import (
-    children,
     is_broken_link,
     is_folder,
     unreadable,
     visible,
 )
-from seeder.package.finding.folders import TOO_DEEP, Folder, find_skill_md, is_generated
+from seeder.package.finding.folders import TOO_DEEP, Folder, is_generated
 from seeder.package.finding.layers import TOO_MANY_SKILLS, Finder, Location
-from seeder.package.origin import Origin
 from seeder.package.problems import File, Place, UnreadableError
 from seeder.package.reading.document import Map, Seq
 from seeder.package.reading.reader import Reader
@@ -38,26 +36,28 @@ def apply_settings(
     layer = finder.layer
     report = finder.report
     errors_before = len(report.errors)
-    settings = Reader(report, variables).read(layer.files["seeder.yaml"], "seeder")
+    file = layer.files["seeder.yaml"]
+    settings = Reader(report, variables).read(file, "seeder")
     if len(report.errors) > errors_before:
         report.has_gaps = True
         return []
     if settings is None:
-        finder.add_own_skills()
-        return []
+        settings = Map(file, mark=None)
+    else:
+        layer.present.update(["seeder.yaml"], settings.keys() & {"extends", "include"})
 
-    layer.present.update(["seeder.yaml"], settings.keys() & {"extends", "include"})
     layer.lint_ignore = settings.get("lint", {}).get("ignore", [])
-    excludes = _Excludes(settings.listed("exclude"))
+    excludes = _Excludes(settings.listed("exclude"), finder)
     finder.is_excluded = excludes.match
     with report:
         finder.add_own_skills()
     if "include" in settings:
         _Includes(finder).add_all(settings["include"])
     layer.excludes_a_skill = bool(excludes.used)
+    finder.note_skipped()
     # If a folder is empty or unreadable, an entry may match what is missing from it.
     if not layer.empty and not report.has_gaps:
-        excludes.warn_of_unused(finder)
+        excludes.warn_of_unused()
     return settings.listed("extends")
 
 
@@ -73,7 +73,6 @@ class _Pattern:
             self.steps.pop()
         # Any other pattern may also match a folder that holds skills.
         self.only_skills = names_skill_md or self.steps[-1:] == ["**"]
-        self.is_one_skill = names_skill_md and not _is_wildcard(path)
 
     def covers(self, names: tuple[str, ...]) -> bool:
         """Say whether the pattern matches a path, or a folder that holds it."""
@@ -107,7 +106,8 @@ def _is_wildcard(step: str) -> bool:
 class _Excludes:
     """The entries of `exclude`. Each is a folder's name, or a path if it has a "/"."""
 
-    def __init__(self, entries: list[tuple[str, Place]]) -> None:
+    def __init__(self, entries: list[tuple[str, Place]], finder: Finder) -> None:
+        self._finder = finder
         # As in .gitignore, `drafts/` is the name `drafts`.
         self._places = {entry.rstrip("/"): place for entry, place in entries}
         self._names = [entry for entry in self._places if "/" not in entry]
@@ -122,17 +122,19 @@ class _Excludes:
         matching = [entry for entry in self._names if _matches(name, entry)]
         path = _names_in(location.written)
         matching += [entry for entry, each in self._paths.items() if each.covers(path)]
-        self.used.update(matching)
+        if matching:
+            self.used.update(matching)
+            self._finder.excluded_names.add(name)
         return bool(matching)
 
-    def warn_of_unused(self, finder: Finder) -> None:
+    def warn_of_unused(self) -> None:
         for entry in self._places.keys() - self.used:
-            hint = finder.report.suggest(entry, self._names_seen) or (
+            hint = self._finder.report.suggest(entry, self._names_seen) or (
                 "; to leave out a skill of skills.yaml or of a lower layer, "
                 "give it 'enabled: false' in skills.yaml"
             )
             message = f"{quoted(entry)} matches no folder of this layer's skills{hint}"
-            finder.report.warn(self._places[entry], message)
+            self._finder.report.warn(self._places[entry], message)
 
 
 class _Search:
@@ -174,20 +176,6 @@ class _Search:
             message = f"{written!r} matches no {kind}; paths start at the package{hint}"
             raise UnreadableError(place, message)
         return skills
-
-    def skills_beneath(self, root: Location, depth: int = 0) -> Iterator[Location]:
-        """Yield the skills beneath a folder, even those in hidden folders."""
-        for entry in children(root.path):
-            child = root.child(entry.name)
-            is_skipped = entry.name == ".git" or is_generated(entry.name)
-            if is_skipped or not entry.is_dir(follow_symlinks=False):
-                continue
-            if not self._finder.is_excluded(child):
-                self._count(child, depth)
-                if find_skill_md(children(child.path)):
-                    yield child
-                else:
-                    yield from self.skills_beneath(child, depth + 1)
 
     def _folders(self, pattern: _Pattern) -> list[Location]:
         found = [Location(self._finder.layer.folder, ".")]
@@ -236,24 +224,21 @@ class _Search:
                 self._finder.layer.empty[child.path] = self._finder.origin(child)
                 self._may_find_nothing = True
             elif is_folder(entry) and not is_generated(entry.name):
-                self._count(child, depth)
+                self._folders_seen += 1
+                if self._folders_seen > limits.SEARCHED_FOLDERS:
+                    raise unreadable(
+                        child.path,
+                        "the includes reach past the limit of "
+                        f"{limits.SEARCHED_FOLDERS:,} folders; name narrower ones",
+                    )
+                if depth >= limits.NESTING:
+                    raise unreadable(child.path, TOO_DEEP)
                 yield child
 
     def _look_into(self, location: Location) -> list[os.DirEntry[str]]:
         entries = self._finder.entries(location)
         self._may_find_nothing |= location.path in self._finder.layer.empty
         return entries
-
-    def _count(self, location: Location, depth: int) -> None:
-        if depth >= limits.NESTING:
-            raise unreadable(location.path, TOO_DEEP)
-        self._folders_seen += 1
-        if self._folders_seen > limits.SEARCHED_FOLDERS:
-            raise unreadable(
-                location.path,
-                f"the includes reach past the limit of {limits.SEARCHED_FOLDERS:,} "
-                "folders; name narrower ones",
-            )
 
 
 class _Includes:
@@ -264,7 +249,6 @@ class _Includes:
         self._report = finder.report
         self._search = _Search(finder)
         self._by_slug: dict[str, Folder] = {}
-        self._named_by_skill_md: set[Origin] = set()  # as in `kit/SKILL.md`
         # The advice on these depends on what later entries find, so it comes last.
         self._clashes: list[tuple[Folder, Location, Place]] = []
         self._without_skills: list[tuple[Location, Place]] = []
@@ -285,9 +269,6 @@ class _Includes:
                 self._add_matches(written, place)
 
         self._report_clashes()
-        for folder in self._finder.layer.included:
-            if folder.origin not in self._named_by_skill_md:
-                self._note_inner_skills(folder)
         for root, place in self._without_skills:
             with self._report:
                 self._refuse_missed_skills(root, place)
@@ -359,25 +340,18 @@ class _Includes:
             self._without_skills += [(root, place) for root in self._search.searched]
         elif "**" in pattern.steps and skills[0] in self._search.searched:
             self._refuse_skill_above_skills(skills[0], place)
-        elif pattern.is_one_skill:
-            self._named_by_skill_md.add(self._finder.origin(skills[0]))
         return skills
-
-    def _note_inner_skills(self, folder: Folder) -> None:
-        """Note the skill folders that lie inside a skill, so that none is retired.
-
-        They were skills of their own if the SKILL.md above them is a new one.
-        """
-        for name in folder.bundled:
-            if name.lower().endswith("/skill.md"):
-                path = f"{folder.origin.path}{os.path.dirname(name)}/"
-                inner = folder.origin._replace(path=path)
-                self._finder.layer.inside_a_skill.add(inner)
 
     def _refuse_skill_above_skills(self, root: Location, place: Place) -> None:
         """Refuse `kit/**` if `kit` is a skill and holds skills: either may be meant."""
-        beneath = self._search.skills_beneath(root)
-        if any("/." not in each.path.removeprefix(root.path) for each in beneath):
+        beneath = (
+            skill.path.removeprefix(root.path)
+            for entry in filter(is_folder, self._finder.entries(root))
+            for skill in self._finder.skills_beneath(
+                root.child(entry.name), limits.NESTING
+            )
+        )
+        if any("/." not in path for path in beneath):
             raise UnreadableError(
                 place,
                 f"{root.path} has a SKILL.md and also holds skills; for the one skill, "
@@ -393,7 +367,7 @@ class _Includes:
         """
         missed = {
             os.path.dirname(each.written)
-            for each in self._search.skills_beneath(root)
+            for each in self._finder.skills_beneath(root, limits.NESTING)
             if not self._finder.was_read(each)
         }
         for parent in missed:

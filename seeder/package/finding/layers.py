@@ -1,12 +1,14 @@
 """Read one layer of a package: its YAML files and its skill folders."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from seeder.package import limits
 from seeder.package.finding.disk import (
     DirEntry,
+    Hashed,
     by_usual_name,
     check_name,
     children,
@@ -53,8 +55,7 @@ class Layer:
         self.lint_ignore: list[str] = []
 
         self.files: dict[str, File] = {}  # by the usual spelling of the name
-        self.theme: str | None = None  # the path of theme.css
-        self.theme_digest = ""
+        self.theme: Hashed | None = None
         self.skills_folder: str | None = None
         self.own: list[Folder] = []
         self.included: list[Folder] = []
@@ -62,13 +63,15 @@ class Layer:
         self.slugs_given_with_as: list[str] = []
         self.prefixes: list[str] = []
 
-        # Which of `origin.PARTS` and of the files in agents/ are there. A file is
+        # Which of `presence.PARTS` and of the files in agents/ are there. A file is
         # added when it is parsed, unless it is blank.
         self.present: set[str] = set()
         # Folders that may once have been skills, or have held some, by their paths.
         self.empty: dict[str, Origin] = {}
         self.without_skill_md: dict[str, Origin] = {}
-        self.inside_a_skill: set[Origin] = set()
+        # Skill folders that are neither read nor excluded, because they lie in a hidden
+        # folder, too far down, or inside an included skill. Skills may have moved here.
+        self.skipped: set[Origin] = set()
         self.excludes_a_skill = False
 
     def empty_includes(self) -> list[str]:
@@ -89,9 +92,7 @@ def read_files(layer: Layer, skills_only: bool, report: Report) -> bool:
             if name in _YAML_FILES:
                 layer.files[name] = read_yaml(spellings)
             elif name == "theme.css":
-                theme = hash_file(only(spellings), limits.YAML_BYTES, _TOO_LARGE)
-                layer.theme = theme.path
-                layer.theme_digest = theme.digest
+                layer.theme = hash_file(only(spellings), limits.YAML_BYTES, _TOO_LARGE)
             elif name == "agents":
                 _read_agents(layer, only(spellings).path, report)
             elif name == "skills":
@@ -162,6 +163,17 @@ class Location(NamedTuple):
         return self.name, status.st_dev, status.st_ino
 
 
+def _subfolder_names(entries: list[DirEntry]) -> list[str]:
+    """Leave out links, .git, and a ConfigMap's second copy of everything."""
+    return [
+        entry.name
+        for entry in entries
+        if entry.is_dir(follow_symlinks=False)
+        and entry.name != ".git"
+        and not entry.name.startswith("..")
+    ]
+
+
 class Finder:
     """Reads each skill folder of a layer once, and notes where some may be missing."""
 
@@ -169,7 +181,9 @@ class Finder:
         self.layer = layer
         self.report = report
         self.is_excluded: Callable[[Location], bool] = lambda location: False
-        self._listings: dict[str, list[DirEntry]] = {}
+        # A hidden copy of an excluded skill must not keep that skill from retiring.
+        self.excluded_names: set[str] = set()
+        self._listings: dict[Location, list[DirEntry]] = {}
         self._already_read: set[tuple[str, int, int]] = set()
         self._left_out: list[Location] = []
 
@@ -186,9 +200,9 @@ class Finder:
 
     def entries(self, location: Location) -> list[DirEntry]:
         """List a folder, and note it if it is empty."""
-        if location.path not in self._listings:
-            self._listings[location.path] = children(location.path)
-        entries = self._listings[location.path]
+        if location not in self._listings:
+            self._listings[location] = children(location.path)
+        entries = self._listings[location]
         if holds_nothing(entries):
             self.layer.empty[location.path] = self.origin(location)
         return entries
@@ -231,6 +245,40 @@ class Finder:
                 elif not is_generated(entry.name):
                     self._left_out.append(location)
         return skills
+
+    def skills_beneath(self, root: Location, levels: int) -> Iterator[Location]:
+        """Yield a folder if it is a skill, or else its skills, even hidden ones."""
+        if self.is_excluded(root) or is_generated(root.name):
+            return
+        with suppress(OSError):  # the package may not need this folder
+            entries = children(root.path)
+            if any(entry.name.lower() == "skill.md" for entry in entries):
+                yield root
+            elif levels:
+                for name in _subfolder_names(entries):
+                    yield from self.skills_beneath(root.child(name), levels - 1)
+
+    def note_skipped(self) -> None:
+        """Fill `Layer.skipped`, once every skill of the layer has been read."""
+        skills = {folder.path for folder in self.layer.own + self.layer.included}
+        found = []
+        for parent, entries in self._listings.items():
+            for name in () if parent.path in skills else _subfolder_names(entries):
+                child = parent.child(name)
+                # A visible folder counts only if a skill was looked for in its parent.
+                counts = name[0] == "." or parent.path in self.layer.without_skill_md
+                if counts and child not in self._listings:
+                    found += self.skills_beneath(child, limits.SKIPPED_LEVELS)
+        for folder in self.layer.included:
+            outer = Location(folder.path, folder.origin.path)
+            for path in folder.bundled:
+                if path.lower().endswith("/skill.md"):
+                    found += self.skills_beneath(outer.child(os.path.dirname(path)), 0)
+        self.layer.skipped = {
+            self.origin(each)
+            for each in found
+            if not self.was_read(each) and each.name not in self.excluded_names
+        }
 
     def was_read(self, location: Location) -> bool:
         """Say whether a skill folder has been read, by this path or by another."""

@@ -211,7 +211,7 @@ def hidden_changes(old: Package, new: Package) -> list[Problem]:
 
 def _hidden_changes_in(old: Entry, new: Entry) -> Iterator[Problem]:
     for key in {key for version in new.versions() for key in version.values}:
-        hidden = _hidden_version(new, key)
+        hidden = new.hidden(key)
         if hidden is None:
             continue
         after = hidden.values.get(key)
@@ -220,18 +220,10 @@ def _hidden_changes_in(old: Entry, new: Entry) -> Iterator[Problem]:
             continue
         message = f"this hides a change to {key!r} at {hidden.at(key)}"
         if key != "endpoint":  # it may hold a credential
-            before = (_hidden_version(old, key) or old).values.get(key)
+            before = (old.hidden(key) or old).values.get(key)
             message += f":\n{_diff(before, after)}"
         patch = (new.in_force(key) or new.statements[:1])[-1]
         yield Problem.at(patch.fields.at(key), "warning", message)
-
-
-def _hidden_version(entry: Entry, key: str) -> Entry | None:
-    """Return the entry as it is beneath the highest statement that replaces a field."""
-    versions = entry.versions()
-    return next(
-        (each.lower for each in versions if each.statements[-1].replaces(key)), None
-    )
 
 
 def _diff(before: object, after: object) -> str:
@@ -240,7 +232,7 @@ def _diff(before: object, after: object) -> str:
     lines = unified_diff(_lines(before), _lines(after), n=0, lineterm="")
     changed = [line for line in islice(lines, 2, None) if not line.startswith("@@")]
     if len(changed) > _MOST_DIFF_LINES:
-        changed[_MOST_DIFF_LINES:] = ["…"]
+        changed[_MOST_DIFF_LINES:] = [" …"]
     return "\n".join(changed)
 
 

@@ -46,9 +46,7 @@ class Entry(NamedTuple):
     name: str
     values: dict[str, Any]
     statements: list[Statement]  # the first declaration, and then each patch
-    lower: "Entry | None" = (
-        None  # the entry that the last statement patches or replaces
-    )
+    lower: "Entry | None" = None  # what the last statement patches or replaces
 
     @property
     def enabled(self) -> bool:
@@ -89,6 +87,13 @@ class Entry(NamedTuple):
                 found.append(FieldValue(fields[key], fields.at(key), layer, hidden))
             hidden = hidden or statement.replaces(key)
         return found
+
+    def hidden(self, key: str) -> "Entry | None":
+        """Return the entry beneath the highest statement that replaces a field."""
+        replacing = (
+            each for each in self.versions() if each.statements[-1].replaces(key)
+        )
+        return next((each.lower for each in replacing), None)
 
     def in_force(self, key: str) -> list[Statement]:
         """Return the statements that make up a field, starting with the highest."""

@@ -223,15 +223,9 @@ class _Converter:
         """In a value of several lines, make a problem point at the variable's line."""
         if not use.problem:
             return use
-        text = self._document.file.text
-        start = node.start_mark.index
-        offset = text.find("${" + use.name, start, node.end_mark.index)
-        lines_down = text.count("\n", start, max(offset, start))
-        if not lines_down:
-            return use
-        column = offset - text.rfind("\n", 0, offset)
-        line = use.place.line + lines_down
-        return use._replace(place=use.place._replace(line=line, column=column))
+        lines = node.end_mark.line - node.start_mark.line + 1
+        place = use.place.find("${" + use.name, lines)
+        return use if place.line == use.place.line else use._replace(place=place)
 
     def _report_unknown(
         self,
