@@ -64,7 +64,7 @@ def seed(
     def attempt() -> Plan:
         if not force and (done := _take_shortcut(database, source, release, on_tenant)):
             return done
-        loaded()  # Parsing takes time, and must not happen under the lock.
+        loaded()  # Parse first, as a write holds a lock that other seeders wait for.
         return database.attempt(Mode.WRITE, write)
 
     with Database(database_url, wait, on_wait, create_tables) as database:
@@ -107,7 +107,10 @@ def plan(
 def _take_shortcut(
     database: Database, source: Source, release: int | None, on_tenant: OnTenant | None
 ) -> Plan | None:
-    """Return the result of the run, if nothing has changed since the last one."""
+    """Return the result if the run is unchanged or superseded, or else None.
+
+    If only the release has risen, the new one is stored.
+    """
     shortcut = None
     # If the database refuses this, it refuses the long way too, with a fuller message.
     with suppress(DatabaseError), database.transaction(Mode.READ) as transaction:

@@ -98,7 +98,11 @@ class Catalogue:
             return str(refusal)
 
     def narrow(self, skills: Iterable[str], granted: Iterable[str]) -> list[str]:
-        """Return the `granted` tool refs to offer a model that chose these slugs."""
+        """Return the `granted` tool refs to offer a model that chose these slugs.
+
+        These are the refs that a chosen skill declares, and those that no skill does.
+        If 12 or fewer are granted, they are all returned.
+        """
         if isinstance(skills, str) or isinstance(granted, str):
             raise SettingsError("narrow takes a list of slugs and a list of tool refs")
         refs = list(dict.fromkeys(granted))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from seeder.errors import DatabaseError, NotReadyError, SettingsError
-from seeder.operations.history import SQL, find_item, history, read_item
+from seeder.operations.history import SQL, find_item, history
 from seeder.planning.bases import without_edits
 from seeder.planning.desired import Target, desired_row
 from seeder.planning.diff import stray_grants
@@ -50,7 +50,9 @@ def disable(transaction: Transaction, tenant: str, slug: str, label: Label) -> P
 
     def plan(snapshot: Snapshot) -> Plan:
         item = _find_skill(snapshot, slug, "disabled")
-        if item.status == "retired" and not snapshot.tables.our_row(item.key):
+        if not (
+            item.is_shipped or item.is_disabled or snapshot.tables.our_row(item.key)
+        ):
             raise _refusal(slug, "disabled", "it is retired already")
         _refuse_if_referenced(snapshot, item, "disabled")
         return _follow_base(snapshot, item._replace(is_disabled=True))
@@ -145,9 +147,14 @@ def _plan_revert_grants(snapshot: Snapshot, slug: str | None) -> Plan:
 
 def erase_history(transaction: Transaction, tenant: str, key: Key) -> int:
     """Erase an item's earlier versions and edits. Returns how many files went too."""
-    snapshot = read_item(transaction, tenant, key)
-    has_row = snapshot.tables.our_row(key) is not None
-    item = _without_past(find_item(snapshot, key), has_row)
+    # Version 0.2 stored revocations with the agent. Reading all skills converts them.
+    snapshot = read_tenant(
+        transaction, tenant, [key.id] if key.kind == "skill" else None
+    )
+    item = find_item(snapshot, key)
+    if key.kind != "skill" and snapshot.state.last_seeded.skills_only:
+        item = item._replace(is_shipped=False)
+    item = _without_past(item, has_row=snapshot.tables.our_row(key) is not None)
     plan = replace(_plan(snapshot, []), items={**snapshot.items, key: item})
 
     entries = {"tenants": array([tenant]), "slugs": array([history_name(key)])}
@@ -165,8 +172,11 @@ def _without_past(item: Item, has_row: bool) -> Item:
     if not has_row:
         last = {name: type(value)() for name, value in item.base.items()}  # all empty
     base = item.base if item.is_shipped else last
-    if item.kind == "skill":
-        last = {**last, "extras": base["extras"]}
+    if (
+        item.kind == "skill"
+    ):  # Only a package can give a skill files, or take them away.
+        extras = {"extras": base["extras"] if item.is_shipped else {}}
+        base, last = {**base, **extras}, {**last, **extras}
     edits: Values = {}
     for name, by_base in item.edits.items() if has_row else ():
         in_row = {old: edit for old, edit in by_base.items() if edit == last[name]}
@@ -286,7 +296,7 @@ def _find_live_skill(snapshot: Snapshot, slug: str) -> Item:
     item = _find_skill(snapshot, slug, "reverted")
     if item.is_disabled:
         raise _refusal(slug, "reverted", "it is disabled; run 'seeder enable' first")
-    if not item.is_live:
+    if not item.is_live and not item.is_shipped:
         raise _refusal(slug, "reverted", _NOT_SHIPPED)
     return item
 

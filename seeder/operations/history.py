@@ -66,11 +66,6 @@ class History:
         raise SettingsError(f"{slug} has no version {version}; its latest is {latest}")
 
 
-def read_item(transaction: Transaction, tenant: str, key: Key) -> Snapshot:
-    """Read one item of a tenant, and no more skills than that takes."""
-    return read_tenant(transaction, tenant, [key.id] if key.kind == "skill" else [])
-
-
 def find_item(snapshot: Snapshot, key: Key) -> Item:
     """Return a tracked item. Raises `SettingsError` if the tenant has no such item."""
     if key.kind == "skill" and (new_slug := snapshot.state.aliases.get(key.id)):
@@ -84,7 +79,7 @@ def find_item(snapshot: Snapshot, key: Key) -> Item:
 
 def history(transaction: Transaction, tenant: str, key: Key) -> History:
     """Return an item's history, including an edit that no run has seen yet."""
-    snapshot = read_item(transaction, tenant, key)
+    snapshot = read_tenant(transaction, tenant, [key.id] if key.kind == "skill" else [])
     item = find_item(snapshot, key)
     events = stored_events(transaction, tenant, key)
     events += [

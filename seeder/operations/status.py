@@ -127,6 +127,10 @@ def plan_again(snapshot: Snapshot) -> Plan:
         agents = [item.id for item in chosen if item.kind == "agent"]
         channels = [item.id for item in chosen if item.kind == "channel"]
         refuse_ids_in_use(snapshot.tables, agents, channels)
+        left_out = [notice.id for notice in last.notices if notice.what == "left_out"]
+        for id in snapshot.tables.our_agents.intersection(left_out):
+            item = snapshot.items[Key("agent", id)]
+            chosen.append(item._replace(hidden_by=item.hidden_by or "package"))
     plan = plan_without_package(snapshot.tables, snapshot.state, snapshot.items, chosen)
 
     # Only the package could tell why it lacks an item, or which new skill was skipped.

@@ -29,6 +29,8 @@ from seeder.store.lookup import choose_tenant
 from seeder.store.reading import Snapshot, read_snapshot, read_tenant
 from seeder.text import did_you_mean, listed, one_line, quoted
 
+_SHIP_IT = "ship it again; 'seeder show' prints it as a SKILL.md"
+
 
 @dataclass(frozen=True)
 class Cause:
@@ -165,11 +167,22 @@ class _Inquiry:
             return Cause("renamed", message, self._command("why", new_slug))
         if item and item.is_disabled:
             message = f"it is disabled{self._since(slug, 'disabled')}"
-            return Cause("disabled", message, self._command("enable", slug))
+            can_return = item.is_shipped or item.administrators_text
+            return Cause(
+                "disabled",
+                message,
+                self._command("enable", slug) if can_return else _SHIP_IT,
+            )
         if item and not item.is_live and not item.is_shipped:
-            message = f"it is not shipped, and so retired{self._since(slug, 'retired')}"
-            fix = "ship it again; 'seeder show' prints it as a SKILL.md"
-            return Cause("retired", message, fix)
+            since = self._since(slug, "retired")
+            message = (
+                f"it is retired{since}"
+                if since
+                else "a run of this package would retire it"
+            )
+            return Cause(
+                "retired", f"the package does not ship it, so {message}", _SHIP_IT
+            )
         if (reason := self._notice("skipped")) and not (
             item and item.administrators_text
         ):
@@ -185,12 +198,12 @@ class _Inquiry:
         """Yield the causes for a skill that a run would leave live."""
         slug = self.key.id
         item = self.plan.items[self.key]
-        if item.administrators_text:
+        if item.administrators_text and item.is_shipped:
             message = "an administrator has saved it, so it does not follow the package"
             yield Cause("taken_over", message, self._command("revert", slug))
         if reason := self._notice("kept"):
             message = f"it is not in the package, but stays: {reason}"
-            yield Cause("kept", message, "ship it again, or retire it as that says")
+            yield Cause("kept", message, _SHIP_IT)
         if any(
             slug in (each.id, each.slug)
             for each in self.plan.changes
@@ -232,25 +245,28 @@ class _Inquiry:
         return Cause(notice.what, notice.reason, fix)
 
     def _why_not_granted(self, item: Item) -> Iterator[Cause]:
-        has_no_agent = not item.last["grants"]
-        items = self.plan.items.values()
+        agents = [each for each in self.plan.items.values() if each.kind == "agent"]
+        hidden = {each.id for each in agents if each.hidden_by}
+        left_out = [each for each in self.plan.notices if each.what == "left_out"]
+        has_no_agent = hidden.issuperset(item.last["grants"])
         if revoked := item.revoked("grants"):
             message = f"its grant to {listed(revoked)} was revoked in the application"
             fix = self._command("revert", item.id, "--grants")
             yield Cause("revoked", message, fix, is_problem=has_no_agent)
-        elif has_no_agent and any(
-            each.kind == "agent" and each.is_shipped for each in items
-        ):
-            fix = "list it under 'skills' of an agent in the package"
-            yield Cause("not_granted", "no agent has it", fix)
+        elif has_no_agent and (left_out or any(each.is_shipped for each in agents)):
+            reasons = ["no agent that is in use has it"]
+            reasons += [f"{agent} is deleted" for agent in item.last["grants"]]
+            reasons += [f"{each.id} is left out, as {each.reason}" for each in left_out]
+            fix = "list it under 'skills' of an agent that is in use"
+            yield Cause("not_granted", "; ".join(reasons), fix)
 
     def _hidden_fields(self) -> Iterator[Cause]:
         for name in SAVED_FIELDS:
-            values = self.entry.trace(name) if self.entry else []
-            if hidden := next((value for value in values if value.hidden), None):
-                place = _at(values[0].place)
-                text = quoted(one_line(str(hidden.value)))
-                below = _at(hidden.place)
+            lower = self.entry.hidden(name) if self.entry else None
+            if self.entry and lower and name in lower.values:
+                place = _at(self.entry.at(name))
+                text = quoted(one_line(str(lower.values[name])))
+                below = _at(lower.at(name))
                 message = f"{place} replaces its {name}, which hides {text} at {below}"
                 fix = f"remove '{name}' at {place}, or make the change there"
                 yield Cause("hidden", message, fix, is_problem=False)

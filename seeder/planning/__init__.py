@@ -9,5 +9,5 @@ Skills, agents and channels are all *items*, and the same four steps plan for ea
    to them.
 4. `diff` lists the changes that turn the rows into the desired ones.
 
-`planner` calls the steps for a run, and `commands` does so for an operator's commands.
+`planner` calls the steps, and `notices` describes the result for people.
 """

@@ -144,7 +144,9 @@ def _adopt(item: Item, shipped: Values, tables: Tables) -> Item:
 def _shipped(item: Item, entry: Entry, tables: Tables) -> Item:
     origin = item.origin if isinstance(entry, Channel) else entry.origin
     hidden_by = "" if item.hidden_by == "package" else item.hidden_by
-    item = item._replace(is_shipped=True, origin=origin, hidden_by=hidden_by)
+    item = item._replace(
+        is_shipped=True, is_unlisted=False, origin=origin, hidden_by=hidden_by
+    )
 
     # What the package has adopted is no longer an edit.
     saved = item.administrators_text
@@ -179,9 +181,9 @@ def _not_shipped(item: Item, package: Package, tables: Tables, force: bool) -> I
     if package.skills_only:
         return item
 
-    item = item._replace(is_shipped=False)
     row = tables.our_row(item.key)
     left_out = package.left_out.get(item.id) if item.kind == "agent" else None
+    item = item._replace(is_shipped=False, is_unlisted=bool(reason and not left_out))
     if row and not left_out:
         reason = reason or "it is not in the package, but holds conversations"
         return item.with_notice("kept", reason)

@@ -12,7 +12,7 @@ from seeder.text import quoted
 class Target(NamedTuple):
     """An item, with the row that it has and the row that it should have.
 
-    If both are None and the item is still in use, there is nothing to write.
+    Both rows are the tenant's own, so both are None if someone else has the slug.
     """
 
     item: Item
@@ -26,11 +26,11 @@ def desired_row(item: Item, tables: Tables, agents: Collection[str]) -> Target:
     `agents` are the tenant's agents that will exist after the run.
     """
     row = tables.rows.get(item.key)
-    if row and _is_plainly_right(item, row):
-        return Target(item, None, None)
     found = None
     if row and (row.is_ours or (item.is_shipped and can_adopt(row, item.base))):
         found = row._replace(values={**item.last, **row.values})
+    if item.kind == "skill" and found and _is_plainly_right(item, found):
+        return Target(item, found, found)
     if item.kind == "skill":
         return _desired_skill(item, found, tables, agents)
 
@@ -54,7 +54,7 @@ def desired_row(item: Item, tables: Tables, agents: Collection[str]) -> Target:
 
 def _is_plainly_right(item: Item, row: Row) -> bool:
     """Most skills have no edits, and a row that matches. They can be left at once."""
-    is_in_place = row.is_ours and row.kind == "skill" and row.id == item.id
+    is_in_place = row.is_ours and row.origin == CATALOGUE and row.id == item.id
     is_in_use = item.is_shipped and item.is_live and not item.is_disabled
     has_a_past = item.edits or item.removed or item.saved or item.administrators_text
     is_unchanged = item.last == item.base and not item.history
@@ -65,7 +65,9 @@ def _desired_skill(
     item: Item, found: Row | None, tables: Tables, agents: Collection[str]
 ) -> Target:
     if found is None and (reason := tables.why_taken(item.id)):
-        return Target(_skipped(item, reason), None, None)
+        # Nothing under the slug is ours to write or remove, until it is free again.
+        item = item.with_notice("skipped", reason) if item.is_shipped else item
+        return Target(item._replace(is_live=False), None, None)
     if item.is_disabled or not (item.is_shipped or item.administrators_text):
         return _removed_skill(item, found, tables)
 
@@ -87,13 +89,6 @@ def _desired_skill(
     links = _links(item, named.union(by_people), present)
     values["grants"] = list(links)
     return Target(item, found, Row("skill", item.id, values, links, origin=origin))
-
-
-def _skipped(item: Item, reason: str) -> Item:
-    """Someone else has the slug, so nothing under it is ours to write or remove."""
-    if item.is_shipped:
-        item = item.with_notice("skipped", reason)
-    return item._replace(is_live=item.is_live and item.is_shipped)
 
 
 def _removed_skill(item: Item, found: Row | None, tables: Tables) -> Target:

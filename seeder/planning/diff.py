@@ -14,7 +14,9 @@ def diff(target: Target, tables: Tables, former_id: str) -> tuple[Item, list[Cha
     `former_id` is the id that the item had before this run.
     """
     item, found, wanted = target
-    changes = []
+    changes: list[Change] = []
+    if found and wanted is found and former_id == item.id:
+        return item, changes
     # After a restore, the row has a former slug although the item is not renamed.
     old_slug = found.id if found and former_id == item.id else former_id
     if old_slug != item.id:

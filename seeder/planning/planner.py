@@ -97,7 +97,7 @@ def plan_without_package(
         item.id
         for item in items.values()
         if item.kind == "agent"
-        if state.last_seeded.skills_only or not item.is_shipped
+        if state.last_seeded.skills_only or item.is_unlisted or not item.base
     }
     targets = []
     for item in chosen:
@@ -282,4 +282,4 @@ def plan_against(package: Package, old: Package, force: bool = False) -> Plan:
         key: item._replace(history=(), notices=()) for key, item in seeded.items.items()
     }
     state = State([tenant, *package.former_ids], tenants, items, seeded.aliases)
-    return make_plan(package, Tables(rows, frozenset([tenant])), state, force)
+    return make_plan(package, Tables(rows, {tenant: {}}), state, force)

@@ -58,7 +58,8 @@ class Tables:
     """The rows that a tenant owns, and those that hold an id which it wants."""
 
     rows: Mapping[Key, Row] = field(default_factory=dict)
-    packages: frozenset[str] = frozenset()  # the tenant's ids in `deployment_packages`
+    # The `id` and `checksum` of the rows of `deployment_packages`, by the tenant's id.
+    packages: Mapping[str, Values] = field(default_factory=dict)
     # The grants of the slugs that have no skill, by slug and then by agent.
     leftovers: Mapping[str, Mapping[str, Link]] = field(default_factory=dict)
     # Slugs that no row has but that are not free, each with the reason.

@@ -11,8 +11,8 @@ from psycopg.adapt import PyFormat, Transformer
 class Statements:
     """The statements of one file in the `sql` folder beside a module.
 
-    `Statements(__file__, "state")["skills"]` is the text that follows
-    `-- name: skills` in `sql/state.sql`. The file is read on first use.
+    `Statements(__file__, "watch")["last_left"]` is the text that follows
+    `-- name: last_left` in `sql/watch.sql`. The file is read on first use.
     """
 
     def __init__(self, module_file: str, name: str) -> None:

@@ -48,12 +48,15 @@ def apply_run(
     snapshot, plan, locked = _plan_and_lock(transaction, planner)
     if plan.is_outdated:
         return plan
-    is_new = snapshot.package_id is None
-    if is_new:
-        package_id = own_tables.save_package(transaction, package, is_new)
-        snapshot = replace(snapshot, package_id=package_id)
+    package_row = snapshot.tables.packages.get(plan.tenant)
+    is_new = package_row is None
+    package_id = (
+        package_row["id"]
+        if package_row
+        else own_tables.save_package(transaction, package, is_new)
+    )
     own_tables.move_former_tenants(transaction, snapshot, plan)
-    plan = _write(transaction, snapshot, plan, package)
+    plan = _write(transaction, snapshot, plan, package, package_id)
     if plan.outcome != "unchanged":
         own_tables.save_run(transaction, [plan.tenant], plan, plan.outcome, label)
     if Key("tenant", plan.tenant) in locked and not is_new:
@@ -67,7 +70,7 @@ def apply_command(
 ) -> Plan:
     """Write the plan of an operator's command, and return it as it was carried out."""
     snapshot, plan, _ = _plan_and_lock(transaction, planner)
-    plan = _write(transaction, snapshot, plan, Package(plan.tenant, checksum=""))
+    plan = _write(transaction, snapshot, plan, Package(plan.tenant, checksum=""), None)
     if plan.changes:
         own_tables.save_run(transaction, [plan.tenant], plan, outcome, label)
     if plan.changes or _changed_items(snapshot, plan):
@@ -130,7 +133,11 @@ def _lock(
 
 
 def _write(
-    transaction: Transaction, snapshot: Snapshot, plan: Plan, package: Package
+    transaction: Transaction,
+    snapshot: Snapshot,
+    plan: Plan,
+    package: Package,
+    package_id: str | None,
 ) -> Plan:
     """Write all that a run and a command have in common, in the order that it needs."""
     own_tables.rename_history_and_usage(transaction, plan)
@@ -141,8 +148,7 @@ def _write(
 
     removed = [item for item in items.values() if not item.is_live]
     own_tables.save_history(transaction, plan, removed, {}, checksum)
-    triggers = snapshot.tables_with_triggers
-    writer = Writer(transaction, snapshot.package_id, package.agents, triggers)
+    writer = Writer(transaction, snapshot, package_id, package.agents)
     writer.write(writes, "delete")
     was_renamed = foreign_keys.rename_rows(transaction, plan.changes)
     writer.write(writes, "update")
@@ -163,7 +169,9 @@ def _write(
     changes = [each for each in plan.changes if each.id not in lost or not each.after]
     notices = [each for each in plan.notices if each.id not in lost]
     notices += writer.notices + foreign_keys.notices_for(dependents)
-    if was_renamed or any(write.table in triggers for write in writes):
+    if was_renamed or any(
+        write.table in snapshot.tables_with_triggers for write in writes
+    ):
         read_back(transaction, plan.tenant, changes)
     return replace(plan, changes=tuple(changes), notices=tuple(sorted(notices)))
 

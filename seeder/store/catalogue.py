@@ -54,7 +54,7 @@ def catalogue(transaction: Transaction, tenant: str) -> list[ListedSkill]:
 def listed_skill(item: Item, tables: Tables) -> ListedSkill:
     """Describe a skill whose edits have been recorded."""
     row = tables.our_row(item.key)
-    if not item.is_live:
+    if item.is_disabled or not (item.is_live or item.is_shipped):
         return ListedSkill(item.id, item.status, item.version)
     if row is None:
         status = "taken" if item.key in tables.rows else "missing"

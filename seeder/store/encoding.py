@@ -25,6 +25,7 @@ _ATTRIBUTES = (
     "earlier",
     "administrators_text",
     "is_shipped",
+    "is_unlisted",
     "is_live",
     "is_disabled",
     "hidden_by",
@@ -163,7 +164,7 @@ def encode_alias(old_slug: str, item: Item) -> dict[str, Any]:
         "shipped": False,
         "version": 0,
         "extras": {},
-        "row_created": item.created or "0",
+        "row_created": item.created,
         "source": columns["source"],
         "shipped_digest": columns["shipped_digest"],
     }

@@ -15,7 +15,7 @@ from seeder.planning.rows import Reference, Row
 from seeder.postgres.statements import Statements, array, compose
 from seeder.postgres.transaction import Transaction
 from seeder.store.encoding import to_json
-from seeder.store.table_rows import Write, same_key
+from seeder.store.table_rows import KEY_COLUMNS, Write
 from seeder.text import counted, quoted
 
 _SQL = Statements(__file__, "foreign_keys")
@@ -125,7 +125,13 @@ def find_dependents(transaction: Transaction, writes: Sequence[Write]) -> Depend
 
     found = defaultdict(list)
     for table in sorted(by_table.keys() & {key.parent for key in keys}):
-        statement = _SQL["deleted_rows"].format(table=table, same_key=same_key(table))
+        statement = _SQL["deleted_rows"].format(
+            table=table,
+            definitions=", ".join(f"{name} text" for name in KEY_COLUMNS[table]),
+            same_key=" AND ".join(
+                f"t.{name}::text = r.{name}" for name in KEY_COLUMNS[table]
+            ),
+        )
         rows = transaction.dicts(statement, rows=to_json(by_table[table]))
         for child, row in _descendants(transaction, keys, table, rows, set()):
             found[Key(row["kind"], row["id"]), child].append(row["content"])

@@ -116,7 +116,7 @@ def _until_removal(entries: list[Stored]) -> list[Stored]:
 
 
 def _grants_by_slug(rows: Sequence[Stored]) -> dict[str, dict[str, dict[str, Any]]]:
-    """Index the agents' memories by slug, then by the list's name, then by agent."""
+    """Index 0.2's grants by slug, state (such as named or revoked) and agent."""
     grants: dict[str, Any] = defaultdict(lambda: defaultdict(dict))
     for row in rows:
         if row.get("kind") == "agent" and (memory := row.get("memory")):
@@ -129,10 +129,10 @@ def _grants_by_slug(rows: Sequence[Stored]) -> dict[str, dict[str, dict[str, Any
 
 
 def _with_grants(item: Item, grants: Mapping[str, Mapping[str, Any]]) -> Item:
-    named = set(grants["named"])
-    if not grants:  # Version 0.1 kept only the grants that went with a skill.
-        links = item.saved.values()
-        named = {link.agent for link in links if link.granted_by == PACKAGE_MARK}
+    # Version 0.1 kept only the grants that went with a removed skill.
+    links = item.saved.values()
+    saved = [link.agent for link in links if link.granted_by == PACKAGE_MARK]
+    named = grants["named"] if grants else saved
     # Version 0.2 takes a grant that this version has withdrawn for a revoked one.
     revoked = {
         *item.removed.get("grants", ()),

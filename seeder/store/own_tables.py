@@ -39,7 +39,7 @@ def save_history(
     dependents: Dependents,
     checksum: str | None,
 ) -> None:
-    """Write these items' new entries, and one for each table of `dependents`.
+    """Write the items' new history, and the rows that other tables lose with them.
 
     The entry of a skill that was created or is about to be removed gets its text from
     the row, so this must be called while that row exists.

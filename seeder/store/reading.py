@@ -30,11 +30,12 @@ class Snapshot:
     state: State
     # The items that are stored in the present format, and under the present id.
     stored_items: Mapping[Key, Item]
-    package_id: str | None  # the tenant's row in `deployment_packages`
     watched: Collection[Key]
     # These are taken before the rows are read, so they cannot be newer than the rows.
     fingerprints: Mapping[tuple[str, str], int]
     tables_with_triggers: Collection[str]
+    # By table and column: the column's name quoted for SQL, and its type.
+    columns: Mapping[str, Mapping[str, tuple[str, str]]]
 
     @cached_property
     def items(self) -> Mapping[Key, Item]:
@@ -70,7 +71,6 @@ def read_snapshot(
     older_seeder_ran = any(map(encoding.older_seeder_ran, survey["tenants"]))
     if older_seeder_ran:
         only = None  # Every item is converted again, and all at once.
-        state = state._replace(is_out_of_sync=True)
 
     is_known = transaction.migrated and (survey["tenants"] or survey["agents"])
     stored = _stored_items(transaction, ids, only) if is_known else []
@@ -86,11 +86,14 @@ def read_snapshot(
     will_write = transaction.mode is Mode.WRITE
     fingerprints = watch.fingerprints(transaction, watched) if will_write else {}
 
-    packages = {row["tenant_id"]: row["id"] for row in survey["packages"]}
     tables = Tables()
     if fingerprints or not will_write:  # A first seed finds no row, and reads none.
         tables = read_tables(transaction, ids, watched | _linked_agents(items.values()))
     tables = _with_rows_under_present_slugs(tables, state)
+    has_other_checksum = any(
+        tenant.checksum not in (None, tables.packages.get(id, {}).get("checksum"))
+        for id, tenant in state.tenants.items()
+    )
     may_go = [
         row.id
         for key, row in tables.rows.items()
@@ -98,17 +101,13 @@ def read_snapshot(
         if key.id not in package.skills or key not in items or items[key].is_disabled
     ]
     return Snapshot(
-        tables=replace(
-            tables,
-            packages=frozenset(packages),
-            references=references(transaction, may_go),
-        ),
-        state=state,
+        tables=replace(tables, references=references(transaction, may_go)),
+        state=state._replace(is_out_of_sync=older_seeder_ran or has_other_checksum),
         stored_items={key: items[key] for key in items.keys() - outdated},
-        package_id=packages.get(package.tenant),
         watched=watched,
         fingerprints=fingerprints,
         tables_with_triggers=survey["tables_with_triggers"],
+        columns=survey["columns"],
     )
 
 
@@ -131,16 +130,13 @@ def _tenant_state(ids: list[str], package: Package, survey: Mapping[str, Any]) -
     tenants = {row["tenant"]: _tenant(row) for row in survey["tenants"]}
     state = State(ids, tenants)
     present = state.last_seeded.checksum
-    written = {row["tenant_id"]: row["checksum"] for row in survey["packages"]}
-    seeded = [id for id, tenant in tenants.items() if tenant.checksum]
     checksums = survey["checksums"]
     earlier = checksums[: checksums.index(present)] if present in checksums else []
     from_folder = survey["last_from_folder"] or {}
     had_brand = "brand.yaml" in from_folder.get("patch_files", ())
-    removal = None if seeded else survey["removal"]
+    removal = None if present else survey["removal"]
     return state._replace(
         removal=_tenant(removal) if removal else None,
-        is_out_of_sync=any(written.get(id) != tenants[id].checksum for id in seeded),
         is_rollback=package.checksum in earlier,
         had_own_brand=had_brand and from_folder["tenant"] not in ids,
     )
@@ -232,21 +228,22 @@ def read_tables(
     )
     statement = ownership.with_own_tables(statement, transaction.migrated)
     parameters = {**watch.watched(keys), "tenants": array(ids)}
-    rows, leftovers, reserved = {}, {}, {}
+    rows, packages, leftovers, reserved = {}, {}, {}, {}
     for found in transaction.column(statement, **parameters):
-        id = found["id"]
-        if found["kind"] == "reserved":
-            reserved[id] = f"the tenant {quoted(found['tenant'])} has disabled it"
-            continue
-        links = sorted(found["links"] or ())
+        kind, id = found["kind"], found["id"]
+        links = sorted(found.get("links") or ())
         found["links"] = {link[0]: Link(id, *link) for link in links}
-        if found["values"] is None:
+        if kind == "tenant":
+            packages[id] = found["values"]
+        elif kind == "reserved":
+            reserved[id] = f"the tenant {quoted(found['tenant'])} has disabled it"
+        elif found["values"] is None:
             leftovers[id] = found["links"]
-            continue
-        row = rows[Key(found["kind"], id)] = _row(found, ids)
-        if row.row_id not in (None, id):
-            reserved[row.row_id] = f"the skill {quoted(id)} has it as its id"
-    return Tables(rows, leftovers=leftovers, reserved=reserved)
+        else:
+            rows[Key(kind, id)] = _row(found, ids)
+        if found.get("row_id") not in (None, id):
+            reserved[found["row_id"]] = f"the skill {quoted(id)} has it as its id"
+    return Tables(rows, packages, leftovers, reserved)
 
 
 def _row(found: dict[str, Any], ids: list[str]) -> Row:
@@ -264,7 +261,7 @@ def _row(found: dict[str, Any], ids: list[str]) -> Row:
 
 
 def _with_rows_under_present_slugs(tables: Tables, state: State) -> Tables:
-    """A dump from before a rename brings a skill's row back under its former slug."""
+    """If a dump has restored a row under a former slug, file it under the present."""
     found = {
         slug: old
         for old, slug in state.aliases.items()

@@ -9,11 +9,11 @@ from seeder.planning.rows import Link, Row
 
 # The tables in the order of their foreign keys, each with the columns that find a row.
 KEY_COLUMNS = {
-    "skills": ("id", "slug"),
-    "skill_tools": ("skill_id", "ref"),
     "agents": ("id",),
     "agent_profiles": ("agent_id",),
     "channels": ("id",),
+    "skills": ("id", "slug"),
+    "skill_tools": ("skill_id", "ref"),
     "channel_agents": ("channel_id", "agent_id"),
     "plugin_grants": ("kind", "ref", "agent_id"),
 }
@@ -61,11 +61,6 @@ def writes_for(
             elif values_of(part[0], columns) != values_of(part[0], before[part]):
                 writes.append(Write("update", part[0], columns, change))
     return writes
-
-
-def same_key(table: str) -> str:
-    """Return the SQL condition that the rows `t` and `r` have the same key."""
-    return " AND ".join(f"t.{name} = r.{name}" for name in KEY_COLUMNS[table])
 
 
 def values_of(table: str, columns: Columns) -> Columns:

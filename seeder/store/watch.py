@@ -38,7 +38,7 @@ def fingerprint_query() -> str:
 
 
 def fingerprint(transaction: Transaction, rows: Watched, whole: bool) -> int:
-    """Unless `whole` is true, only the rows under the watched keys themselves count."""
+    """Sum the rows' hashes. `whole` adds conflicting rows under other keys."""
     (total,) = transaction.column(fingerprint_query(), whole=whole, **rows)
     return int(total)
 

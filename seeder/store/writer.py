@@ -21,12 +21,11 @@ from seeder.postgres.faults import primary_message
 from seeder.postgres.statements import Statements, compose
 from seeder.postgres.transaction import Transaction
 from seeder.store.encoding import joined, to_json
-from seeder.store.reading import read_tables
+from seeder.store.reading import Snapshot, read_tables
 from seeder.store.table_rows import (
     KEY_COLUMNS,
     Columns,
     Write,
-    same_key,
     table_rows,
     values_of,
 )
@@ -48,9 +47,9 @@ class Writer:
     """Writes to the application's tables, for one tenant and in one transaction."""
 
     transaction: Transaction
+    snapshot: Snapshot
     package_id: str | None
     agents: Mapping[str, Agent]  # the package's, which have the real endpoints
-    tables_with_triggers: Collection[str]
     # The writer adds a notice here for each saved row that no longer fits its table.
     notices: list[Notice] = field(default_factory=list)
 
@@ -69,17 +68,26 @@ class Writer:
             return
         verb, table = writes[0].verb, writes[0].table
         rows = [self._complete(write) for write in writes]
-        assignments = [
-            f"{name} = {_NEW_VALUES.get(name, 'r.' + name)}"
-            for name in values_of(table, rows[0])
-        ]
-        statement = SQL[verb].format(
-            table=table,
-            columns=", ".join(rows[0]),
-            assignments=", ".join(assignments),
-            same_key=same_key(table),
-        )
+        statement = self._statement(verb, table, rows[0])
         self._run(table, statement, len(rows), rows=to_json(rows))
+
+    def _statement(self, name: str, table: str, columns: Collection[str]) -> str:
+        known = self.snapshot.columns[table]
+        # If the table lacks a column that we need, the server's error will name it.
+        names = dict(known.get(each, (each, "text")) for each in columns)
+        keys = KEY_COLUMNS[table]
+        return compose(
+            SQL[name],
+            table=table,
+            columns=", ".join(names),
+            definitions=", ".join(f"{each} {type}" for each, type in names.items()),
+            same_key=" AND ".join(f"t.{each} = r.{each}" for each in keys),
+            assignments=", ".join(
+                f"{each} = {_NEW_VALUES.get(each, 'r.' + each)}"
+                for each in names
+                if each not in keys
+            ),
+        )
 
     def _complete(self, write: Write) -> Columns:
         """Add the values that a plan does not hold."""
@@ -104,44 +112,36 @@ class Writer:
         return {name: value for name, value in settings.items() if value is not None}
 
     def _run(self, table: str, statement: str, count: int, /, **values: Any) -> None:
-        if table in self.tables_with_triggers:
+        if table in self.snapshot.tables_with_triggers:
             self.transaction.run(statement, **values)
         else:
             run_counted(self.transaction, table, statement, count, **values)
 
     def _restore(self, writes: Sequence[Write]) -> None:
         """Insert rows with their saved columns, as far as those still fit."""
-        if not writes:
-            return
-        table = writes[0].table
-        rows = self.transaction.dicts(SQL["columns"], table=table)
-        columns = {row["name"]: row["quoted"] for row in rows}
         # A column that was added after a row was saved gets its default.
         by_columns = defaultdict(list)
         for write in writes:
-            known = json.loads(write.saved).keys() | write.columns.keys()
-            names = ", ".join(columns[name] for name in columns if name in known)
-            by_columns[names].append(write)
-        for names, batch in by_columns.items():
-            statement = compose(SQL["insert"], table=table, columns=names)
-            self._insert_saved(statement, batch, columns)
+            by_columns[frozenset([*json.loads(write.saved), *write.columns])].append(
+                write
+            )
+        for columns, batch in by_columns.items():
+            table = batch[0].table
+            known = columns & self.snapshot.columns[table].keys()
+            self._insert_saved(self._statement("insert", table, known), batch)
 
-    def _insert_saved(
-        self, statement: str, writes: list[Write], columns: Mapping[str, str]
-    ) -> None:
+    def _insert_saved(self, statement: str, writes: list[Write]) -> None:
         """If the table refuses the rows, halve them until the culprits stand alone."""
         rows = ",".join(joined(write.saved, write.columns) for write in writes)
         cause = self._attempt(writes[0].table, statement, len(writes), rows=f"[{rows}]")
         if cause and len(writes) == 1:
-            self._insert_without_saved(writes[0], cause, columns)
+            self._insert_without_saved(writes[0], cause)
         elif cause:
             middle = len(writes) // 2
-            self._insert_saved(statement, writes[:middle], columns)
-            self._insert_saved(statement, writes[middle:], columns)
+            self._insert_saved(statement, writes[:middle])
+            self._insert_saved(statement, writes[middle:])
 
-    def _insert_without_saved(
-        self, write: Write, cause: str, columns: Mapping[str, str]
-    ) -> None:
+    def _insert_without_saved(self, write: Write, cause: str) -> None:
         id = write.change.id
         if write.columns.get("granted_by", PACKAGE_MARK) != PACKAGE_MARK:
             reason = f"its saved row no longer fits, and stays in the history: {cause}"
@@ -156,15 +156,16 @@ class Writer:
             reason = f"the saved columns of {ref} no longer fit: {cause}"
             self.notices.append(Notice("skill", id, "trimmed", reason))
         elif write.table == "skills":
-            self._restore_each_column(write, columns)
+            self._restore_each_column(write)
 
-    def _restore_each_column(self, write: Write, columns: Mapping[str, str]) -> None:
+    def _restore_each_column(self, write: Write) -> None:
         slug = write.change.id
-        names = (json.loads(write.saved).keys() & columns) - write.columns.keys()
-        for name in sorted(names):
-            statement = compose(SQL["restore_column"], column=columns[name])
-            values = {"slug": slug, "name": name, "saved": write.saved}
-            if cause := self._attempt("skills", statement, 1, **values):
+        saved = json.loads(write.saved).keys() & self.snapshot.columns["skills"].keys()
+        for name in sorted(saved - write.columns.keys()):
+            statement = self._statement("restore_column", "skills", [name])
+            if cause := self._attempt(
+                "skills", statement, 1, slug=slug, saved=write.saved
+            ):
                 reason = f"its saved column {quoted(name)} no longer fits: {cause}"
                 self.notices.append(Notice("skill", slug, "trimmed", reason))
 

@@ -355,3 +355,71 @@ def test_erasing_keeps_the_edited_endpoint_of_an_agent_that_is_out(app, seeded, 
     app.seed(seeded.ship(agents=[agent("bot", endpoint="http://far")]))
     configuration = app.one("SELECT configuration FROM agents WHERE id = 'bot'")
     assert configuration == {"endpoint": "http://own"}
+
+
+@pytest.mark.parametrize("command", ["export", "revert"])
+def test_an_administrators_skill_follows_the_package_again(app, seeded, cli, command):
+    app.save_as_administrator("aa", "Shipped." if command == "revert" else "Theirs.")
+    if command == "export":
+        app.seed(seeded)
+        cli("export", seeded)
+        app.seed(seeded)
+    else:
+        cli("revert", "aa")
+    assert app.one("SELECT origin FROM skills WHERE slug = 'aa'") == "catalogue"
+
+
+def test_reverting_grants_ends_a_revocation_whose_grant_is_back(app, seeded, cli):
+    app.revoke("aa")
+    app.seed(seeded)
+    app.grant("aa", "bot", by="tenant-package")
+    cli("revert", "aa", "--grants")
+    app.seed(seeded)
+    assert app.granted() == ["aa", "bb"]
+
+
+@pytest.mark.parametrize(
+    "agents, sql",
+    [
+        ([agent("bot", enabled=False)], "UPDATE agent_profiles SET deleted_at = NULL"),
+        (
+            [],
+            "INSERT INTO plugin_grants VALUES ('skill', 'aa', 'bot', 'tenant-package')",
+        ),
+    ],
+    ids=["left out", "dropped"],
+)
+def test_check_sees_a_repair_of_an_agent_that_is_not_shipped(
+    app, seeded, cli, agents, sql
+):
+    app.seed(seeded.ship(agents=agents, channels=[]))
+    cli("status", "--check")
+    app.sql(sql)
+    cli("status", "--check", code=6)
+    assert app.seed(seeded).outcome == "repaired"
+
+
+def test_check_expects_the_grants_of_an_agent_whose_file_is_missing(app, seeded, cli):
+    for name in ("agents.yaml", "channels.yaml"):
+        (seeded.path / name).unlink()
+    app.seed(seeded)
+    app.create_skill("unclaimed", owner=None, origin="catalogue")
+    assert cli("status", "--check", "--json").json["problems"] == []
+
+
+def test_erasing_takes_a_prompt_that_only_an_earlier_full_run_saw(app, seeded, cli):
+    app.seed(seeded.ship(agents=[agent("bot", system_prompt="Leak.")]))
+    app.seed(seeded.ship(agents=[agent("bot")]), skills_only=True)
+    app.sql("""UPDATE agents SET configuration = '{"systemPrompt": "Help."}'""")
+    cli("history", "--agent", "bot", "--erase", "--yes")
+    assert "Leak" not in stored(app)
+
+
+def test_erasing_takes_the_files_of_an_administrators_skill_that_is_not_shipped(
+    app, package, cli
+):
+    app.seed(package.folder_skill("aa", files={"key.pem": "Leak."}))
+    app.save_as_administrator("aa")
+    app.seed(package.write("seeder.yaml", "exclude: [aa]"))
+    cli("history", "aa", "--erase", "--yes")
+    assert "Leak" not in stored(app) and "aa" in app.skills()

@@ -226,3 +226,28 @@ def test_a_run_that_would_be_refused_is_a_cause(app, seeded, why):
     app.create_agent("mine")
     seeded.ship(agents=[agent("mine", "aa")])
     assert "'mine' is held by a person" in why("refused", "aa", seeded)["message"]
+
+
+def test_an_agent_that_is_left_out_or_deleted_does_not_count(app, seeded, why):
+    app.sql("UPDATE agent_profiles SET deleted_at = now()")
+    assert "bot is deleted" in why("not_granted", "aa", seeded)["message"]
+    app.seed(seeded.ship(agents=[agent("far", "aa", endpoint="")]))
+    assert (
+        "far is left out, as its endpoint is blank"
+        in why("not_granted", "aa", seeded)["message"]
+    )
+
+
+def test_a_skill_that_is_not_shipped_gets_no_command_that_would_be_refused(
+    app, seeded, why
+):
+    app.command("disable", "aa")
+    seeded.ship(skills=[], agents=[])
+    assert (
+        "a run of this package would retire it"
+        in why("retired", "bb", seeded)["message"]
+    )
+    app.save_as_administrator("bb")
+    app.seed(seeded)
+    for name, slug in [("disabled", "aa"), ("kept", "bb")]:
+        assert why(name, slug, seeded)["fix"].startswith("ship it again")

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 import seeder
-from tests.support.app import as_role
+from tests.support.app import HOST_TABLES, as_role
 from tests.support.packages import PackageFolder, agent, channel, skill
 
 OURS = "tenant-package"
@@ -506,3 +506,47 @@ def test_every_command_agrees_on_which_skills_are_the_tenants(
         change.id for change in plan.changes
     }
     assert not_ours == {"taken", "lost", "disabled"}
+
+
+COMMON_NAMES = (
+    "id name title type kind slug ref status version description summary origin tenant tenant_id"
+    " source metadata content item agent values links configuration package_id owner_user_id"
+    " avatar_seed role_description instructions checksum tools created place"
+)
+SHAPES = {
+    "columns with common names": ";".join(
+        f'ALTER TABLE {table} ADD IF NOT EXISTS "{name}" text'
+        for table in HOST_TABLES
+        for name in COMMON_NAMES.split()
+    ),
+    "a domain that forbids null": "CREATE DOMAIN flag AS boolean NOT NULL DEFAULT false;"
+    + ";".join(f"ALTER TABLE {table} ADD pinned flag" for table in HOST_TABLES),
+    "other types": "ALTER TABLE agents ALTER configuration TYPE json;"
+    " ALTER TABLE channels ALTER allowed_groups TYPE varchar(50)[];"
+    " CREATE TYPE kind AS ENUM ('skill', 'mcp');"
+    " ALTER TABLE plugin_grants ALTER kind TYPE kind USING kind::kind",
+    "a deferred key": "ALTER TABLE agents ADD FOREIGN KEY (id) REFERENCES agent_profiles INITIALLY DEFERRED",
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_kind_of_write_works_on_tables_that_have(app, package, shape):
+    app.sql(SHAPES[shape] + ";" + NOTES.format("CASCADE").partition(";")[0])
+    app.seed(ship(package))
+    renamed = [skill("zz", former_slugs=["aa"], tools=["c/d"])]
+    bot = agent("bot", "zz", system_prompt="New.")
+    app.seed(ship(package, skills=renamed, agents=[bot], channels=[channel("room")]))
+    app.seed(ship(package, agents=[agent("bot", "aa", "bb"), agent("new")]))
+    app.command("disable", "bb")
+    app.command("enable", "bb")
+    app.command("status", "--check")
+    assert (
+        app.granted(),
+        app.column("SELECT ref FROM skill_tools"),
+        app.members(),
+    ) == (
+        ["aa", "bb"],
+        ["a/b"],
+        ["bot"],
+    )
+    assert "About aa." in seeder.prompt(app.url)

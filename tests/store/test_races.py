@@ -301,3 +301,22 @@ def test_a_lock_that_is_held_past_the_deadline_is_exit_5(app, cli, package):
         refused = cli("run", package.ship(skills=["one"]), "--wait", "0.3", code=5)
     assert "the lock that another seeder holds" in refused.logged("failed")[0]["error"]
     assert app.skills() == {}
+
+
+def test_what_another_program_writes_during_the_read_is_not_an_edit(
+    app, package, monkeypatch
+):
+    for text in ("Old.", "New."):
+        app.seed(package.ship(skills=[skill("one", instructions=text), "two"]))
+    app.edit_skill("two")
+    read_tables = seeder.store.reading.read_tables
+
+    def sync_then_read(*arguments):
+        monkeypatch.undo()
+        app.edit_skill("one", "Old.")
+        app.overwrite_checksum()
+        return read_tables(*arguments)
+
+    monkeypatch.setattr(seeder.store.reading, "read_tables", sync_then_read)
+    app.seed(package)
+    assert app.skills() == {"one": "New.", "two": "Edited."}

@@ -48,7 +48,7 @@ WHERE s.slug = ANY(%(slugs)s::text[]) AND EXISTS (SELECT FROM {child} child WHER
 -- name: deleted_rows
 SELECT item.kind, item.id, to_jsonb(t)::text AS content
 FROM json_to_recordset(%(rows)s) AS item (kind text, id text, columns json)
-CROSS JOIN json_populate_record(NULL::{table}, item.columns) AS r
+CROSS JOIN json_to_record(item.columns) AS r ({definitions})
 JOIN {table} t ON {same_key};
 
 -- name: dependents

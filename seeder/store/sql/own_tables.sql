@@ -10,7 +10,7 @@ SELECT %(tenant)s, r.slug, r.version, r.reason,
     coalesce(r.tools, '[]'), coalesce(r.extras, '{}'), r.fields, r.grants::json, r.dependents::json,
     CASE WHEN r.reason IN ('retired', 'disabled') THEN
         to_jsonb(s) - '{title,summary,instructions}'::text[] || jsonb_build_object(
-            'seeder_tool_rows', (SELECT jsonb_agg(t) FROM skill_tools t WHERE skill_id = s.id
+            'seeder_tool_rows', (SELECT jsonb_agg(t) FROM skill_tools t WHERE t.skill_id = s.id
             AND jsonb_strip_nulls(to_jsonb(t) - '{skill_id,ref,created_at}'::text[]) <> '{}'))
     END
 FROM json_to_recordset(%(rows)s) AS r (place integer, slug text, version integer, reason text,
@@ -22,14 +22,14 @@ LEFT JOIN skills s ON s.slug = r.row_slug ORDER BY r.place;
 -- from the other columns, which saves the server from parsing it twice.
 INSERT INTO seeder_skills (tenant, slug, status, shipped, source, home, version, version_digest,
     shipped_digest, extras, tools, renamed_to, memory, state, saved_grants, row_created)
-SELECT %(tenant)s, slug, status, shipped, source, home, version, version_digest,
+SELECT %(tenant)s, r.slug, status, shipped, source, home, version, version_digest,
     shipped_digest, extras, tools, renamed_to, memory, state::json, saved::json,
     coalesce(row_created, round(extract(epoch FROM created_at), 3)::text, '0')
 FROM ROWS FROM (unnest(%(states)b::text[]), json_to_recordset(%(rows)s) AS (
     slug text, status text, shipped boolean, source text, home text, row_created text,
     version integer, version_digest text, shipped_digest text, extras json, tools json,
     saved text, renamed_to text, memory json)) AS r (state)
-LEFT JOIN (SELECT slug, created_at FROM skills) AS s USING (slug)
+LEFT JOIN (SELECT slug, created_at FROM skills) AS s ON s.slug = coalesce(renamed_to, r.slug)
 ON CONFLICT (slug, tenant) DO UPDATE
 SET status = excluded.status, shipped = excluded.shipped, source = excluded.source, settled = '',
     home = excluded.home, version = excluded.version, version_digest = excluded.version_digest,

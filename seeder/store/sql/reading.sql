@@ -3,13 +3,12 @@
 -- name: survey
 -- How the tenant was last seeded, what else it owns, and what could alter a write.
 WITH packages AS (
-    SELECT id, tenant_id, checksum FROM deployment_packages WHERE tenant_id = ANY(%(tenants)s)
+    SELECT id FROM deployment_packages WHERE tenant_id = ANY(%(tenants)s)
 ), our_agents AS (
     SELECT id::text FROM agents WHERE package_id IN (SELECT id FROM packages)
     UNION SELECT id FROM seeder_claims WHERE kind = 'agent' AND tenant = ANY(%(tenants)s)
 ), tables AS (SELECT name, name::regclass AS oid FROM unnest(%(tables)s::text[]) AS name)
 SELECT ARRAY(SELECT to_json(t) FROM seeder_tenants t WHERE tenant = ANY(%(tenants)s)) AS tenants,
-    ARRAY(SELECT to_json(p) FROM packages p) AS packages,
     ARRAY(SELECT checksum FROM seeder_runs WHERE tenant = ANY(%(tenants)s) AND outcome = 'seeded'
           GROUP BY checksum ORDER BY min(at)) AS checksums,
     (SELECT to_json(r) FROM seeder_runs r WHERE tenant = %(tenant)s AND outcome = 'removed'
@@ -26,6 +25,10 @@ SELECT ARRAY(SELECT to_json(t) FROM seeder_tenants t WHERE tenant = ANY(%(tenant
     ARRAY(SELECT name FROM tables JOIN pg_class USING (oid) WHERE relhasrules OR relhassubclass
           OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = tables.oid AND NOT tgisinternal)
     ) AS tables_with_triggers,
+    (SELECT json_object_agg(name, (
+         SELECT json_object_agg(attname, ARRAY[quote_ident(attname), format_type(atttypid, atttypmod)])
+         FROM pg_attribute WHERE attrelid = oid AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+     )) FROM tables WHERE name !~ '^seeder_') AS columns,
     -- A table that this transaction fills has no statistics, so a nested loop over it is
     -- quadratic. Planning many items also takes longer than an idle seeder is given.
     (SELECT set_config('enable_nestloop', 'off', true) || set_config('work_mem', '32MB', true)
@@ -90,12 +93,13 @@ WITH watched AS MATERIALIZED (
     LEFT JOIN tools ON skill_id = s.id
     FULL JOIN (SELECT * FROM links WHERE kind = 'skill') AS grants ON item = s.slug
 ), others (kind, id, package_id, created, has_owner, has_profile, is_hidden, values) AS (
-    SELECT 'agent', a.id::text, package_id, extract(epoch FROM a.created_at),
+    SELECT 'agent', a.id::text, a.package_id, extract(epoch FROM a.created_at),
            p.owner_user_id IS NOT NULL, p.agent_id IS NOT NULL, p.deleted_at IS NOT NULL,
-           json_build_object('name', name, 'type', type, 'title', title, 'avatar_seed', avatar_seed,
-               'role_description', role_description, 'endpoint', configuration::jsonb -> 'endpoint',
-               'systemPrompt', configuration::jsonb -> 'systemPrompt',
-               'remoteAgentId', configuration::jsonb -> 'remoteAgentId')
+           json_build_object('name', a.name, 'type', a.type, 'title', p.title,
+               'role_description', p.role_description, 'avatar_seed', p.avatar_seed,
+               'endpoint', a.configuration::jsonb -> 'endpoint',
+               'systemPrompt', a.configuration::jsonb -> 'systemPrompt',
+               'remoteAgentId', a.configuration::jsonb -> 'remoteAgentId')
     FROM agents a LEFT JOIN agent_profiles p ON p.agent_id = a.id
     WHERE a.id = ANY(%(agents)s::text[])
     UNION ALL SELECT 'channel', id, package_id, extract(epoch FROM created_at), false, true, false,
@@ -104,14 +108,14 @@ WITH watched AS MATERIALIZED (
     FROM channels WHERE id = ANY(%(channels)s::text[])
 ), other_rows AS (
     -- Deleting a row of deployment_packages clears the link to it. The claim outlasts that.
-    SELECT o.kind, o.id, o.values, links, has_owner, has_profile, is_hidden,
-           CASE WHEN has_owner THEN NULL WHEN d.id IS NOT NULL THEN d.tenant_id
+    SELECT o.kind, o.id, o.values, links.links, o.has_owner, o.has_profile, o.is_hidden,
+           CASE WHEN o.has_owner THEN NULL WHEN d.id IS NOT NULL THEN d.tenant_id
                 WHEN {is_same_row} THEN claim.tenant END AS tenant, d.id IS NOT NULL AS is_linked,
-           round(created, 3)::text AS created, {is_same_row} IS NOT FALSE AS is_same_row
+           round(o.created, 3)::text AS created, {is_same_row} IS NOT FALSE AS is_same_row
     FROM others o
     LEFT JOIN deployment_packages d ON d.id = o.package_id
     LEFT JOIN seeder_claims claim ON (claim.kind, claim.id) = (o.kind, o.id)
-    LEFT JOIN links ON (links.kind, item) = (o.kind, o.id)
+    LEFT JOIN links ON (links.kind, links.item) = (o.kind, o.id)
 ), disabled_by_others AS (
     -- If this tenant has disabled the slug too, the first to enable its skill gets it.
     SELECT 'reserved' AS kind, slug AS id, min(tenant) AS tenant FROM seeder_skills
@@ -120,3 +124,6 @@ WITH watched AS MATERIALIZED (
 )
 SELECT to_json(r) FROM skill_rows r UNION ALL SELECT to_json(r) FROM other_rows r
 UNION ALL SELECT to_json(r) FROM disabled_by_others r
+-- The checksum is read along with the rows, so that it cannot be older than they are.
+UNION ALL SELECT json_build_object('kind', 'tenant', 'id', tenant_id, 'values', to_json(d))
+FROM deployment_packages d WHERE tenant_id = ANY(%(tenants)s::text[])

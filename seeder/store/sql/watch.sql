@@ -24,8 +24,8 @@ WITH watched AS MATERIALIZED (
 ), contents (kind, id, content) AS (
     SELECT 'tenant', tenant_id, packages::text FROM packages
     UNION ALL SELECT 'skill', slug, id || ' ' || xmin FROM watched
-    UNION ALL SELECT 'skill', slug, id || ' uses ' || ref
-    FROM watched JOIN skill_tools ON skill_id = id
+    UNION ALL SELECT 'skill', s.slug, s.id || ' uses ' || t.ref
+    FROM watched s JOIN skill_tools t ON t.skill_id = s.id
     UNION ALL SELECT 'reserved', slug, slug FROM seeder_skills
     WHERE %(whole)s AND status = 'disabled' AND tenant <> ALL(%(tenants)s::text[])
       AND slug = ANY(%(slugs)s::text[])

@@ -1,17 +1,16 @@
 -- Each statement takes all its rows at once, as JSON, so a run's size adds no round trip.
--- Populating a table's own row type works whether a column is text or an enum.
+-- {definitions} has the names and types of the columns that are written.
 
 -- name: insert
 INSERT INTO {table} ({columns}) OVERRIDING SYSTEM VALUE
-SELECT {columns} FROM json_populate_recordset(NULL::{table}, %(rows)s);
+SELECT * FROM json_to_recordset(%(rows)s) AS r ({definitions});
 
 -- name: update
 UPDATE {table} t SET {assignments}, updated_at = now()
-FROM json_populate_recordset(NULL::{table}, %(rows)s) AS r WHERE {same_key};
+FROM json_to_recordset(%(rows)s) AS r ({definitions}) WHERE {same_key};
 
 -- name: delete
-DELETE FROM {table} t USING json_populate_recordset(NULL::{table}, %(rows)s) AS r
-WHERE {same_key};
+DELETE FROM {table} t USING json_to_recordset(%(rows)s) AS r ({definitions}) WHERE {same_key};
 
 -- name: new_configuration
 -- Only the keys that are given are written, and a null among them removes its key.
@@ -40,14 +39,9 @@ WHERE tenant = %(tenant)s AND slug = ANY(%(slugs)s::text[]) AND reason IN ('reti
       AND (later.slug, later.tenant) = (h.slug, h.tenant) AND (later.at, later.id) > (h.at, h.id))
 ORDER BY slug, at, id;
 
--- name: columns
-SELECT attname::text AS name, quote_ident(attname) AS quoted FROM pg_attribute
-WHERE attrelid = %(table)s::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = '';
-
 -- name: restore_column
-UPDATE skills SET {column} = (jsonb_populate_record(
-    NULL::skills, jsonb_build_object(%(name)s::text, %(saved)s::jsonb -> %(name)s)
-)).{column} WHERE slug = %(slug)s;
+UPDATE {table} t SET {columns} = r.{columns}
+FROM json_to_record(%(saved)s) AS r ({definitions}) WHERE t.slug = %(slug)s;
 
 -- name: check_now
 SET CONSTRAINTS ALL IMMEDIATE;
