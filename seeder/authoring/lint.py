@@ -53,7 +53,7 @@ _NOT_PROSE = re.compile(
     r"|\n\n(?: {4,}+(?![-*+] |\d+\. )[^\n]*\n?)+"  # indented code
     r"|<!--.*?(?:-->|\Z)"
 )
-_INLINE_CODE = re.compile(r"`[^`\n]*`")
+_INLINE_CODE = re.compile(r"(`++)[^\n]*?\1")
 _LINK = re.compile(
     r"\[(?<!\w\[)[^][\n]*\]"  # not after a word, as in handlers[0](event.data)
     r"\((?:<([^<>\n]+)>|([^\s()\]]+))"
@@ -114,7 +114,8 @@ def lint(
     """
     if isinstance(tools, str):
         raise SettingsError("tools must be a list of refs, not one string")
-    linter = _Linter(read_source(package), set(tools), all_layers)
+    source = read_source(package)
+    linter = _Linter(source, set(tools), all_layers)
     rules = {
         "unknown-tool": linter.unknown_tools,
         "unused-skill": linter.unused_skills,
@@ -125,7 +126,7 @@ def lint(
         "too-large": linter.oversized_skills,
         "not-found": linter.failed_requests,
     }
-    ignored = linter.package.lint_ignore
+    ignored = {entry for layer in source.layers for entry in layer.lint_ignore}
     findings = {
         _finding(rule, *found)
         for rule, find in rules.items()
@@ -170,13 +171,13 @@ class _Linter:
     """The rules for one package. Each public method is a rule."""
 
     def __init__(self, source: Source, tools: set[str], all_layers: bool) -> None:
-        self.package = load_as_written(source)
+        self._package = load_as_written(source)
         self._source = source
         self._tools = tools
         self._all_layers = all_layers
         self._suggestions = 0
-        merged = self.package.merged
-        self._entries = {slug: merged.skills[slug] for slug in self.package.skills}
+        merged = self._package.merged
+        self._entries = {slug: merged.skills[slug] for slug in self._package.skills}
         # An agent that lacks only its endpoint counts: a deployment may provide that.
         self._skills_of = {
             name: [slug for slug in agent.listed("skills") if slug in self._entries]
@@ -195,7 +196,7 @@ class _Linter:
         # A ref that starts with "@" names a role, and one with "${" is not final yet.
         used = _tools_by_server(
             ref
-            for skill in self.package.skills.values()
+            for skill in self._package.skills.values()
             for ref in skill.tools
             if not ref.startswith("@") and "${" not in ref
         )
@@ -229,7 +230,7 @@ class _Linter:
     def overlaps(self) -> Found:
         summaries = {
             slug: skill.summary
-            for slug, skill in self.package.skills.items()
+            for slug, skill in self._package.skills.items()
             if for_models(skill.extras) and not _PLACEHOLDER.fullmatch(skill.summary)
         }
         words = summary_words(summaries)
@@ -278,7 +279,7 @@ class _Linter:
                         yield slug, link, message, self._suggest(path, bundled, fix)
 
     def shadowed_skills(self) -> Found:
-        for slug, entry in self.package.merged.skills.items():
+        for slug, entry in self._package.merged.skills.items():
             top = entry.statements[-1]
             is_complete = all(
                 isinstance(top.fields.get(field), str)
@@ -319,9 +320,9 @@ class _Linter:
         @cache
         def search_of(agent: str | None) -> SearchIndex[Skill]:
             slugs = self._skills_of[agent] if agent else self._entries
-            return SearchIndex(self.package.skills[slug] for slug in slugs)
+            return SearchIndex(self._package.skills[slug] for slug in slugs)
 
-        merged = self.package.merged
+        merged = self._package.merged
         for request in read_requests(self._source):
             ask, slug, agent = request["ask"], request["skill"], request.get("agent")
             if slug not in merged.skills:
@@ -345,7 +346,7 @@ class _Linter:
                     message,
                     "add it to that agent's skills",
                 )
-            elif not for_models(self.package.skills[slug].extras):
+            elif not for_models(self._package.skills[slug].extras):
                 message = "no search finds it, because it has disable-model-invocation"
                 yield slug, request.at("skill"), message, "remove the request"
             else:
@@ -365,7 +366,7 @@ class _Linter:
 
     @cached_property
     def _words(self) -> set[str]:
-        texts = (text for skill in self.package.skills.values() for text in skill.text)
+        texts = (text for skill in self._package.skills.values() for text in skill.text)
         tokens = set(" ".join(texts).lower().split())
         return {token.strip(".,;:!?()\"'*").removesuffix("'s") for token in tokens}
 

@@ -92,7 +92,7 @@ def _includes(layer: Layer) -> list[Value]:
 def _folders_without_skill_md(layer: Layer) -> list[str]:
     """Return the path in the copy of each folder that may once have been a skill."""
     parents = {parent for each in layer.included for parent in Path(each.path).parents}
-    paths = []
+    paths: list[str] = []
     for path, origin in (layer.without_skill_md | layer.empty).items():
         if path == layer.skills_folder or Path(path) in parents:
             continue

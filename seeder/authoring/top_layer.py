@@ -48,7 +48,7 @@ class TopLayer:
         stated = own[-1].fields.get(field) if own else None
         inherits = not own or len(entry.statements) > 1
         if inherits and (stated is None or is_change(stated)):
-            lower = entry.beneath if own else entry.values
+            lower = entry.lower.values if own and entry.lower else entry.values
             value = _as_change(field, value, lower.get(field), stated or {})
         # A change leaves the inherited value in place, along with its variables.
         is_relative = value is None or isinstance(value, dict)

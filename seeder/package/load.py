@@ -241,14 +241,18 @@ def _left_out(agents: Mapping[str, Entry]) -> dict[str, LeftOut]:
     left_out = {}
     for name, agent in agents.items():
         if not agent.enabled:
-            left_out[name] = LeftOut(switched_off=True)
+            left_out[name] = LeftOut(
+                switched_off=True, reason="it has 'enabled: false'"
+            )
         elif lacks_endpoint(agent.values):
-            variables = tuple(
+            variables = " or ".join(
                 use.name
                 for statement in agent.in_force("endpoint")
                 for use in statement.fields.variables.get("endpoint", ())
             )
-            left_out[name] = LeftOut(switched_off=False, variables=variables)
+            cause = f", because {variables} is unset or empty" if variables else ""
+            reason = f"its endpoint is blank{cause}"
+            left_out[name] = LeftOut(switched_off=False, reason=reason)
     return left_out
 
 

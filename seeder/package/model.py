@@ -64,17 +64,7 @@ class LeftOut(NamedTuple):
     """Why an agent that the package declares is not seeded."""
 
     switched_off: bool  # if false, its endpoint is blank
-    variables: tuple[str, ...] = ()  # the variables that left the endpoint blank
-
-    @property
-    def reason(self) -> str:
-        """The cause, in words for a log."""
-        if self.switched_off:
-            return "it has 'enabled: false'"
-        if not self.variables:
-            return "its endpoint is blank"
-        names = " or ".join(self.variables)
-        return f"its endpoint is blank, because {names} is unset or empty"
+    reason: str  # in words for a log
 
 
 @dataclass(frozen=True)
@@ -99,12 +89,6 @@ class Package:
     blobs: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
     # Every entry, even if it is switched off, with the file and line of each field.
     merged: Merged = field(default_factory=Merged, repr=False, compare=False)
-
-    @property
-    def lint_ignore(self) -> frozenset[str]:
-        """The entries of `lint.ignore` in the seeder.yaml of every layer."""
-        layers = self.merged.layers
-        return frozenset(entry for layer in layers for entry in layer.lint_ignore)
 
     def as_json(self) -> dict[str, Any]:
         """Return the document that `seeder validate --json` prints."""

@@ -69,12 +69,6 @@ class Presence(NamedTuple):
         for candidate in candidates:
             if absence := self._absence_of(candidate):
                 return f"{absence.cause}; {absence.remedy} or --force retires it"
-        for folder in self.skipped.get(origin.name or slug, ()):
-            if folder.layers == origin.layers:
-                return (
-                    f"its folder is now {folder}, where it is not read; include that "
-                    "folder, or else excluding it or --force retires the skill"
-                )
         return None
 
     def why_grants_stay(self, origin: Origin) -> str | None:
@@ -101,7 +95,7 @@ class Presence(NamedTuple):
         if had_own_brand:
             origins.add(_BRAND)
         errors = []
-        for origin in sorted(origins):
+        for origin in sorted(origins - self.patched):
             if absence := self._deleted_agent_file(origin) or self._absence_of(origin):
                 message = (
                     f"this held patches at the last run, but {absence.cause}; "
@@ -130,6 +124,10 @@ class Presence(NamedTuple):
         for part in _parts_leading_to(origin):
             if part in self.absent:
                 return _describe(part)
+        for folder in self.skipped.get(origin.name, ()):
+            if folder.layers == origin.layers:
+                cause = f"its folder is now {folder}, which 'include' does not reach"
+                return _Absence(cause, "adding that path to 'exclude'")
         return None
 
     def _deleted_agent_file(self, origin: Origin) -> _Absence | None:

@@ -274,6 +274,7 @@ def test_links_that_work_or_are_only_examples_are_not_broken(package):
     [
         "Visit [us](acme.ai), or [the wiki](wiki.acme.example/page.html).",
         "Cite a file as [its name](path/to/file.md).",
+        "Write ``[a `name`](example.md)``.",
         "<!-- [Old notes](references/old.md) -->",
         "Write:\n\n    ![Screenshot](screenshot.png)\n\nThen stop.",
         "- ```md\n  [An example](example.md)\n  ```",

@@ -313,6 +313,17 @@ def test_a_hidden_copy_does_not_keep_a_skill_that_is_left_out(package, settings)
     assert after.presence.why_skill_stays("two", origin) is None
 
 
+def test_a_moved_folder_does_not_uncover_the_skill_that_it_replaced(package, upstream):
+    upstream.ship(skills=["one"])
+    package.folder_skill("one").folder_skill("two")
+    package.folder_skill("one", root="skills/.copies")
+    before = seeder.validate(package).presence
+    assert before.lost_patch_errors(before.patched) == []
+    shutil.rmtree(package.path / "skills/one")
+    (error,) = seeder.validate(package).presence.lost_patch_errors(before.patched)
+    assert "its folder is now skills/.copies/one" in error.message
+
+
 def test_hidden_skills_can_be_excluded_instead(package):
     package.write("seeder.yaml", "include: v/skills\nexclude: .drafts")
     package.folder_skill("one", root="v/skills/.drafts")

@@ -186,20 +186,21 @@ def test_an_agent_that_is_left_out_says_why(package):
     ]
     left_out = seeder.validate(package.ship(agents=agents)).left_out
     assert left_out == {
-        "far": LeftOut(switched_off=False, variables=("URL",)),
-        "blank": LeftOut(switched_off=False),
-        "off": LeftOut(switched_off=True),
+        "far": LeftOut(
+            switched_off=False,
+            reason="its endpoint is blank, because URL is unset or empty",
+        ),
+        "blank": LeftOut(switched_off=False, reason="its endpoint is blank"),
+        "off": LeftOut(switched_off=True, reason="it has 'enabled: false'"),
     }
-    assert (
-        left_out["far"].reason == "its endpoint is blank, because URL is unset or empty"
-    )
 
 
 def test_lint_settings_are_inherited_and_checked(package, upstream, problems):
     upstream.write("seeder.yaml", "lint: {ignore: overlap}")
     settings = 'extends: ../upstream\nlint: {ignore: ["unused-skill:one"]}'
     valid = seeder.validate(package.write("seeder.yaml", settings))
-    assert valid.lint_ignore == {"overlap", "unused-skill:one"}
+    ignored = [layer.lint_ignore for layer in valid.merged.layers]
+    assert ignored == [["overlap"], ["unused-skill:one"]]
     upstream.write("seeder.yaml", "lint: {ignore: [overlaps]}")
     assert "'overlaps' is not a rule" in problems()[0]
 

@@ -189,7 +189,9 @@ def test_what_is_not_enabled_is_left_out_of_every_list(package, upstream):
     )
     valid = seeder.validate(package)
     assert (valid.skills.keys(), valid.grants) == ({"two"}, {("two", "bot")})
-    assert valid.left_out == {"old": LeftOut(switched_off=True)}
+    assert valid.left_out == {
+        "old": LeftOut(switched_off=True, reason="it has 'enabled: false'")
+    }
     assert [(each.id, each.agents) for each in valid.channels.values()] == [
         ("room", ["bot"])
     ]

@@ -114,3 +114,12 @@ def test_the_limit_on_aliases_covers_all_files_together(package, problems, monke
     assert seeder.validate(package.write("skills/one/SKILL.md", front)).skills
     package.write("skills/two/SKILL.md", front)
     assert "aliases expand past the limit of 5 values" in problems()[0]
+
+
+@pytest.mark.parametrize("anchor", ['"x-a": &refs', '"x-a":&refs'])
+def test_aliases_are_counted_however_the_anchor_is_spaced(
+    package, problems, monkeypatch, anchor
+):
+    monkeypatch.setattr(limits, "VALUES_FROM_ALIASES", 2)
+    package.write("skills.yaml", f"{{{anchor} [a, b, c], x-b: *refs, skills: []}}")
+    assert "aliases expand past the limit" in problems()[0]

@@ -261,7 +261,7 @@ class Finder:
     def note_skipped(self) -> None:
         """Fill `Layer.skipped`, once every skill of the layer has been read."""
         skills = {folder.path for folder in self.layer.own + self.layer.included}
-        found = []
+        found: list[Location] = []
         for parent, entries in self._listings.items():
             for name in () if parent.path in skills else _subfolder_names(entries):
                 child = parent.child(name)

@@ -6,7 +6,13 @@ from itertools import islice
 
 from seeder.package import limits
 from seeder.package.finding.layers import TOO_MANY_SKILLS
-from seeder.package.merging.entries import Entry, Merged, lacks_endpoint, renames
+from seeder.package.merging.entries import (
+    Entry,
+    Merged,
+    lacks_endpoint,
+    new_name,
+    renames,
+)
 from seeder.package.model import Package
 from seeder.package.problems import File, Place, Problem
 from seeder.package.reading.schema import is_valid, missing, missing_keys
@@ -185,9 +191,10 @@ class Checker:
                 )
 
     def _hint(self, name: str, kind: str) -> str:
-        if kind == "skill" and name in self._renamed:
-            return f"; it is now called {quoted(self._renamed[name])}"
-        return self._report.suggest(name, self._complete[kind])
+        renamed = self._renamed if kind == "skill" else {}
+        return new_name(name, renamed) or self._report.suggest(
+            name, self._complete[kind]
+        )
 
 
 def hidden_changes(old: Package, new: Package) -> list[Problem]:

@@ -1,7 +1,6 @@
 """Merge what each layer declares about a skill, agent, channel or tenant."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seeder.package.finding.folders import Folder
@@ -30,8 +29,7 @@ class Statement(NamedTuple):
         return is_stated or self.folder is not None
 
 
-@dataclass(frozen=True)
-class FieldValue:
+class FieldValue(NamedTuple):
     """The value that one layer gives a field, or the change that it makes to it."""
 
     value: Any
@@ -62,11 +60,6 @@ class Entry(NamedTuple):
     def folder(self) -> Folder | None:
         """The skill's folder, if it has one."""
         return self.statements[0].folder
-
-    @property
-    def beneath(self) -> Mapping[str, Any]:
-        """The values before the highest patch, or none if there is no patch."""
-        return self.lower.values if self.lower and len(self.statements) > 1 else {}
 
     def versions(self) -> Iterator["Entry"]:
         """Yield this entry, and then the entry as it was before each statement."""
@@ -169,6 +162,11 @@ def renames(skills: Mapping[str, Entry]) -> dict[str, str]:
     }
 
 
+def new_name(slug: str, renamed: Mapping[str, str]) -> str:
+    """Return an ending for a message about a former slug, or else an empty string."""
+    return f"; it is now called {quoted(renamed[slug])}" if slug in renamed else ""
+
+
 def merge(
     levels: list[list[Statement]],
     key: str,
@@ -268,10 +266,7 @@ def _changed_list(
         if name in added:
             report.error(place, f"{quoted(name)} is both added and removed; keep one")
         elif name not in before and not report.has_gaps:
-            if name in renamed:
-                hint = f"; it is now called {quoted(renamed[name])}"
-            else:
-                hint = report.suggest(name, before)
+            hint = new_name(name, renamed) or report.suggest(name, before)
             message = f"no lower layer has {quoted(name)} in this list{hint}"
             report.warn(place, f"this removes nothing: {message}")
     return [name for name in before | added if name not in removed]

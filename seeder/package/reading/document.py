@@ -340,7 +340,7 @@ _BAD_ANCHOR = (
     "or if this is text that starts with & or *, put it in quotes"
 )
 _TAGGED = "YAML reads a leading '!' as a tag, and drops it; put the value in quotes"
-_ANCHOR = r"&(?<![^\s,\[{]&)[\w-]"
+_ANCHOR = r"&(?<![^\s,\[{:?]&)[\w-]"
 _CUT_ANCHOR = re.compile(r"&[\w-]+[:?%@`]")
 _KEY = r"\s*(?:- +)?[\w-]+"
 _VALUE_WITH_COLON = rf"""({_KEY}: +)([^"'|>\[{{\s].*?:(?: .*?)?)\s*"""

@@ -118,10 +118,9 @@ class _Converter:
 
     def mapping(self, node: Node, schema: Schema, subject: str) -> Map:
         pairs = self._document.pairs(node)
-        if named := pairs.get(schema.get("x-named-by", "")):
-            name = self._document.plain(named[1])
-            if isinstance(name, str):
-                subject = f"{schema['title']} {quoted(name)}"
+        _, named = pairs.get(schema.get("x-named-by", ""), (None, None))
+        if type(named) is ScalarNode and (name := self._document.text(named)):
+            subject = f"{schema['title']} {quoted(name)}"
         fields = Map(self._document.file, node.start_mark, subject)
         known = schema["properties"]
         is_entry = "complete" in schema.get("definitions", ())
