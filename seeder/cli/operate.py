@@ -117,7 +117,9 @@ def revert(
                 f"This restores {counted(len(preview.changes), 'revoked grant')}.", yes
             )
     plan = connection.write(tenant, commands.revert_grants, slug, label)
-    _report(plan, slug or plan.tenant, "reverted", "has no revoked grant to restore")
+    log_notices(plan)
+    outcome = "reverted" if plan.changes else "unchanged"
+    output.show(plan.as_json() | {"outcome": outcome}, f"restored {_grants(plan)}")
 
 
 @click.command(epilog=example("seeder remove --tenant acme"))

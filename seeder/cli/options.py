@@ -218,7 +218,7 @@ release = option(
     type=click.IntRange(min=0),
     metavar="N",
     callback=_bind_to_log,
-    help="A number that rises with each deployment. A lower one writes nothing.",
+    help="A number that rises with each deployment. A lower one seeds nothing.",
 )
 revision = option(
     "--revision",

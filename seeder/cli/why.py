@@ -48,8 +48,8 @@ def _print(found: Explanation) -> None:
         output.say(one_line(f"{found.slug}: {cause.message}"), colour)
         output.say(one_line(f"fix: {cause.fix}"))
     if found.in_package and found.in_database and found.in_package != found.in_database:
-        output.say("\nthe package (-) and the database (+) differ:")
-        print_differences(differences(found.in_package, found.in_database))
+        output.say("\nthe database (-) and the package (+) differ:")
+        print_differences(differences(found.in_database, found.in_package))
     if found.tenant is not None:
         output.say()
         output.table(

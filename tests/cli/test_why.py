@@ -143,7 +143,7 @@ def test_a_persons_skill_is_shown_with_the_difference(app, seeded, why, cli_here
     app.delete_skill("aa")
     app.create_skill("aa")
     assert "a person has taken it" in why("taken", "aa", seeded)["message"]
-    assert "+ Mine." in cli_here("why", "aa", seeded, code=6).stdout
+    assert "- Mine." in cli_here("why", "aa", seeded, code=6).stdout
     app.sql("UPDATE skills SET id = 'own', slug = 'own' WHERE slug = 'aa'")
     app.seed(seeded)
     assert seeder.why("aa", seeded, app.url).ok
@@ -171,7 +171,7 @@ def test_an_edit_is_shown_with_the_difference(
     app.sql(sql)
     arguments = ["aa", seeded] if with_package else ["aa"]
     shown = cli_here("why", *arguments, code=6).stdout
-    assert "- Shipped." in shown and "+ Theirs." in shown
+    assert "- Theirs." in shown and "+ Shipped." in shown
     fix(why(name, *arguments), seeded)
 
 
