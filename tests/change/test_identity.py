@@ -199,3 +199,19 @@ def test_grants_that_were_left_on_the_new_slug_are_withdrawn_first(app, seeded):
         ("zz", "mine", "person"),
         ("bb", "bot", OURS),
     }
+
+
+@pytest.mark.parametrize("absence", ["retired", "disabled"])
+def test_a_restored_row_is_recognised_if_its_skill_was_renamed_while_away(
+    app, seeded, absence
+):
+    app.dump()
+    if absence == "retired":
+        app.seed(ship(seeded))
+    else:
+        app.command("disable", "aa")
+    app.seed(ship(seeded, own("zz", former_slugs=["aa"])))
+    expected = app.content()
+    app.restore()
+    app.seed(seeded)
+    assert app.content() == expected
