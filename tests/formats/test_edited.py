@@ -103,3 +103,13 @@ def test_text_that_an_earlier_package_gave_is_reset_after_another_program(app, p
     app.overwrite_checksum()
     app.seed(package)
     assert app.skills()["displaced"] == "Text of v2."
+
+
+@pytest.mark.parametrize("dump", [FOLDER / "format-2.sql"], ids=["format-2"])
+def test_a_grant_that_was_revoked_just_before_disable_stays_revoked(app, package):
+    """If no run came between the two, 0.2 only left the grant out of the saved ones."""
+    app.sql("UPDATE seeder_skills SET saved_grants = '[]' WHERE slug = 'disabled'")
+    app.command("enable", "disabled")
+    app.seed(package)
+    assert app.skills()["disabled"] == "Edited."
+    assert "disabled" not in app.granted()

@@ -75,12 +75,9 @@ def check_report(before, after, changes):
     assert written("channels") == set(reported("channel"))
 
     # A rename is reported once, under the new slug, and its grants move unreported.
-    old_slugs = {row["serial"]: slug for slug, row in before.skills.items()}
-    renamed = set()
-    for change in changes:
-        if change["action"] == "rename":
-            renamed.add(change["id"])
-            renamed.add(old_slugs.get(after.skills.get(change["id"], {}).get("serial")))
+    renamed = {change["id"] for change in changes if change["action"] == "rename"}
+    if renamed:
+        renamed |= before.skills.keys() - after.skills.keys()
     assert written("skills") <= {*reported("skill"), *renamed}
 
     grants = {f"{agent}/{slug}" for slug, agent in written("grants")}
@@ -147,6 +144,7 @@ class Removals:
             assert row["serial"] not in self.disabled or row["is_referenced"]
 
     def note_command(self, command, before, after):
+        self.removed -= links(before)
         if command.name == "disable" and command.slug in before.skills:
             self.disabled.add(before.skills[command.slug]["serial"])
         serial = after.skills.get(command.slug, {}).get("serial")

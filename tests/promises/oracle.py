@@ -310,7 +310,7 @@ class Oracle:
         if self.is_taken(skill.entry):
             return True
         if "--grants" in command.options:
-            return not (skill.is_live or skill.is_disabled)
+            return not skill.is_live
         if command.name == "disable":
             is_retired = not (skill.is_shipped or skill.is_disabled)
             return row["is_referenced"] if row else is_retired
@@ -417,6 +417,10 @@ class Oracle:
     def ship_skills(self, package, force):
         matches = self.match(package, force)
         for skill in self.tenant.skills:
+            # The rules do not say what happens if a restored row is in an entry's way.
+            is_in_the_way = matches.get(skill.row_slug) is not skill
+            if skill.row_slug in package.skills and is_in_the_way:
+                self.predicts_skills = False
             if is_dropped(skill, package, force):
                 skill.is_shipped = False
             skill.named_agents = set()
