@@ -134,6 +134,12 @@ class Removals:
             if set(ends) <= link_ends(before) and not is_excepted:
                 self.removed.add(link)
         self.removed -= links(before)
+        # A channel that was deleted and made again is another row.
+        self.removed = {
+            link
+            for link in self.removed
+            if link[0] == "grant" or link[1] in link_ends(before)
+        }
         if force:
             self.removed.clear()
         self.last = after

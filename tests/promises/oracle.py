@@ -175,10 +175,10 @@ class Oracle:
             self.tenants[package.tenant] = self.tenants.pop(former_id)
         self.start((package.former_ids or [package.tenant])[0], package.tenant, rows)
         self.is_run = True
-        self.record()
+        self.record(self.tenant.skills)
         self.ship_skills(package, force)
         for slug, _ in rows.grants:
-            self.withdraw_package_grants(slug)
+            self.withdraw_package_grants(slug, self.tenant.agents)
         self.apply_agents(package, force)
         self.apply_channels(package, force)
         self.apply_skills(self.tenant.skills)
@@ -188,10 +188,11 @@ class Oracle:
         """Return the rows that the command should leave, if it is not refused."""
         self.start(command.tenant, command.tenant, rows)
         self.is_run = False
-        self.record()
         if not self.predicts_skills:
+            self.record([])
             return self.rows
         skill = self.tenant.slugs[command.slug]
+        self.record([skill])
         if "--grants" in command.options:
             skill.revoked -= skill.named_agents
             self.add_package_grants(skill)
@@ -208,7 +209,7 @@ class Oracle:
     def remember(self, rows):
         """Note the rows as the last run or command left them."""
         agents_created_at = {id: row["created_at"] for id, row in rows.agents.items()}
-        for skill in self.tenant.skills:
+        for skill in self.recorded_skills:
             if skill.row_slug and self.predicts_skills:
                 skill.remember(rows.skills[skill.row_slug])
                 grants = rows.grants_of(skill.row_slug)
@@ -324,8 +325,10 @@ class Oracle:
 
     # What people have changed
 
-    def record(self):
-        for skill in self.tenant.skills:
+    def record(self, skills):
+        """Store what people did to these skills, and to all agents and channels."""
+        self.recorded_skills = skills
+        for skill in skills:
             self.record_skill(skill)
         for id, agent in self.tenant.agents.items():
             if row := self.found.agents.get(id):
@@ -544,7 +547,8 @@ class Oracle:
             "origin": "catalogue",
         }
         for id, created_at in skill.peoples_grants.items():
-            if self.is_same_agent(id, created_at):
+            is_there = (skill.row_slug, id) in self.found.grants
+            if self.is_same_agent(id, created_at) and not is_there:
                 grants[id] = {"granted_by": "person"}
         self.place(skill, skill.slug, row, grants)
 
@@ -555,8 +559,10 @@ class Oracle:
         self.rows.skills[slug] = row
         for id, grant in grants.items():
             self.rows.grants[slug, id] = grant
-        if self.is_run:
-            self.withdraw_package_grants(slug)
+        # A command leaves it to the next run to withdraw a grant that is no longer named.
+        self.withdraw_package_grants(
+            slug, self.tenant.agents if self.is_run else skill.revoked
+        )
         self.add_package_grants(skill)
 
     def add_package_grants(self, skill):
@@ -566,9 +572,9 @@ class Oracle:
                 grant = {"granted_by": PACKAGE_MARK}
                 self.rows.grants.setdefault((skill.row_slug, id), grant)
 
-    def withdraw_package_grants(self, slug):
+    def withdraw_package_grants(self, slug, agents):
         for id, grant in self.rows.grants_of(slug).items():
-            if id in self.tenant.agents and grant["granted_by"] == PACKAGE_MARK:
+            if id in agents and grant["granted_by"] == PACKAGE_MARK:
                 del self.rows.grants[slug, id]
 
 
