@@ -114,7 +114,7 @@ def test_a_misspelt_patch_does_not_leave_a_skill_to_models(
     assert problems()[0].startswith("skills.yaml:3:")
 
 
-def test_a_field_is_traced_through_the_layers(package, upstream):
+def test_an_entry_knows_which_lower_values_it_hides(package, upstream):
     upstream.ship(skills=["one", "two", "off"])
     package.folder_skill("two", "Ours.").ship(
         skills=[
@@ -124,24 +124,13 @@ def test_a_field_is_traced_through_the_layers(package, upstream):
     )
     skills = seeder.validate(package).merged.skills
 
-    def trace(slug, key):
-        return [
-            (each.value, each.layer, each.place.line, each.hidden)
-            for each in skills[slug].trace(key)
-        ]
+    def hidden(slug, key):
+        lower = skills[slug].hidden(key)
+        return lower and (lower.values[key], lower.at(key).line)
 
-    assert trace("one", "title") == [
-        ("Ours", ".", 3, False),
-        ("Title one", "../upstream", 3, True),
-    ]
-    assert trace("one", "instructions") == [
-        ({"append": "More."}, ".", 5, False),
-        ("Shipped.", "../upstream", 5, False),
-    ]
-    assert trace("two", "instructions") == [
-        ("Ours.", ".", 4, False),
-        ("Shipped.", "../upstream", 9, True),
-    ]
+    assert hidden("one", "title") == ("Title one", 3)
+    assert hidden("one", "instructions") is None
+    assert hidden("two", "instructions") == ("Shipped.", 9)
     assert (skills["off"].enabled, skills["off"].at("enabled").line) == (False, 7)
     assert [skills[slug].origin.layers for slug in ("one", "two")] == [
         ("../upstream",),

@@ -263,7 +263,9 @@ class Finder:
         skills = {folder.path for folder in self.layer.own + self.layer.included}
         found: list[Location] = []
         for parent, entries in self._listings.items():
-            for name in () if parent.path in skills else _subfolder_names(entries):
+            if parent.path in skills:
+                continue
+            for name in _subfolder_names(entries):
                 child = parent.child(name)
                 # A visible folder counts only if a skill was looked for in its parent.
                 counts = name[0] == "." or parent.path in self.layer.without_skill_md

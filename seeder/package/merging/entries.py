@@ -29,15 +29,6 @@ class Statement(NamedTuple):
         return is_stated or self.folder is not None
 
 
-class FieldValue(NamedTuple):
-    """The value that one layer gives a field, or the change that it makes to it."""
-
-    value: Any
-    place: Place
-    layer: str  # the layer's path from the top layer, which is "."
-    hidden: bool  # whether a higher layer replaces it
-
-
 class Entry(NamedTuple):
     """A skill, agent, channel or tenant, with its patches applied."""
 
@@ -67,19 +58,6 @@ class Entry(NamedTuple):
         while entry:
             yield entry
             entry = entry.lower
-
-    def trace(self, key: str) -> list[FieldValue]:
-        """Return what each layer says about a field, starting with the highest."""
-        found = []
-        hidden = False
-        for version in self.versions():
-            statement = version.statements[-1]
-            fields = statement.fields
-            if key in fields:
-                layer = statement.layer.name
-                found.append(FieldValue(fields[key], fields.at(key), layer, hidden))
-            hidden = hidden or statement.replaces(key)
-        return found
 
     def hidden(self, key: str) -> "Entry | None":
         """Return the entry beneath the highest statement that replaces a field."""
