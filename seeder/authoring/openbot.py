@@ -98,7 +98,7 @@ def server_package(source: Source, package: Package, folder: Path) -> ServerPack
             File(os.path.join(source.path, "model.yaml")).at(),
             "is missing, and OpenBot does not start without it; give it "
             "'model: {provider: openai, credential_secret_ref: openai-api-key, "
-            "default_model: …}'",
+            "default_model: gpt-4.1}', or another model",
         )
     _warn_of_bundled_files(package, report)
 

@@ -15,10 +15,10 @@ SCHEMA_FOLDER = ".schemas"
 
 SKILLS = """\
 skills:
-  - slug: find-a-document # people call it as /find-a-document
-    title: Find a document
+  - slug: search-the-drive # people call it as /search-the-drive
+    title: Search the drive
     # Models choose a skill by its summary.
-    summary: Search the company drive and quote the source.
+    summary: Look something up in the company drive.
     instructions: |
       Search first, read the best match, and answer with a link to it.
       If nothing matches, say so.
@@ -35,7 +35,7 @@ agents:
     type: built-in
     # ${NAME:-default} comes from the environment. Use it for anything but a credential.
     system_prompt: You help the people of ${COMPANY_NAME:-our company} find things.
-    skills: [find-a-document]
+    skills: [search-the-drive]
 """
 
 CHANNELS = """\

@@ -33,7 +33,7 @@ def test_the_built_in_skill_is_clean(package):
 
 def test_a_new_package_has_only_the_starters_text(tmp_path):
     run_here("init", tmp_path / "new")
-    assert found(tmp_path / "new") == [("placeholder", "find-a-document")]
+    assert found(tmp_path / "new") == [("placeholder", "search-the-drive")]
     run_here("init", tmp_path / "fork", "--extends", tmp_path / "new")
     assert found(tmp_path / "fork") == []
 
@@ -228,7 +228,7 @@ def test_text_that_is_only_todo_is_a_placeholder(package, field, text, placehold
 
 
 def test_the_starters_summary_on_another_skill_is_a_placeholder(package):
-    summary = "Search the company drive and quote the source."
+    summary = "Look something up in the company drive."
     assert found(package.ship(skills=[skill("one", summary=summary)])) == [
         ("placeholder", "one")
     ]
