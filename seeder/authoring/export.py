@@ -24,8 +24,14 @@ from seeder.package.reading.skill_md import is_ref, too_long
 from seeder.package.render import render_skill_md
 from seeder.package.source import read_source
 from seeder.postgres.transaction import Transaction
-from seeder.store import catalogue
-from seeder.store.catalogue import DeployedSkill
+from seeder.store.catalogue import (
+    DeployedSkill,
+    deployment_skills,
+    edit_notes,
+    file_digests,
+)
+from seeder.store.lookup import read_blobs
+from seeder.store.reading import read_tenant
 from seeder.text import quoted
 
 _TEXT_FIELDS = ("title", "summary", "instructions")
@@ -60,12 +66,13 @@ def read_deployment(
     transaction: Transaction, tenant: str, folder: Path, personal: bool
 ) -> Deployment:
     """Read what an export into `folder` needs. `personal` adds people's own skills."""
-    skills = catalogue.deployment_skills(transaction, tenant, personal)
-    notes = catalogue.edit_notes(transaction, tenant)
+    snapshot = read_tenant(transaction, tenant)
+    skills = deployment_skills(transaction, snapshot, personal)
+    notes = edit_notes(snapshot)
     if not _PACKAGE_NAMES.isdisjoint(names_on_disk(folder)):
         return Deployment(tenant, skills, True, notes)
-    disabled = catalogue.disabled_slugs(transaction, tenant)
-    blobs = catalogue.read_files(transaction, [each.skill for each in skills])
+    disabled = sorted(item.id for item in snapshot.items.values() if item.is_disabled)
+    blobs = read_blobs(transaction, file_digests(each.skill for each in skills))
     return Deployment(tenant, skills, False, notes, disabled, blobs)
 
 

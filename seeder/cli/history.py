@@ -176,10 +176,9 @@ def show(
     document = describe(replace(found.skill, version=version, skill=skill), copies)
     document |= {"instructions": skill.instructions, "files": files}
     output.show(document, lambda: output.print_exactly(render_skill_md(skill)))
+    # These go to stderr, so that stdout is only the file.
     for copy in copies if output.chosen_format() == "text" else ():
-        get_logger().info(
-            "pushed", **copy
-        )  # On stderr, so that stdout is only the file.
+        get_logger().info("pushed", **copy)
 
 
 def _warn_if_taken(skill: ListedSkill) -> None:

@@ -172,9 +172,8 @@ def _without_past(item: Item, has_row: bool) -> Item:
     if not has_row:
         last = {name: type(value)() for name, value in item.base.items()}  # all empty
     base = item.base if item.is_shipped else last
-    if (
-        item.kind == "skill"
-    ):  # Only a package can give a skill files, or take them away.
+    if item.kind == "skill":
+        # Only a package can give a skill files, or take them away.
         extras = {"extras": base["extras"] if item.is_shipped else {}}
         base, last = {**base, **extras}, {**last, **extras}
     edits: Values = {}

@@ -33,43 +33,30 @@ def status(transaction: Transaction, tenant: str) -> Document:
         if key.kind == "skill"
     ]
     notices, problems = _check(snapshot)
-    document: Document = {
-        "healthy": False,
-        "moved": False,
-        "problems": ["nothing is seeded yet"],
-    }
-    document |= {"runs": [], "unclaimed": []}
+    health = _health(["nothing is seeded yet"], has_moved=False)
+    runs, unclaimed = [], []
     if seeded.checksum:
         (row,) = transaction.dicts(SQL["tenants"], tenant=tenant)
-        document |= _health(problems, has_moved=not _is_as_left(transaction, row))
-        document["runs"] = [
-            {name: run[name] for name in ("at", "outcome", "checksum", "counts")}
-            | attribution(run)
-            for run in transaction.dicts(SQL["runs"], tenant=tenant)
-        ]
+        health = _health(problems, has_moved=not _is_as_left(transaction, row))
+        runs = transaction.dicts(SQL["runs"], tenant=tenant)
     if transaction.migrated:
-        document["unclaimed"] = sorted(
-            transaction.column(SQL["unclaimed"].format(claim=claim()))
-        )
+        unclaimed = transaction.column(SQL["unclaimed"].format(claim=claim()))
 
-    document |= {
+    document = health | {
         "tenant": tenant or None,
         "checksum": seeded.checksum,
         "release": seeded.release,
         "skills": sum(each.skill is not None for each in skills),
+        "runs": [_describe_run(run) for run in runs],
+        "unclaimed": sorted(unclaimed),
         "lacking": {item.id: item for item in items.values() if what_it_lacks(item)},
     }
     for what in _NOTICES:
-        document[what] = [
-            _described(notice) for notice in notices if notice.what == what
-        ]
+        document[what] = [_describe(each) for each in notices if each.what == what]
     for what in _STATUSES:
         document[what] = [each.slug for each in skills if each.status == what]
-    edits = [notice for notice in notices if notice.what == "edited"]
-    document["other_edits"] = [
-        _described(each) for each in edits if each.kind != "skill"
-    ]
-    return document
+    edits = [each for each in notices if each.what == "edited" and each.kind != "skill"]
+    return document | {"other_edits": [_describe(each) for each in edits]}
 
 
 def overview(transaction: Transaction) -> Document:
@@ -101,9 +88,8 @@ def _check(snapshot: Snapshot) -> tuple[list[Notice], list[str]]:
     try:
         plan = plan_again(snapshot)
     except DatabaseError as refusal:
-        return list(snapshot.state.last_seeded.notices), [
-            f"a run would be refused: {refusal}"
-        ]
+        problem = f"a run would be refused: {refusal}"
+        return list(snapshot.state.last_seeded.notices), [problem]
     problems = [
         f"skill {notice.id} is skipped: {notice.reason}"
         for notice in plan.skipped
@@ -149,5 +135,10 @@ def _is_complete_administrators_skill(plan: Plan, slug: str) -> bool:
     return bool(item and item.administrators_text and not what_it_lacks(item))
 
 
-def _described(notice: Notice) -> Document:
+def _describe_run(run: Document) -> Document:
+    columns = {name: run[name] for name in ("at", "outcome", "checksum", "counts")}
+    return columns | attribution(run)
+
+
+def _describe(notice: Notice) -> Document:
     return {"kind": notice.kind, "id": notice.id, "reason": notice.reason}

@@ -76,9 +76,7 @@ class Item(NamedTuple):
     administrators_text: Values | None = None
 
     is_shipped: bool = False
-    is_unlisted: bool = (
-        False  # an agent that is absent only because its file is missing
-    )
+    is_unlisted: bool = False  # an agent that is absent only as its file is missing
     is_live: bool = True  # False once a skill has been retired or disabled
     is_disabled: bool = False
     hidden_by: HiddenBy = ""

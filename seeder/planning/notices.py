@@ -11,6 +11,7 @@ from seeder.planning.rows import PACKAGE_MARK, Link, Row
 from seeder.text import listed
 
 _TAKEN_OVER = "an administrator has taken it over"
+_LACKS = _TAKEN_OVER + ", so it lacks the package's new {}"
 
 # The reason for each kind of notice that names fields, tool refs or members.
 _REASONS = {
@@ -84,10 +85,7 @@ def _about_administrators_skill(item: Item) -> tuple[str, str]:
         reason = f"it is not in the package, but {_TAKEN_OVER}"
         return "kept", f"{reason}; 'seeder disable' takes it out"
     if lacks := what_it_lacks(item):
-        return (
-            "skipped",
-            f"{_TAKEN_OVER}, so it lacks the package's new {listed(lacks)}",
-        )
+        return "skipped", _LACKS.format(listed(lacks))
     return "skipped", _TAKEN_OVER
 
 
@@ -149,19 +147,13 @@ def _about_grants(
     for change in changes:
         match change.before, change.after:
             case _, Link() as link if link.granted_by != PACKAGE_MARK:
-                what, reason = (
-                    "put_back",
-                    "a person made it, so it returns with its skill",
-                )
+                what, reason = "put_back", "a person made it, and its skill returns"
             case _, Link() as link if link.agent in revoked:
                 what, reason = "put_back", "its revocation is discarded"
             case Link() as link, _ if not found or link.item != found.id:
                 what, reason = "withdrawn", "an earlier skill has left it on this slug"
             case Link() as link, _ if link.agent in revoked:
-                what, reason = (
-                    "withdrawn",
-                    "it is revoked, and no person has put it back",
-                )
+                what, reason = "withdrawn", "it is revoked, and no person put it back"
             case _:
                 continue
         yield Notice("grant", change.id, what, reason)

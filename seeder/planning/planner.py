@@ -268,10 +268,11 @@ def plan_against(package: Package, old: Package, force: bool = False) -> Plan:
     tenant = package.tenant
     first_run = replace(old, tenant=tenant, former_ids=())
     seeded = make_plan(first_run, Tables(), State([tenant]))
-    rows = {}
-    for change in seeded.changes:
-        if isinstance(change.after, Row):
-            rows[Key(change.kind, change.id)] = change.after
+    rows = {
+        Key(change.kind, change.id): change.after
+        for change in seeded.changes
+        if isinstance(change.after, Row)
+    }
 
     patched = old.presence.patched if old.tenant == tenant else frozenset()
     tenants = {former: Tenant(moved_to=tenant) for former in old.former_ids}

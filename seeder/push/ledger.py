@@ -16,8 +16,8 @@ from seeder.package.model import Skill
 from seeder.postgres.connection import Database
 from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
-from seeder.store.catalogue import catalogue, file_sizes
-from seeder.store.lookup import choose_tenant, read_blobs
+from seeder.store.catalogue import catalogue, file_digests
+from seeder.store.lookup import choose_tenant, read_blobs, read_sizes
 
 T = TypeVar("T")
 
@@ -141,7 +141,7 @@ class Ledger:
             skills=skills,
             statuses={entry.slug: entry.status for entry in entries},
             renames={each.slug: each.renamed_to for each in entries if each.renamed_to},
-            file_sizes=file_sizes(transaction, skills.values()),
+            file_sizes=read_sizes(transaction, file_digests(skills.values())),
             copies=copies,
             agents=agents,
         )

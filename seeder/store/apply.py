@@ -48,19 +48,14 @@ def apply_run(
     snapshot, plan, locked = _plan_and_lock(transaction, planner)
     if plan.is_outdated:
         return plan
-    package_row = snapshot.tables.packages.get(plan.tenant)
-    is_new = package_row is None
-    package_id = (
-        package_row["id"]
-        if package_row
-        else own_tables.save_package(transaction, package, is_new)
-    )
+    old_id = snapshot.tables.packages.get(plan.tenant, {}).get("id")
+    package_id = old_id or own_tables.save_package(transaction, package, is_new=True)
     own_tables.move_former_tenants(transaction, snapshot, plan)
     plan = _write(transaction, snapshot, plan, package, package_id)
     if plan.outcome != "unchanged":
         own_tables.save_run(transaction, [plan.tenant], plan, plan.outcome, label)
-    if Key("tenant", plan.tenant) in locked and not is_new:
-        own_tables.save_package(transaction, package, is_new)
+    if old_id and Key("tenant", plan.tenant) in locked:
+        own_tables.save_package(transaction, package, is_new=False)
     own_tables.save_tenant(transaction, snapshot, package, plan, locked, label.release)
     return plan
 
@@ -115,15 +110,11 @@ def _lock(
     transaction: Transaction, snapshot: Snapshot, plan: Plan, keys: set[Key]
 ) -> bool:
     """Lock the rows, and return whether they are still as the plan saw them."""
-    ending = [
-        each for each in plan.changes if each.action in ("retire", "disable", "rename")
-    ]
-    if ending:
+    if any(each.action in ("retire", "disable", "rename") for each in plan.changes):
         transaction.run(SQL["lock_grants"])
     elif keys.isdisjoint(snapshot.fingerprints):
-        return (
-            True  # All are new, and a unique key refuses one that has appeared since.
-        )
+        # All the rows are new, and a unique key refuses one that has appeared since.
+        return True
     rows = watch.watched(keys)
     transaction.run(SQL["lock"], **rows)
     as_planned = sum(snapshot.fingerprints.get(key, 0) for key in keys)
@@ -169,9 +160,8 @@ def _write(
     changes = [each for each in plan.changes if each.id not in lost or not each.after]
     notices = [each for each in plan.notices if each.id not in lost]
     notices += writer.notices + foreign_keys.notices_for(dependents)
-    if was_renamed or any(
-        write.table in snapshot.tables_with_triggers for write in writes
-    ):
+    has_triggers = any(each.table in snapshot.tables_with_triggers for each in writes)
+    if was_renamed or has_triggers:
         read_back(transaction, plan.tenant, changes)
     return replace(plan, changes=tuple(changes), notices=tuple(sorted(notices)))
 

@@ -8,9 +8,9 @@ from seeder.planning.items import TEXT_FIELDS, Item, Key, Values, digest
 from seeder.planning.recording import MAYBE_RESTORED, SAVED_FIELDS
 from seeder.planning.rows import Tables
 from seeder.postgres.transaction import Transaction
-from seeder.store.lookup import CATALOGUE, read_blobs, read_sizes
+from seeder.store.lookup import CATALOGUE
 from seeder.store.ownership import tenant_skills
-from seeder.store.reading import read_tables, read_tenant
+from seeder.store.reading import Snapshot, read_tables, read_tenant
 from seeder.text import listed, quoted
 
 
@@ -69,10 +69,10 @@ def listed_skill(item: Item, tables: Tables) -> ListedSkill:
 
 
 def deployment_skills(
-    transaction: Transaction, tenant: str, personal: bool
+    transaction: Transaction, snapshot: Snapshot, personal: bool
 ) -> list[DeployedSkill]:
     """Return the skills that the tenant may use. `personal` adds people's own."""
-    snapshot = read_tenant(transaction, tenant)
+    tenant = snapshot.state.tenant
     usable = tenant_skills(transaction.migrated)
     statement = CATALOGUE["slugs"].format(tenant_skills=usable)
     slugs = transaction.column(statement, tenant=tenant, personal=personal)
@@ -105,9 +105,8 @@ def _deployed(item: Item) -> DeployedSkill:
     return DeployedSkill(as_skill(item.id, item.last), as_skill(item.id, base))
 
 
-def edit_notes(transaction: Transaction, tenant: str) -> list[str]:
+def edit_notes(snapshot: Snapshot) -> list[str]:
     """Return a sentence for each edit that `export` leaves behind or should doubt."""
-    snapshot = read_tenant(transaction, tenant)
     notes = []
     for key, item in sorted(snapshot.items.items()):
         if not item.base or not snapshot.tables.our_row(key):
@@ -127,21 +126,6 @@ def edit_notes(transaction: Transaction, tenant: str) -> list[str]:
     return notes
 
 
-def disabled_slugs(transaction: Transaction, tenant: str) -> list[str]:
-    if not transaction.migrated:
-        return []
-    return sorted(transaction.column(CATALOGUE["disabled"], tenant=tenant))
-
-
-def read_files(transaction: Transaction, skills: Iterable[Skill]) -> dict[str, bytes]:
-    """Return the bundled files of these skills, by SHA-256."""
-    return read_blobs(transaction, _file_digests(skills))
-
-
-def file_sizes(transaction: Transaction, skills: Iterable[Skill]) -> dict[str, int]:
-    """Return the sizes of the bundled files of these skills, by SHA-256."""
-    return read_sizes(transaction, _file_digests(skills))
-
-
-def _file_digests(skills: Iterable[Skill]) -> set[str]:
+def file_digests(skills: Iterable[Skill]) -> set[str]:
+    """Return the SHA-256 of each bundled file of these skills."""
     return {sha for skill in skills for sha in skill.extras.get("files", {}).values()}

@@ -35,9 +35,7 @@ _RENAMED_COLUMNS = {
 }
 
 Dependents = Mapping[tuple[Key, str], Sequence[str]]  # rows as JSON, by item and table
-Rows = list[
-    dict[str, str]
-]  # each has its `content`, and the `kind` and `id` of its item
+Rows = list[dict[str, str]]  # each has its `content`, and its item's `kind` and `id`
 
 
 class ForeignKey(NamedTuple):

@@ -109,10 +109,8 @@ def save_files(
     transaction: Transaction, items: Iterable[Item], blobs: Mapping[str, bytes]
 ) -> None:
     """Store those of the items' bundled files that the database lacks."""
-    digests: set[str] = set()
-    for item in items:
-        digests.update(item.base.get("extras", {}).get("files", {}).values())
-    digests.intersection_update(blobs)
+    files = [item.base.get("extras", {}).get("files", {}) for item in items]
+    digests = {digest for each in files for digest in each.values() if digest in blobs}
     if not digests:
         return
     missing = transaction.column(_SQL["missing_files"], digests=array(digests))

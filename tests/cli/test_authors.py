@@ -21,9 +21,8 @@ def test_validate_shows_a_caret_on_a_terminal_and_one_line_in_a_pipe(package):
         "validate", package, code=3, env={"NO_COLOR": "1"}
     ).splitlines()
     assert source == "     2 | " + TYPO.splitlines()[1]
-    assert (
-        caret.index("^") == source.index("tool") + 2
-    )  # two wide characters come first
+    # Two wide characters come first.
+    assert caret.index("^") == source.index("tool") + 2
     assert run_here("validate", package, code=3).stdout.splitlines() == [
         problem,
         verdict,

@@ -112,9 +112,8 @@ def pgbouncer(url, pool_size=4):
         )
         os.chmod(folder, 0o755)
         program = shutil.which("pgbouncer") or "/usr/sbin/pgbouncer"
-        user = (
-            pwd.getpwnam("nobody").pw_uid if os.geteuid() == 0 else None
-        )  # it refuses to run as root
+        # PgBouncer refuses to run as root.
+        user = pwd.getpwnam("nobody").pw_uid if os.geteuid() == 0 else None
         with subprocess.Popen([program, "--quiet", settings], user=user) as process:
             try:
                 yield _when_up(via(url, port), process)

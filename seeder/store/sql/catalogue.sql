@@ -17,9 +17,6 @@ SELECT slug FROM ({tenant_skills}) AS usable
 UNION ALL
 SELECT slug FROM skills WHERE owner_user_id IS NOT NULL AND %(personal)s;
 
--- name: disabled
-SELECT slug FROM seeder_skills WHERE tenant = %(tenant)s AND status = 'disabled';
-
 -- name: blobs
 SELECT sha256, content FROM seeder_blobs WHERE sha256 = ANY(%(digests)s::text[]);
 
