@@ -118,10 +118,9 @@ def _as_change(field: str, value: Any, lower: Any, stated: Mapping[str, Any]) ->
     if field == "instructions":
         before, _, after = value.partition(lower.rstrip("\n"))
         paragraphs = {"prepend": before.rstrip("\n"), "append": after.lstrip("\n")}
+        # A paragraph that has not changed stays as it is written.
         if stated.get("prepend", "").rstrip("\n") == paragraphs["prepend"]:
-            paragraphs["prepend"] = stated.get(
-                "prepend", ""
-            )  # keep it as it is written
+            paragraphs["prepend"] = stated.get("prepend", "")
         paragraphs = {key: text for key, text in paragraphs.items() if text.strip()}
         if add_paragraphs(lower, **paragraphs) == value:
             return paragraphs or None

@@ -95,9 +95,7 @@ def _print_blocks(blocks: Iterator[Block]) -> None:
 
 
 def _forecast(plan: Plan) -> str:
-    if (
-        plan.outcome == "seeded" and not plan.changes
-    ):  # Only a comment may have changed.
+    if plan.outcome == "seeded" and not plan.changes:  # as when a comment has changed
         return f"{summary(plan)}, with no change to a skill, agent or channel"
     return summary(plan)
 

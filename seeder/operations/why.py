@@ -168,24 +168,15 @@ class _Inquiry:
         if item and item.is_disabled:
             message = f"it is disabled{self._since(slug, 'disabled')}"
             can_return = item.is_shipped or item.administrators_text
-            return Cause(
-                "disabled",
-                message,
-                self._command("enable", slug) if can_return else _SHIP_IT,
-            )
+            fix = self._command("enable", slug) if can_return else _SHIP_IT
+            return Cause("disabled", message, fix)
         if item and not item.is_live and not item.is_shipped:
             since = self._since(slug, "retired")
-            message = (
-                f"it is retired{since}"
-                if since
-                else "a run of this package would retire it"
-            )
-            return Cause(
-                "retired", f"the package does not ship it, so {message}", _SHIP_IT
-            )
-        if (reason := self._notice("skipped")) and not (
-            item and item.administrators_text
-        ):
+            fate = f"it is retired{since}" if since else "a run would retire it"
+            message = f"the package does not ship it, so {fate}"
+            return Cause("retired", message, _SHIP_IT)
+        is_taken_over = item and item.administrators_text
+        if not is_taken_over and (reason := self._notice("skipped")):
             fix = "ship it under another slug, or have its holder give this one up"
             return Cause("taken", f"its slug is not free: {reason}", fix)
         if item is None:

@@ -243,10 +243,7 @@ def test_a_skill_that_is_not_shipped_gets_no_command_that_would_be_refused(
 ):
     app.command("disable", "aa")
     seeded.ship(skills=[], agents=[])
-    assert (
-        "a run of this package would retire it"
-        in why("retired", "bb", seeded)["message"]
-    )
+    assert "a run would retire it" in why("retired", "bb", seeded)["message"]
     app.save_as_administrator("bb")
     app.seed(seeded)
     for name, slug in [("disabled", "aa"), ("kept", "bb")]:
