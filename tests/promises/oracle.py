@@ -178,7 +178,7 @@ class Oracle:
         self.record(self.tenant.skills)
         self.ship_skills(package, force)
         for slug, _ in rows.grants:
-            self.withdraw_package_grants(slug, self.tenant.agents)
+            self.withdraw_package_grants(slug)
         self.apply_agents(package, force)
         self.apply_channels(package, force)
         self.apply_skills(self.tenant.skills)
@@ -201,7 +201,7 @@ class Oracle:
             skill.discard_edits()
             skill.administrators_row = None
             self.apply_skills([skill])
-        elif command.name == "disable" or skill.is_disabled:
+        elif command.name == "disable" or skill.is_disabled or not skill.is_live:
             skill.is_disabled = command.name == "disable"
             self.apply_skills([skill])
         return self.rows
@@ -450,7 +450,8 @@ class Oracle:
                 if former_slug not in self.found.skills:
                     self.tenant.slugs.setdefault(former_slug, skill)
             if force and not skill.is_disabled:
-                skill.discard_edits()
+                if not skill.administrators_row:
+                    skill.discard_edits()
                 skill.revoked.clear()
 
     # What the rows should be
@@ -559,10 +560,7 @@ class Oracle:
         self.rows.skills[slug] = row
         for id, grant in grants.items():
             self.rows.grants[slug, id] = grant
-        # A command leaves it to the next run to withdraw a grant that is no longer named.
-        self.withdraw_package_grants(
-            slug, self.tenant.agents if self.is_run else skill.revoked
-        )
+        self.withdraw_package_grants(slug)
         self.add_package_grants(skill)
 
     def add_package_grants(self, skill):
@@ -572,9 +570,9 @@ class Oracle:
                 grant = {"granted_by": PACKAGE_MARK}
                 self.rows.grants.setdefault((skill.row_slug, id), grant)
 
-    def withdraw_package_grants(self, slug, agents):
+    def withdraw_package_grants(self, slug):
         for id, grant in self.rows.grants_of(slug).items():
-            if id in agents and grant["granted_by"] == PACKAGE_MARK:
+            if id in self.tenant.agents and grant["granted_by"] == PACKAGE_MARK:
                 del self.rows.grants[slug, id]
 
 
