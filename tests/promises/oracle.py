@@ -2,6 +2,7 @@
 
 It shares no code with the seeder and never reads the seeder's tables. It sees only the
 packages, the commands and the application's rows, and keeps its own memory of them.
+Where that page leaves a rare case open, the oracle makes the same choice as the seeder.
 """
 
 from collections import defaultdict
@@ -228,6 +229,7 @@ class Oracle:
                 channel.agents_created_at = agents_created_at
 
     def start(self, stored_id, tenant_id, rows):
+        """Begin a prediction: `found` stays as it is, and `rows` becomes the result."""
         self.tenant_id = tenant_id
         self.tenant = self.tenants[tenant_id]
         self.rows = deepcopy(rows)
@@ -244,13 +246,15 @@ class Oracle:
         """Stop predicting skills if the rules leave open whose a restored row is.
 
         That is so if its skill was deleted and made again since the dump, or if another
-        skill has had its slug, or a person the slug that it was renamed to.
+        skill has had its slug. Agents, channels and the promises are still checked.
         """
         skills = [skill for tenant in self.tenants.values() for skill in tenant.skills]
         for slug, row in rows.skills.items():
             holders = [skill for skill in skills if slug in skill.slugs_held]
-            is_plain = [skill.created_at for skill in holders] == [row["created_at"]]
-            if not (row["owner_user_id"] or is_plain):
+            has_one_owner = [skill.created_at for skill in holders] == [
+                row["created_at"]
+            ]
+            if not (row["owner_user_id"] or has_one_owner):
                 self.predicts_skills = False
 
     # Who holds what
@@ -263,14 +267,14 @@ class Oracle:
                 continue
             if row["created_at"] == skill.created_at:
                 return slug
-            is_known = any(
+            is_another_tenants = any(
                 other.created_at == row["created_at"] and slug in other.slugs_held
                 for each in self.tenants.values()
                 if each is not tenant
                 for other in each.skills
             )
             is_tracked = skill.is_live or skill.is_disabled
-            if row["origin"] == "catalogue" and is_tracked and not is_known:
+            if row["origin"] == "catalogue" and is_tracked and not is_another_tenants:
                 return slug
         return None
 

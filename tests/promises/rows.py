@@ -45,7 +45,8 @@ class Rows:
     """Each row is a dictionary of its columns.
 
     A skill also has `tools`, and says whether another table refers to it or to one of
-    its grants. An agent has its profile's columns and its configuration's keys, and a channel has `members`.
+    its grants. An agent has its profile's columns and its configuration's keys,
+    and a channel has `members`.
     """
 
     skills: dict  # by slug
