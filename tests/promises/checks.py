@@ -88,29 +88,29 @@ def check_report(before, after, changes):
 
 def check_same_state(found, expected, package, other):
     """Promise 6: after the other package and this one again, all is as it was."""
-    # The promise excepts an edit that the other package adopts.
-    other_titles = {entry["title"] for entry in other.skills.values()}
-    slugs = [
-        slug
-        for slug, entry in package.skills.items()
-        if expected.skills.get(slug, entry)["title"]
-        not in other_titles - {entry["title"]}
-    ]
-    assert shipped_part(found, package, slugs) == shipped_part(expected, package, slugs)
+    for kind in ("skills", "agents", "channels"):
+        for id, entry in getattr(package, kind).items():
+            row = getattr(expected, kind).get(id)
+            if entry.get("endpoint") == "":
+                continue
+            if row and may_be_adopted(row, entry, getattr(other, kind).values()):
+                continue
+            assert comparable(getattr(found, kind).get(id)) == comparable(row)
+            if row and kind == "skills":
+                assert comparable(found.grants_of(id)) == comparable(
+                    expected.grants_of(id)
+                )
 
 
-def shipped_part(rows, package, slugs):
-    part = {}
-    for slug in slugs:
-        row = rows.skills.get(slug)
-        part["skill", slug] = row
-        part["grants", slug] = row and rows.grants_of(slug)
-    for id, agent in package.agents.items():
-        if agent.get("endpoint") != "":
-            part["agent", id] = rows.agents[id]
-    for id in package.channels:
-        part["channel", id] = rows.channels[id]
-    return comparable(part)
+def may_be_adopted(row, entry, other_entries):
+    """Return whether the other package ships one of the row's edits, which then ends."""
+    values = row | {"system_prompt": row.get("systemPrompt")}
+    return any(
+        entry.get(name) != values[name] == other.get(name)
+        for name in (*SKILL_FIELDS, "name", "system_prompt", "endpoint")
+        if name in values
+        for other in other_entries
+    )
 
 
 class Removals:
