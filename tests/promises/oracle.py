@@ -375,6 +375,8 @@ class Oracle:
         for id, created_at in skill.last_grants.items():
             if id not in grants and is_same_row and self.is_same_agent(id, created_at):
                 skill.revoked.add(id)
+            if id not in self.found.agents and not skill.administrators_row:
+                skill.once_held.discard(id)
         if skill.is_live:
             skill.peoples_grants = {}
         skill.peoples_grants |= {
@@ -410,6 +412,7 @@ class Oracle:
         for entry in unmatched():
             for skill in free(map(slugs.get, entry["former_slugs"])):
                 matches[entry["slug"]] = skill
+        texts = [entry["instructions"] for entry in unmatched()]
         for entry in unmatched():
             candidates = [
                 skill
@@ -417,7 +420,7 @@ class Oracle:
                 if skill.entry["instructions"] == entry["instructions"]
                 and (skill.is_disabled or is_dropped(skill, package, force))
             ]
-            if len(candidates) == 1:
+            if len(candidates) == texts.count(entry["instructions"]) == 1:
                 matches[entry["slug"]] = candidates[0]
         return matches
 
