@@ -364,6 +364,7 @@ class Oracle:
         if not row:
             if skill.is_live:
                 skill.peoples_grants = {}
+                skill.once_held = set()
                 skill.administrators_row = None
             return
         if skill.is_disabled:
