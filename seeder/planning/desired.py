@@ -68,7 +68,7 @@ def _desired_skill(
         # Nothing under the slug is ours to write or remove, until it is free again.
         item = item.with_notice("skipped", reason) if item.is_shipped else item
         return Target(item._replace(is_live=False), None, None)
-    if item.is_disabled or not (item.is_shipped or item.administrators_text):
+    if not item.is_wanted:
         return _removed_skill(item, found, tables)
 
     values = item.edited_values()

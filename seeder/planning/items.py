@@ -94,6 +94,13 @@ class Item(NamedTuple):
         return Key(self.kind, self.id)
 
     @property
+    def is_wanted(self) -> bool:
+        """Whether a skill should have a row. If not, only a foreign key can keep it."""
+        return (
+            bool(self.is_shipped or self.administrators_text) and not self.is_disabled
+        )
+
+    @property
     def status(self) -> str:
         if self.is_disabled:
             return "disabled"

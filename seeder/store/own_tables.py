@@ -175,11 +175,12 @@ def save_tenant(
     if package.skills_only:  # Such a run has not read all the files.
         patched.update(last.patched)
     references = snapshot.tables.references
-    kept = [
-        notice.id
+    referenced = {
+        notice.id: references[notice.id].table
         for notice in plan.notices
-        if (notice.kind, notice.what) == ("skill", "kept")
-    ]
+        if (notice.kind, notice.what) == ("skill", "kept") and notice.id in references
+        if not plan.items[Key("skill", notice.id)].is_wanted
+    }
     fingerprints = snapshot.fingerprints.items()
     watched = watch.watched(snapshot.watched)
     run_counted(
@@ -190,9 +191,7 @@ def save_tenant(
         tenant=plan.tenant,
         checksum=plan.checksum,
         notices=to_json([notice for notice in plan.notices if notice.is_lasting]),
-        referenced=to_json(
-            {slug: references[slug].table for slug in kept if slug in references}
-        ),
+        referenced=to_json(referenced),
         release=release,
         skills_only=package.skills_only,
         patch_files=to_json(

@@ -58,6 +58,17 @@ def test_a_key_to_its_grants_or_tool_refs_holds_a_skill(app, seeded, table, sql)
     assert app.seed(seeded).counts["skill_retire"] == 1
 
 
+def test_a_key_that_does_not_hold_the_skill_leaves_a_second_run_nothing_to_write(
+    app, seeded
+):
+    app.sql(LIMITS.format("CASCADE"))
+    ship(seeded, agents=[agent("bot", "bb")]).write("skills.yaml", "")
+    app.seed(seeded)
+    versions = app.versions()
+    assert app.seed(seeded).outcome == "unchanged"
+    assert app.versions() == versions
+
+
 SINGLE_ROWS = {
     "limits": (LIMITS, {"agents": [agent("bot", "bb")]}, ["aa"]),
     "notes": (NOTES, {"skills": ["aa", "bb"]}, ["aa"]),
