@@ -62,7 +62,7 @@ def test_a_key_that_does_not_hold_the_skill_leaves_a_second_run_nothing_to_write
     app, seeded
 ):
     app.sql(LIMITS.format("CASCADE"))
-    ship(seeded, agents=[agent("bot", "bb")]).write("skills.yaml", "")
+    ship(seeded, agents=[agent("bot")]).write("skills.yaml", "")
     app.seed(seeded)
     versions = app.versions()
     assert app.seed(seeded).outcome == "unchanged"
