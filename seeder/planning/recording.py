@@ -39,7 +39,11 @@ def record_edits(state: State, tables: Tables) -> dict[Key, Item]:
 def _record(item: Item, tables: Tables, is_out_of_sync: bool) -> Item:
     row = tables.our_row(item.key)
     if row is None and item.is_live:
-        return item._replace(administrators_text=None, hidden_by="")
+        # The row was deleted. It returns without the members that were deleted too.
+        members = item.added.get("agents", ())
+        staying = [agent for agent in members if not _was_deleted(agent, tables)]
+        added = updated(item.added, "agents", staying)
+        return item._replace(administrators_text=None, hidden_by="", added=added)
     if row is None:
         return item
 

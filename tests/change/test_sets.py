@@ -164,6 +164,18 @@ def test_a_known_removal_outlasts_the_deletion_of_a_row(app, seeded, table):
     assert (app.granted(), app.members(), app.groups()) == (["bb"], [], [])
 
 
+def test_a_deleted_channel_returns_without_an_added_member_that_was_deleted_too(
+    app, seeded
+):
+    app.seed(seeded.ship(agents=[agent("bot"), agent("other")]))
+    app.add_member("other")
+    app.add_member("mine")
+    app.seed(seeded)
+    app.sql("DELETE FROM agents WHERE id = 'other'; DELETE FROM channels")
+    app.seed(seeded)
+    assert app.members() == ["bot", "mine"]
+
+
 def test_a_member_that_vanished_while_its_channel_was_not_shipped_returns(app, seeded):
     app.sql("DELETE FROM agents WHERE id = 'bot'")
     app.seed(seeded.ship(channels=[]))

@@ -77,7 +77,9 @@ def check_report(before, after, changes):
     # A rename is reported once, under the new slug, and its grants move unreported.
     renamed = {change["id"] for change in changes if change["action"] == "rename"}
     if renamed:
-        renamed |= before.skills.keys() - after.skills.keys()
+        for slug, row in before.skills.items():
+            if after.skills.get(slug, {}).get("serial") != row["serial"]:
+                renamed.add(slug)
     assert written("skills") <= {*reported("skill"), *renamed}
 
     grants = {f"{agent}/{slug}" for slug, agent in written("grants")}
@@ -121,14 +123,15 @@ class Removals:
     """
 
     def __init__(self):
-        self.last = None  # the rows as the tenant's last run left them
+        # The tenant's checksum and links, as its last run left them.
+        self.checksum = None
+        self.links = set()
         self.removed = set()
         self.disabled = set()
 
     def check_run(self, before, after, force):
-        last = self.last or before
-        is_other_program = before.checksums.get("acme") != last.checksums.get("acme")
-        for link in links(last) - links(before):
+        is_other_program = before.checksums.get("acme") != self.checksum
+        for link in self.links - links(before):
             kind, *ends = link
             is_excepted = is_other_program and kind != "grant"
             if set(ends) <= link_ends(before) and not is_excepted:
@@ -142,15 +145,16 @@ class Removals:
         }
         if force:
             self.removed.clear()
-        self.last = after
+        self.checksum = after.checksums.get("acme")
+        self.links = links(after)
 
         assert not self.removed & links(after)
-        for row in after.skills.values():
-            # A disabled skill's row that a restore put back stays if a key refers to it.
-            assert row["serial"] not in self.disabled or row["is_referenced"]
+        assert not self.disabled & (link_ends(after) - link_ends(before))
 
     def note_command(self, command, before, after):
         self.removed -= links(before)
+        # The command has seen that these went with a deleted row, so nobody removed them.
+        self.links = {link for link in self.links if set(link[1:]) <= link_ends(before)}
         if command.name == "disable" and command.slug in before.skills:
             self.disabled.add(before.skills[command.slug]["serial"])
         serial = after.skills.get(command.slug, {}).get("serial")

@@ -165,10 +165,10 @@ def random_history(random):
         # A dump of agents that lost their tenant could not be told from people's agents.
         if number % 4 == 0 and Statement(DELETE_TENANTS) not in steps:
             steps.append(Dump())
-        steps += [random_change(random) for _ in range(random.randint(0, 5))]
+        steps += random_changes(random, 5, steps)
         if random.random() < 0.15:
             steps.append(Restore())
-            steps += [random_change(random) for _ in range(random.randint(0, 2))]
+            steps += random_changes(random, 2, steps)
 
         roll = random.random()
         if roll < 0.15:
@@ -183,6 +183,15 @@ def random_history(random):
 
     renamed = vars(current) | {"tenant": "renamed", "former_ids": ("acme",)}
     return [*steps, Run(Package(**renamed))]
+
+
+def random_changes(random, at_most, earlier_steps):
+    changes = [random_change(random) for _ in range(random.randint(0, at_most))]
+    if Restore() not in earlier_steps:
+        return changes
+    # A restored agent or channel that then loses its tenant may look like a person's,
+    # and a run refuses to take that over.
+    return [change for change in changes if change != Statement(DELETE_TENANTS)]
 
 
 def random_change(random):

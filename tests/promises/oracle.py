@@ -195,8 +195,9 @@ class Oracle:
         skill = self.tenant.slugs[command.slug]
         self.record([skill])
         if "--grants" in command.options:
-            skill.revoked -= skill.named_agents
-            self.add_package_grants(skill)
+            if skill.is_live:
+                skill.revoked -= skill.named_agents
+                self.add_package_grants(skill)
         elif command.name == "revert":
             skill.revoked.clear()
             skill.discard_edits()
@@ -315,7 +316,7 @@ class Oracle:
         if self.is_taken(skill.entry):
             return True
         if "--grants" in command.options:
-            return not skill.is_live
+            return skill.is_disabled or not (skill.is_live or skill.is_shipped)
         if command.name == "disable":
             is_retired = not (skill.is_shipped or skill.is_disabled)
             return row["is_referenced"] if row else is_retired
@@ -364,7 +365,7 @@ class Oracle:
         if not row:
             if skill.is_live:
                 skill.peoples_grants = {}
-                skill.once_held = set()
+                skill.once_held -= skill.last_grants.keys()
                 skill.administrators_row = None
             return
         if skill.is_disabled:
