@@ -83,10 +83,10 @@ def _desired_skill(
     # Of the grants that have outlived a deleted row, only the package's own may stay.
     leftovers = tables.leftovers.get(item.id, {})
     present = found.links if found else tables.from_package(leftovers)
-    by_people = tables.from_people(present)
-    if not item.is_live:
-        by_people += tables.from_people(item.saved)
-    links = _links(item, named.union(by_people), present)
+    if not item.is_live:  # People's grants return, even in place of the package's.
+        returning = set(tables.from_people(item.saved)) - {*tables.from_people(present)}
+        present = {**present, **{agent: item.saved[agent] for agent in returning}}
+    links = _links(item, named.union(tables.from_people(present)), present)
     values["grants"] = list(links)
     return Target(item, found, Row("skill", item.id, values, links, origin=origin))
 

@@ -147,3 +147,15 @@ def test_nothing_depends_on_sequences_which_logical_replication_does_not_copy(
     assert versions == sorted(versions)
     assert "Edit 2" in cli("show", "aa").stdout
     assert cli("status", "--json").json["runs"][0]["revision"] == "latest"
+
+
+def test_a_persons_saved_grant_replaces_the_package_grant_of_a_restored_row(
+    app, seeded
+):
+    app.dump()
+    app.seed(seeded.ship(agents=[agent("bot")]))
+    app.grant("aa", "bot")
+    app.seed(seeded.ship(skills=["bb"]))
+    app.restore()
+    app.seed(seeded.ship(skills=["aa", "bb"]))
+    assert app.grants() == {("aa", "bot", "person")}

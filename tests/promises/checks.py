@@ -155,6 +155,8 @@ class Removals:
         self.removed -= links(before)
         # The command has seen that these went with a deleted row, so nobody removed them.
         self.links = {link for link in self.links if set(link[1:]) <= link_ends(before)}
+        if before.checksums.get("acme") != self.checksum:
+            self.links = {link for link in self.links if link[0] == "grant"}
         if command.name == "disable" and command.slug in before.skills:
             self.disabled.add(before.skills[command.slug]["serial"])
         serial = after.skills.get(command.slug, {}).get("serial")

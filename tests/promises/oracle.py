@@ -246,8 +246,8 @@ class Oracle:
     def note_restore(self, rows):
         """Stop predicting skills if the rules leave open whose a restored row is.
 
-        That is so if its skill was deleted and made again since the dump, or if another
-        skill has had its slug. Agents, channels and the promises are still checked.
+        That is so if its skill was deleted since the dump, or if another skill has had
+        its slug. Agents, channels and the promises are still checked.
         """
         skills = [skill for tenant in self.tenants.values() for skill in tenant.skills]
         for slug, row in rows.skills.items():
@@ -255,7 +255,11 @@ class Oracle:
             has_one_owner = [skill.created_at for skill in holders] == [
                 row["created_at"]
             ]
-            if not (row["owner_user_id"] or has_one_owner):
+            was_displaced = any(
+                skill.is_shipped and not (skill.is_live or skill.is_disabled)
+                for skill in holders
+            )
+            if not row["owner_user_id"] and (was_displaced or not has_one_owner):
                 self.predicts_skills = False
 
     # Who holds what
@@ -373,6 +377,7 @@ class Oracle:
         skill.record_text(row, self.after_other_program)
         skill.administrators_row = row if row["origin"] == "yours" else None
         grants = self.found.grants_of(skill.row_slug)
+        skill.once_held.update(grants)
         is_same_row = skill.is_live and row["created_at"] == skill.created_at
         for id, created_at in skill.last_grants.items():
             if id not in grants and is_same_row and self.is_same_agent(id, created_at):
@@ -557,8 +562,7 @@ class Oracle:
             "origin": "catalogue",
         }
         for id, created_at in skill.peoples_grants.items():
-            is_there = (skill.row_slug, id) in self.found.grants
-            if self.is_same_agent(id, created_at) and not is_there:
+            if self.is_same_agent(id, created_at):
                 grants[id] = {"granted_by": "person"}
         self.place(skill, skill.slug, row, grants)
 
