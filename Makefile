@@ -9,7 +9,7 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	@scripts/system-packages postgresql pgbouncer
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n 3
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@ import os
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
+import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
 from psycopg.conninfo import conninfo_to_dict
@@ -48,6 +49,10 @@ def own_environment():
 @pytest.fixture(scope="session")
 def server():
     with any_server() as url:
+        if not os.environ.get("TEST_DATABASE_URL"):  # The server is the tests' own.
+            with psycopg.connect(url, autocommit=True) as connection:
+                connection.execute("ALTER SYSTEM SET fsync = off")
+                connection.execute("SELECT pg_reload_conf()")
         yield url
 
 

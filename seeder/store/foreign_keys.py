@@ -175,14 +175,15 @@ def _children(transaction: Transaction, key: ForeignKey, rows: Rows) -> Rows:
 
 
 def notices_for(dependents: Dependents) -> list[Notice]:
-    notices = []
-    for (key, table), rows in dependents.items():
-        reason = (
-            f"a foreign key also deletes or changes {counted(len(rows), 'row')} of the "
-            f"table {quoted(table)}, which the history keeps"
+    return [
+        Notice(
+            *key,
+            what="unlinked",
+            reason=f"a foreign key also deletes or changes {counted(len(rows), 'row')} "
+            f"of the table {quoted(table)}, which the history keeps",
         )
-        notices.append(Notice(key.kind, key.id, "unlinked", reason))
-    return notices
+        for (key, table), rows in dependents.items()
+    ]
 
 
 def rename_rows(transaction: Transaction, changes: Sequence[Change]) -> bool:
