@@ -43,7 +43,8 @@ class Text:
         self.once_given = set()
 
     def record(self, value, after_other_program):
-        if value == self.last or (after_other_program and value in self.once_given):
+        last, self.last = self.last, value
+        if value == last or (after_other_program and value in self.once_given):
             return
         self.edits.pop(self.base, None)
         if value != self.base:
@@ -375,6 +376,8 @@ class Oracle:
         if skill.is_disabled:
             return
         skill.record_text(row, self.after_other_program)
+        if not skill.administrators_row:
+            skill.once_held &= {*self.found.agents, *skill.last_grants}
         skill.administrators_row = row if row["origin"] == "yours" else None
         grants = self.found.grants_of(skill.row_slug)
         skill.once_held.update(grants)
