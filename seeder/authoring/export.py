@@ -18,23 +18,22 @@ from seeder.authoring.yaml_text import block_entries, indented
 from seeder.errors import PackageError, SeederError, SettingsError
 from seeder.package.load import load_as_written
 from seeder.package.merging.entries import Entry
-from seeder.package.model import Package, Skill
+from seeder.package.model import Package, Skill, digests_of, file_digests
 from seeder.package.reading.schema import is_valid
 from seeder.package.reading.skill_md import is_ref, too_long
 from seeder.package.render import render_skill_md
 from seeder.package.source import read_source
+from seeder.planning.items import TEXT_FIELDS
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import (
     DeployedSkill,
     deployment_skills,
     edit_notes,
-    file_digests,
 )
 from seeder.store.lookup import read_blobs
 from seeder.store.reading import read_tenant
 from seeder.text import quoted
 
-_TEXT_FIELDS = ("title", "summary", "instructions")
 _PACKAGE_NAMES = {"brand.yaml", "seeder.yaml", "skills.yaml", "skills"}
 
 Warn = Callable[[str, str], object]  # takes a slug and a reason
@@ -115,7 +114,7 @@ def _skill_files(skill: Skill, deployment: Deployment) -> Files:
     executable = skill.extras.get("executable", ())
     bundled = {
         path: Content(deployment.blobs[digest], file_mode(path in executable))
-        for path, digest in skill.extras.get("files", {}).items()
+        for path, digest in digests_of(skill).items()
     }
     return bundled | {"SKILL.md": Content(render_skill_md(skill))}
 
@@ -266,5 +265,8 @@ def _fields_of(skill: Skill) -> Fields:
 
 def _comparable(values: Mapping[str, Any]) -> Fields:
     """Pick the fields that people can edit. A browser may have saved them with CRLF."""
-    fields = {name: values.get(name, "").replace("\r\n", "\n") for name in _TEXT_FIELDS}
+    fields = {
+        name: values.get(name, "").replace("\r\n", "\n")
+        for name in TEXT_FIELDS["skill"]
+    }
     return fields | {"tools": sorted(values.get("tools") or ())}

@@ -17,7 +17,7 @@ from seeder.authoring.files import Content, Files, first_few
 from seeder.authoring.yaml_text import in_quotes
 from seeder.errors import SettingsError
 from seeder.package.finding.disk import decode
-from seeder.package.model import Package
+from seeder.package.model import Package, digests_of
 from seeder.package.problems import File, Place, Problem, Report
 from seeder.package.reading.variables import VARIABLE, named_in
 from seeder.package.source import Source
@@ -123,7 +123,7 @@ def server_package(source: Source, package: Package, folder: Path) -> ServerPack
 
 def _warn_of_bundled_files(package: Package, report: Report) -> None:
     for slug, skill in package.skills.items():
-        bundled = skill.extras.get("files", {})
+        bundled = digests_of(skill)
         named = [
             path for path in bundled if os.path.basename(path) in skill.instructions
         ]

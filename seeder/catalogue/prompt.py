@@ -7,8 +7,8 @@ import html
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from seeder.catalogue.skills import as_text, digests_of
-from seeder.package.model import Skill
+from seeder.catalogue.skills import as_text
+from seeder.package.model import Skill, digests_of
 from seeder.package.reading.skill_md import body_of
 from seeder.text import counted, one_line
 

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from seeder.catalogue.errors import DamagedError, NotFoundError
 from seeder.catalogue.listing import Listing
-from seeder.catalogue.skills import SKILL_MD, ServedSkill, digests_of, skill_md
+from seeder.catalogue.skills import SKILL_MD, ServedSkill, skill_md
 from seeder.errors import DatabaseError, NotReadyError, SettingsError
-from seeder.package.model import Extras
+from seeder.package.model import Extras, digests_of
 from seeder.postgres.connection import Database, OnWait
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction

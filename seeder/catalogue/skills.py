@@ -1,7 +1,7 @@
 """A skill in the form in which it is served. This module uses no database."""
 
 from seeder.catalogue.errors import DamagedError
-from seeder.package.model import Extras, Skill
+from seeder.package.model import Extras, Skill, digests_of
 from seeder.package.reading.document import YES
 from seeder.package.reading.skill_md import BY_HAND_ONLY
 from seeder.package.render import render_skill_md, spec_frontmatter
@@ -37,11 +37,6 @@ def for_models(extras: Extras) -> bool:
         return True
     # Frontmatter values are stored as they were typed, so "yes" is still a string.
     return str(frontmatter.get(BY_HAND_ONLY)).lower() not in YES
-
-
-def digests_of(skill: Skill) -> dict[str, str]:
-    """Return the SHA-256 of each of a skill's bundled files, by path."""
-    return skill.extras.get("files", {})
 
 
 def skill_md(skill: Skill) -> bytes:

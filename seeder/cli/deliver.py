@@ -13,6 +13,7 @@ from seeder.catalogue.usage import Review, Total, check_run_id, review, totals
 from seeder.cli import options, output, prompt_options
 from seeder.cli.options import ConnectionOptions, example, option
 from seeder.errors import SettingsError
+from seeder.text import when
 
 agent_option = option(
     "--agent", metavar="ID", help="Use only the skills granted to this agent."
@@ -185,6 +186,6 @@ def _print_totals(found: list[Total]) -> None:
         return
     rows = [("SKILL", "READS", "LAST READ")]
     for total in found:
-        last_read = output.when(total.last_read) if total.last_read else "never"
+        last_read = when(total.last_read) if total.last_read else "never"
         rows.append((total.slug, f"{total.reads:,}", last_read))
     output.table(rows)

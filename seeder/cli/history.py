@@ -16,11 +16,12 @@ from seeder.log import get_logger
 from seeder.operations import commands
 from seeder.operations.history import Event, History, who_ran
 from seeder.operations.history import history as read_history
+from seeder.package.model import digests_of
 from seeder.package.render import render_skill_md
 from seeder.planning.items import Key
 from seeder.store.catalogue import ListedSkill, as_skill
 from seeder.store.lookup import pushed, read_blobs
-from seeder.text import counted, did_you_mean, one_line, quoted, storable
+from seeder.text import counted, did_you_mean, one_line, quoted, storable, when
 
 _WHY_NOT_THE_PACKAGES = {
     "taken": "someone else has the slug now, so these versions are from before",
@@ -80,7 +81,7 @@ def _with_differences(events: list[Event]) -> Iterator[tuple[Event, list[Line]]]
 
 def _print_events(events: list[tuple[Event, list[Line]]]) -> None:
     for index, (event, lines) in enumerate(events):
-        time = output.when(event.at) if event.at else "since the last run"
+        time = when(event.at) if event.at else "since the last run"
         what = event.reason
         if event.reason == "renamed" and event.values:
             what += f" from {event.values['former_slug']}"
@@ -162,7 +163,7 @@ def show(
     _warn_if_taken(found.skill)
     version = found.item.version if version is None else version
     skill = as_skill(slug, found.values_of(version))
-    files = skill.extras.get("files", {})
+    files = digests_of(skill)
     if file is not None:
         if file not in files:
             raise SettingsError(

@@ -9,7 +9,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, TextIO
 
 import click
@@ -75,11 +75,6 @@ def table(rows: Iterable[Iterable[object]], indent: str = "") -> None:
     for cells in lines:
         padded = map(str.ljust, cells, widths)
         print(indent + "  ".join(padded).rstrip())
-
-
-def when(time: datetime) -> str:
-    """Return a time as people are shown it: in UTC, to the second."""
-    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
 def log_waiting(reason: str) -> None:

@@ -18,7 +18,7 @@ from seeder.planning.notices import values_if_it_followed
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import ListedSkill, catalogue
 from seeder.store.lookup import choose_tenant, current_tenants, pushed
-from seeder.text import counted, one_line
+from seeder.text import counted, one_line, when
 
 _NOTICES = {
     "skipped": "skipped",
@@ -78,7 +78,7 @@ def status(connection: ConnectionOptions, tenant: str | None, check: bool) -> in
 def _print_overview(found: Document) -> None:
     rows: list[list[object]] = [["TENANT", "STATE", "SKILLS", "LAST RUN", "SHIPPED"]]
     for each in found["tenants"]:
-        last_run = output.when(each["at"]) if each["at"] else "-"
+        last_run = when(each["at"]) if each["at"] else "-"
         rows.append(
             [each["tenant"], _state(each), each["skills"], last_run, who_ran(each)]
         )
@@ -123,7 +123,7 @@ def _state(tenant: Document) -> str:
 def _run_row(run: Document) -> list[str]:
     counts = ", ".join(describe_counts(run["counts"]))
     return [
-        output.when(run["at"]),
+        when(run["at"]),
         run["outcome"],
         run["checksum"][:12],
         counts,

@@ -16,11 +16,12 @@ from seeder.catalogue import prompt, tools
 from seeder.catalogue.errors import DamagedError, NotFoundError, RefusalError
 from seeder.catalogue.listing import Page, cursor_after, invalid_cursor, page
 from seeder.catalogue.reader import Reader
-from seeder.catalogue.skills import SKILL_MD, ServedSkill, as_text, digests_of, skill_md
+from seeder.catalogue.skills import SKILL_MD, ServedSkill, as_text, skill_md
 from seeder.catalogue.usage import Read, is_run_id
 from seeder.errors import SeederError
 from seeder.log import get_logger
 from seeder.mcp.counter import ReadCounter
+from seeder.package.model import digests_of, file_digests
 from seeder.package.render import spec_description, spec_frontmatter, spec_name
 from seeder.store.lookup import read_sizes
 from seeder.text import one_line, quoted
@@ -188,7 +189,7 @@ class Handlers:
         return skill, unquote(path)
 
     def _file_sizes(self, skills: Iterable[ServedSkill]) -> dict[str, int]:
-        digests = {digest for skill in skills for digest in digests_of(skill).values()}
+        digests = file_digests(skills)
         return self.reader.read(lambda transaction: read_sizes(transaction, digests))
 
     def _file_blocks(

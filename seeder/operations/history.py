@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from seeder.errors import SettingsError
@@ -13,7 +13,7 @@ from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import ListedSkill, listed_skill
 from seeder.store.encoding import history_name
 from seeder.store.reading import Snapshot, read_tenant
-from seeder.text import did_you_mean, quoted
+from seeder.text import did_you_mean, quoted, when
 
 SQL = Statements(__file__, "operations")
 
@@ -130,4 +130,4 @@ def who_ran(run: Mapping[str, Any]) -> str:
 
 def when_and_who(at: datetime, run: Mapping[str, Any] | None) -> str:
     who = who_ran(run) if run else ""
-    return f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC" + (f" ({who})" if who else "")
+    return f"{when(at)} ({who})" if who else when(at)

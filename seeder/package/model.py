@@ -1,6 +1,6 @@
 """The values that a valid package consists of."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypedDict
 
@@ -35,6 +35,16 @@ class Skill(NamedTuple):
     def text(self) -> tuple[str, str, str]:
         """The three fields that a person can edit in the application."""
         return self.title, self.summary, self.instructions
+
+
+def digests_of(skill: Skill) -> dict[str, str]:
+    """Return the SHA-256 of each of a skill's bundled files, by path."""
+    return skill.extras.get("files", {})
+
+
+def file_digests(skills: Iterable[Skill]) -> set[str]:
+    """Return the SHA-256 of every file that these skills bundle."""
+    return {digest for skill in skills for digest in digests_of(skill).values()}
 
 
 class Agent(NamedTuple):

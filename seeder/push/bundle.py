@@ -10,8 +10,8 @@ from io import BytesIO
 from posixpath import basename
 from zipfile import BadZipFile, ZipFile
 
-from seeder.catalogue.skills import SKILL_MD, digests_of, skill_md
-from seeder.package.model import Skill
+from seeder.catalogue.skills import SKILL_MD, skill_md
+from seeder.package.model import Skill, digests_of
 from seeder.package.render import spec_description, spec_name
 from seeder.text import one_line, quoted
 

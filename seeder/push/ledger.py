@@ -12,11 +12,11 @@ from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
 from seeder.errors import DatabaseError, NotReadyError, SeederError, SettingsError
-from seeder.package.model import Skill
+from seeder.package.model import Skill, file_digests
 from seeder.postgres.connection import Database
 from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
-from seeder.store.catalogue import catalogue, file_digests
+from seeder.store.catalogue import catalogue
 from seeder.store.lookup import choose_tenant, read_blobs, read_sizes
 
 T = TypeVar("T")

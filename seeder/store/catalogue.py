@@ -1,6 +1,5 @@
 """A tenant's skills as the database holds them, for listing, exporting and pushing."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from seeder.package.model import Skill
@@ -124,8 +123,3 @@ def edit_notes(snapshot: Snapshot) -> list[str]:
         elif old:
             notes.append(f"{subject}: {MAYBE_RESTORED.format(listed(old))}")
     return notes
-
-
-def file_digests(skills: Iterable[Skill]) -> set[str]:
-    """Return the SHA-256 of each bundled file of these skills."""
-    return {sha for skill in skills for sha in skill.extras.get("files", {}).values()}
