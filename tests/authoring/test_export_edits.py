@@ -242,3 +242,19 @@ def test_export_refuses_the_package_of_another_deployment(
     app.seed(PackageFolder(tmp_path / "other", "globex").ship(skills=["theirs"]))
     assert "the tenant 'globex'" in cli_here("export", package, code=2).stderr
     assert contents(package.path) == before
+
+
+def test_an_edit_of_a_prefixed_skill_is_exported_beside_its_other_patches(
+    app, package, cli_here
+):
+    package.folder_skill("aa", root="kit")
+    package.write("seeder.yaml", "include: [{path: ./kit, prefix: kit-}]\n")
+    patch = "skills:\n  - slug: kit-aa\n    disable-model-invocation: true\n"
+    package.write("skills.yaml", patch)
+    app.seed(package)
+    app.sql("UPDATE skills SET title = 'Edited' WHERE slug = 'kit-aa'")
+    cli_here("export", package)
+    (exported,) = seeder.validate(package).skills.values()
+    assert (exported.slug, exported.title) == ("kit-aa", "Edited")
+    assert exported.extras["frontmatter"]["disable-model-invocation"]
+    assert app.seed(package).notices == ()
