@@ -96,9 +96,9 @@ def _check_slug_is_free(package: Path, target: Path, overwrite: bool) -> None:
         other = load_as_written(source).merged.skills.get(target.name)
         if other is None or os.path.lexists(target):
             return
-        statement = other.statements[-1]
-        taken = f"{statement.fields.file.path} has a skill {quoted(target.name)}"
-        if statement.layer is source.top and not statement.folder:
+        declaration = other.declarations[-1]
+        taken = f"{declaration.fields.file.path} has a skill {quoted(target.name)}"
+        if declaration.layer is source.top and not declaration.folder:
             raise SettingsError(f"{taken}; choose another slug with --as")
         if not overwrite:
             raise SettingsError(f"{taken}, which this one would replace; {advice}")

@@ -97,7 +97,10 @@ def _export_new_package(
     entries = []
     files: Files = {}
     for skill in skills:
-        if skill.origin.is_folder or skill.extras.keys() & {"files", "frontmatter"}:
+        if skill.declared_in.is_folder or skill.extras.keys() & {
+            "files",
+            "frontmatter",
+        }:
             files |= inside(f"skills/{skill.slug}", _skill_files(skill, deployment))
         else:
             entries.append(escaped(_as_entry(skill)))
@@ -192,7 +195,9 @@ def _write_edits(
 
 def _why_it_differs(entry: Entry, name: str) -> str:
     """Say why the package's value is not the base."""
-    if any(name in statement.fields.variables for statement in entry.in_force(name)):
+    if any(
+        name in declaration.fields.variables for declaration in entry.in_force(name)
+    ):
         return f"{entry.at(name)} holds a variable"
     return f"{entry.at(name)} has changed too"
 

@@ -22,7 +22,7 @@ from seeder.catalogue.skills import for_models
 from seeder.errors import SettingsError
 from seeder.package.finding.disk import decode
 from seeder.package.load import load_as_written, read_requests
-from seeder.package.merging.entries import Entry, Statement
+from seeder.package.merging.entries import Declaration, Entry
 from seeder.package.model import Skill
 from seeder.package.problems import Place, Problem, Report
 from seeder.package.reading.skill_md import is_ref
@@ -280,17 +280,17 @@ class _Linter:
 
     def shadowed_skills(self) -> Found:
         for slug, entry in self._package.merged.skills.items():
-            top = entry.statements[-1]
+            top = entry.declarations[-1]
             is_complete = all(
                 isinstance(top.fields.get(field), str)
                 for field in ("title", "summary", "instructions")
             )
-            if len(entry.statements) == 1 or not is_complete or not self._is_own(top):
+            if len(entry.declarations) == 1 or not is_complete or not self._is_own(top):
                 continue
             inherited = [key for key in ("tools", "categories") if entry.listed(key)]
             inherited += [] if entry.enabled else ["enabled"]
             if unstated := [repr(key) for key in inherited if key not in top.fields]:
-                lower = entry.statements[0].fields.at()
+                lower = entry.declarations[0].fields.at()
                 message = (
                     f"it looks like a new skill, but patches the one at {lower} "
                     f"and inherits {listed(unstated)}"
@@ -304,7 +304,7 @@ class _Linter:
 
     def oversized_skills(self) -> Found:
         for slug, entry in self._entries.items():
-            if not entry.folder or not self._is_own(entry.statements[0]):
+            if not entry.folder or not self._is_own(entry.declarations[0]):
                 continue
             sizes = [file.size for file in entry.folder.bundled.values()]
             sizes.append(len(entry.folder.skill_md.text.encode()))
@@ -370,9 +370,10 @@ class _Linter:
         tokens = set(" ".join(texts).lower().split())
         return {token.strip(".,;:!?()\"'*").removesuffix("'s") for token in tokens}
 
-    def _is_own(self, statement: Statement) -> bool:
+    def _is_own(self, declaration: Declaration) -> bool:
         return self._all_layers or (
-            statement.layer is self._source.top and not statement.origin.included
+            declaration.layer is self._source.top
+            and not declaration.declared_in.included
         )
 
     def _owns_summary(self, slug: str) -> bool:
@@ -380,10 +381,10 @@ class _Linter:
 
     def _own_texts(self, entry: Entry, field: str) -> Iterator[tuple[str, Place]]:
         """Yield the parts of a field that the author wrote, each with its place."""
-        for statement in filter(self._is_own, entry.in_force(field)):
-            stated = statement.fields[field]
+        for declaration in filter(self._is_own, entry.in_force(field)):
+            stated = declaration.fields[field]
             if isinstance(stated, str):
-                yield stated, statement.fields.at(field)
+                yield stated, declaration.fields.at(field)
             else:  # `append` and `prepend`
                 yield from (
                     (text, stated.at(key)) for key, text in stated.items() if text

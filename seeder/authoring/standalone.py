@@ -14,7 +14,7 @@ from pathlib import Path
 from seeder.authoring.files import Content, Files, folder_files, inside
 from seeder.authoring.yaml_text import Value, block_fields
 from seeder.package.finding.layers import Layer
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from seeder.package.reading.schema import usable_slug
 from seeder.package.source import Source
 
@@ -56,9 +56,9 @@ def _layer_files(layer: Layer, destinations: dict[Layer, str]) -> Files:
         if f"{path}/SKILL.md" not in files:
             files[f"{path}/no-skill-md.txt"] = Content("This folder had no SKILL.md.\n")
     # The same goes for a skill that has moved to where it is not read.
-    for origin in layer.skipped:
-        for parent, slug in _places_in_copy(layer, origin):
-            files[f"{parent}/.skipped/{slug}/SKILL.md"] = Content(f"See {origin}.\n")
+    for unreached in layer.unreached:
+        for parent, slug in _folders_in_copy(layer, unreached):
+            files[f"{parent}/.skipped/{slug}/SKILL.md"] = Content(f"See {unreached}.\n")
     return files or {"skills.yaml": Content("")}
 
 
@@ -93,18 +93,18 @@ def _folders_without_skill_md(layer: Layer) -> list[str]:
     """Return the path in the copy of each folder that may once have been a skill."""
     parents = {parent for each in layer.included for parent in Path(each.path).parents}
     paths: list[str] = []
-    for path, origin in (layer.without_skill_md | layer.empty).items():
+    for path, folder in (layer.without_skill_md | layer.empty).items():
         if path == layer.skills_folder or Path(path) in parents:
             continue
-        paths += map("/".join, _places_in_copy(layer, origin))
+        paths += map("/".join, _folders_in_copy(layer, folder))
     if paths:
         paths += [f"included/{slug}" for slug in layer.slugs_given_with_as]
     return paths
 
 
-def _places_in_copy(layer: Layer, origin: Origin) -> list[tuple[str, str]]:
+def _folders_in_copy(layer: Layer, path: PackagePath) -> list[tuple[str, str]]:
     """Return each folder and slug under which an earlier copy may have had a skill."""
-    prefixes = ["", *layer.prefixes] if origin.included else [""]
-    slugs = [usable_slug(prefix + origin.name) for prefix in prefixes]
-    parent = "included" if origin.included else "skills"
+    prefixes = ["", *layer.prefixes] if path.included else [""]
+    slugs = [usable_slug(prefix + path.name) for prefix in prefixes]
+    parent = "included" if path.included else "skills"
     return [(parent, slug) for slug in slugs if slug]

@@ -11,7 +11,7 @@ from seeder.authoring.files import Content, writing
 from seeder.authoring.outline import Node, line_end, line_start
 from seeder.authoring.yaml_text import Value
 from seeder.package.finding.layers import Layer
-from seeder.package.merging.entries import Entry, Statement, add_paragraphs, is_change
+from seeder.package.merging.entries import Declaration, Entry, add_paragraphs, is_change
 from seeder.package.problems import File
 from seeder.package.reading.document import parseable
 from seeder.package.reading.skill_md import body_of, is_ref, list_entries
@@ -37,7 +37,7 @@ class TopLayer:
 
     def change(self, entry: Entry, field: str, value: Any) -> None:
         """Give a field of a skill this value, or raise `CannotEditError`."""
-        own = [each for each in entry.statements if self._is_own(each)]
+        own = [each for each in entry.declarations if self._is_own(each)]
         # A skill in skills/ may have a patch beside it. The field goes where it is now.
         if own and own[0].folder and not any(field in each.fields for each in own[1:]):
             path = own[0].fields.file.path
@@ -46,15 +46,17 @@ class TopLayer:
             return
 
         stated = own[-1].fields.get(field) if own else None
-        inherits = not own or len(entry.statements) > 1
+        inherits = not own or len(entry.declarations) > 1
         if inherits and (stated is None or is_change(stated)):
             lower = entry.lower.values if own and entry.lower else entry.values
             value = _as_change(field, value, lower.get(field), stated or {})
         # A change leaves the inherited value in place, along with its variables.
         is_relative = value is None or isinstance(value, dict)
-        for statement in own[-1:] if is_relative else entry.in_force(field):
-            if field in statement.fields.variables:
-                raise CannotEditError(f"{statement.fields.at(field)} holds a variable")
+        for declaration in own[-1:] if is_relative else entry.in_force(field):
+            if field in declaration.fields.variables:
+                raise CannotEditError(
+                    f"{declaration.fields.at(field)} holds a variable"
+                )
 
         if own:
             editor = self._editor(self._skills_yaml)
@@ -76,10 +78,10 @@ class TopLayer:
         with writing(self._folder, files, targets=files):
             yield sorted(str(Path(path)) for path in self._changed)
 
-    def _is_own(self, statement: Statement) -> bool:
-        return statement.layer is self._layer and not statement.origin.included
+    def _is_own(self, declaration: Declaration) -> bool:
+        return declaration.layer is self._layer and not declaration.declared_in.included
 
-    def _editor(self, path: str, skill_md: Statement | None = None) -> Editor:
+    def _editor(self, path: str, skill_md: Declaration | None = None) -> Editor:
         def yaml_of(text: str) -> str:
             if skill_md:
                 _, body = skill_md.fields.marks["instructions"]

@@ -12,9 +12,9 @@ from seeder.package.finding.folders import Folder
 from seeder.package.finding.layers import APPLICATION_FILES, Layer, read_yaml
 from seeder.package.merging.checks import Checker
 from seeder.package.merging.entries import (
+    Declaration,
     Entry,
     Merged,
-    Statement,
     lacks_endpoint,
     merge,
     merge_by_key,
@@ -22,7 +22,7 @@ from seeder.package.merging.entries import (
     renames,
 )
 from seeder.package.model import Agent, Channel, Extras, LeftOut, Package, Skill
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from seeder.package.presence import PARTS, Presence
 from seeder.package.problems import Report
 from seeder.package.reading.document import Map
@@ -139,7 +139,7 @@ def _parse_and_merge(source: Source) -> Merged:
     channels = []
     for layer in source.layers:
         if brand := _read(layer, "brand.yaml", "brand", reader):
-            tenants += _statements(layer, "brand.yaml", [brand.get("tenant")])
+            tenants += _declarations(layer, "brand.yaml", [brand.get("tenant")])
             skin = merge_by_key(skin, brand.get("skin", skin))
         skills += _skill_levels(layer, reader)
         agents.append(_agents_in(layer, reader))
@@ -166,29 +166,35 @@ def _read(layer: Layer, name: str, schema: str, reader: Reader) -> Map | None:
     return content
 
 
-def _statements(layer: Layer, name: str, entries: object) -> list[Statement]:
-    """Make a statement of each mapping in a list. The schema has reported the rest."""
-    origin = Origin(name, layer.route)
+def _declarations(layer: Layer, name: str, entries: object) -> list[Declaration]:
+    """Return the mappings in a list. The schema has reported anything else."""
+    declared_in = PackagePath(name, layer.route)
     listed = entries if isinstance(entries, list) else []
-    return [Statement(layer, each, origin) for each in listed if isinstance(each, Map)]
+    return [
+        Declaration(layer, each, declared_in)
+        for each in listed
+        if isinstance(each, Map)
+    ]
 
 
-def _entries_in(layer: Layer, kind: str, reader: Reader) -> list[Statement]:
+def _entries_in(layer: Layer, kind: str, reader: Reader) -> list[Declaration]:
     """Read a layer's skills.yaml, agents.yaml or channels.yaml."""
     content = _read(layer, f"{kind}.yaml", kind, reader)
-    return _statements(layer, f"{kind}.yaml", content and content.get(kind))
+    return _declarations(layer, f"{kind}.yaml", content and content.get(kind))
 
 
-def _skills_in(layer: Layer, folders: list[Folder], reader: Reader) -> list[Statement]:
-    statements = []
+def _skills_in(
+    layer: Layer, folders: list[Folder], reader: Reader
+) -> list[Declaration]:
+    declarations = []
     for folder in folders:
         with reader.report:
             fields = read_skill(folder, reader.report, reader)
-            statements.append(Statement(layer, fields, folder.origin, folder))
-    return statements
+            declarations.append(Declaration(layer, fields, folder.declared_in, folder))
+    return declarations
 
 
-def _skill_levels(layer: Layer, reader: Reader) -> list[list[Statement]]:
+def _skill_levels(layer: Layer, reader: Reader) -> list[list[Declaration]]:
     """Return a layer's included skills, its own, and the patches of its own folders."""
     folders = {folder.slug for folder in layer.own}
     listed = []
@@ -203,13 +209,13 @@ def _skill_levels(layer: Layer, reader: Reader) -> list[list[Statement]]:
     return [_skills_in(layer, layer.included, reader), own, patches]
 
 
-def _agents_in(layer: Layer, reader: Reader) -> list[Statement]:
+def _agents_in(layer: Layer, reader: Reader) -> list[Declaration]:
     agents = _entries_in(layer, "agents", reader)
     for name in layer.files:
         if name.startswith("agents/") and (
             content := _read(layer, name, "agent", reader)
         ):
-            agents += _statements(layer, name, content.get("agents", [content]))
+            agents += _declarations(layer, name, content.get("agents", [content]))
 
     # As in OpenBot, a remote agent with no endpoint gives way to another with its id.
     usable = [agent for agent in agents if not lacks_endpoint(agent.fields)]
@@ -247,8 +253,8 @@ def _left_out(agents: Mapping[str, Entry]) -> dict[str, LeftOut]:
         elif lacks_endpoint(agent.values):
             variables = " or ".join(
                 use.name
-                for statement in agent.in_force("endpoint")
-                for use in statement.fields.variables.get("endpoint", ())
+                for declaration in agent.in_force("endpoint")
+                for use in declaration.fields.variables.get("endpoint", ())
             )
             cause = f", because {variables} is unset or empty" if variables else ""
             reason = f"its endpoint is blank{cause}"
@@ -278,7 +284,7 @@ def _skill(entry: Entry) -> Skill:
         tools=sorted(values.get("tools", ())),
         extras=extras,
         former_slugs=tuple(values.get("former_slugs", ())),
-        origin=entry.origin,
+        declared_in=entry.declared_in,
     )
 
 
@@ -299,7 +305,7 @@ def _agent(entry: Entry) -> Agent:
         title=values["title"],
         role_description=values["role_description"],
         avatar_seed=values.get("avatar_seed") or entry.name,
-        origin=entry.origin,
+        declared_in=entry.declared_in,
     )
 
 
@@ -318,25 +324,25 @@ def _presence(merged: Merged, skills_only: bool) -> Presence:
     parts = set(PARTS)
     if skills_only:
         parts -= {"agents.yaml", "agents/", "channels.yaml"}
-    missing: set[Origin] = set()
-    agent_files: set[Origin] = set()
-    skipped: dict[str, list[Origin]] = {}
+    missing: set[PackagePath] = set()
+    agent_files: set[PackagePath] = set()
+    unreached: dict[str, list[PackagePath]] = {}
     for layer in merged.layers:
-        for folder in sorted(layer.skipped):
-            skipped.setdefault(folder.name, []).append(folder)
+        for folder in sorted(layer.unreached):
+            unreached.setdefault(folder.name, []).append(folder)
         in_agents = {name for name in layer.files if name.startswith("agents/")}
         absent = (parts | in_agents) - layer.present
-        missing.update(Origin(part, layer.route) for part in absent)
+        missing.update(PackagePath(part, layer.route) for part in absent)
         missing.update(layer.empty.values())
         if "agents/" in layer.present:
             names = ["agents/", *in_agents]
-            agent_files.update(Origin(name, layer.route) for name in names)
+            agent_files.update(PackagePath(name, layer.route) for name in names)
     return Presence(
         absent=frozenset(missing),
         without_skill_md=frozenset(
             each for layer in merged.layers for each in layer.without_skill_md.values()
         ),
-        skipped=skipped,
+        unreached=unreached,
         agent_files=frozenset(agent_files),
         patched=_patched(merged),
         switched_off=frozenset(
@@ -345,18 +351,18 @@ def _presence(merged: Merged, skills_only: bool) -> Presence:
     )
 
 
-def _patched(merged: Merged) -> frozenset[Origin]:
+def _patched(merged: Merged) -> frozenset[PackagePath]:
     """Return the files and folders that patch, replace or exclude something."""
     entries = [merged.tenant] if merged.tenant else []
     for kind in (merged.skills, merged.agents, merged.channels):
         entries.extend(entry for entry in kind.values() if entry.lower)
-    origins = {
-        version.statements[-1].origin
+    paths = {
+        version.declarations[-1].declared_in
         for entry in entries
-        for version in islice(entry.versions(), len(entry.statements))
+        for version in islice(entry.versions(), len(entry.declarations))
         if version.lower
     }
     for layer in merged.layers:
         if layer.excludes_a_skill:
-            origins.add(Origin("seeder.yaml", layer.route))
-    return frozenset(origins)
+            paths.add(PackagePath("seeder.yaml", layer.route))
+    return frozenset(paths)

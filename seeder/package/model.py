@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypedDict
 
 from seeder.package.merging.entries import Entry, Merged
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from seeder.package.presence import Presence
 from seeder.package.problems import Problem
 
@@ -28,7 +28,7 @@ class Skill(NamedTuple):
     instructions: str
     tools: list[str]  # sorted
     extras: Extras
-    origin: Origin = Origin()
+    declared_in: PackagePath = PackagePath()
     former_slugs: tuple[str, ...] = ()
 
     @property
@@ -57,7 +57,7 @@ class Agent(NamedTuple):
     title: str
     role_description: str
     avatar_seed: str
-    origin: Origin = Origin()
+    declared_in: PackagePath = PackagePath()
 
 
 class Channel(NamedTuple):
@@ -131,11 +131,11 @@ def _origins_in(entry: Entry) -> dict[str, Any]:
     for key in entry.values:
         places: list[dict[str, Any]] = [
             {
-                "layer": statement.layer.name,
-                "file": statement.fields.at(key).file.path,
-                "line": statement.fields.at(key).line,
+                "layer": declaration.layer.name,
+                "file": declaration.fields.at(key).file.path,
+                "line": declaration.fields.at(key).line,
             }
-            for statement in entry.in_force(key)
+            for declaration in entry.in_force(key)
         ]
         origins[key], *lower = places
         if lower:

@@ -1,15 +1,15 @@
 """Say which of a package's files and folders are missing, and what that protects.
 
 Missing files never delete data, because a mount can fail and a submodule may not be
-checked out. Each run stores the `Origin` of every skill and agent. When one of them is
-no longer in the package, the planner asks `Presence` whether its origin is missing.
+checked out. Each run stores the path of every skill and agent. When one of them is
+no longer in the package, the planner asks `Presence` whether its path is missing.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from seeder.package.problems import File, Problem
 
 
@@ -34,19 +34,23 @@ PARTS = {
         "seeder.yaml or its 'extends' is missing or blank", "'extends: []'"
     ),
 }
-_BRAND = Origin("brand.yaml")
+_BRAND = PackagePath("brand.yaml")
 
 
 class Presence(NamedTuple):
     """Which files and folders of a package are missing. By default, none is."""
 
-    absent: frozenset[Origin] = frozenset()  # missing, blank or empty
-    without_skill_md: frozenset[Origin] = frozenset()
-    skipped: Mapping[str, list[Origin]] = {}  # each `Layer.skipped`, by folder name
-    agent_files: frozenset[Origin] = frozenset()  # each agents/ folder, and its files
+    absent: frozenset[PackagePath] = frozenset()  # missing, blank or empty
+    without_skill_md: frozenset[PackagePath] = frozenset()
+    unreached: Mapping[
+        str, list[PackagePath]
+    ] = {}  # each `Layer.unreached`, by folder name
+    agent_files: frozenset[PackagePath] = (
+        frozenset()
+    )  # each agents/ folder, and its files
     # The files and folders that patch, replace or exclude something. If one of them
     # went missing, what lies beneath it would be switched on.
-    patched: frozenset[Origin] = frozenset()
+    patched: frozenset[PackagePath] = frozenset()
     switched_off: frozenset[str] = frozenset()  # the slugs with `enabled: false`
 
     @property
@@ -54,16 +58,16 @@ class Presence(NamedTuple):
         """Whether the top layer's brand.yaml is missing or blank."""
         return _BRAND in self.absent
 
-    def why_skill_stays(self, slug: str, origin: Origin) -> str | None:
+    def why_skill_stays(self, slug: str, path: PackagePath) -> str | None:
         """Say why a skill that is no longer in the package must not be retired.
 
-        `origin` is the one that the skill was last seeded with. Returns None if the
+        `path` is the one that the skill was last seeded with. Returns None if the
         skill was removed on purpose.
         """
         if slug in self.switched_off:
             return None
-        candidates = [origin]
-        if origin == Origin(included=True):  # any include may have held the skill
+        candidates = [path]
+        if path == PackagePath(included=True):  # any include may have held the skill
             named = {each for each in self.without_skill_md if each.name == slug}
             candidates += sorted(each for each in named | self.absent if each.included)
         for candidate in candidates:
@@ -71,90 +75,90 @@ class Presence(NamedTuple):
                 return f"{absence.cause}; {absence.remedy} or --force retires it"
         return None
 
-    def why_grants_stay(self, origin: Origin) -> str | None:
+    def why_grants_stay(self, path: PackagePath) -> str | None:
         """Say why an agent that is no longer in the package must keep its grants.
 
-        `origin` is the one that the agent was last seeded with. Returns None if the
+        `path` is the one that the agent was last seeded with. Returns None if the
         agent was removed on purpose.
         """
-        absence = self._absence_of(origin if origin.path else Origin("agents.yaml"))
+        absence = self._absence_of(path if path.path else PackagePath("agents.yaml"))
         if absence is None:
             return None
         cause, remedy = absence
         return f"{cause}, so its grants stay; {remedy} or --force withdraws them"
 
     def lost_patch_errors(
-        self, earlier: Iterable[Origin], had_own_brand: bool = False
+        self, earlier: Iterable[PackagePath], had_own_brand: bool = False
     ) -> list[Problem]:
         """Return an error for each file that held patches and is now missing.
 
         `earlier` is the `patched` of the last run. `had_own_brand` says that this
         folder last seeded another tenant, which its own brand.yaml named.
         """
-        origins = self._as_seen_from_the_top(set(earlier))
+        paths = self._as_seen_from_the_top(set(earlier))
         if had_own_brand:
-            origins.add(_BRAND)
+            paths.add(_BRAND)
         errors = []
-        for origin in sorted(origins - self.patched):
-            if absence := self._deleted_agent_file(origin) or self._absence_of(origin):
+        for path in sorted(paths - self.patched):
+            if absence := self._deleted_agent_file(path) or self._absence_of(path):
                 message = (
                     f"this held patches at the last run, but {absence.cause}; "
                     f"put it back, or else {absence.remedy} or --force drops them"
                 )
-                errors.append(Problem.at(File(str(origin)).at(), "error", message))
+                errors.append(Problem.at(File(str(path)).at(), "error", message))
         return errors
 
-    def _as_seen_from_the_top(self, earlier: set[Origin]) -> set[Origin]:
+    def _as_seen_from_the_top(self, earlier: set[PackagePath]) -> set[PackagePath]:
         """Allow for new layers on top of the package that was seeded last.
 
         That package is taken to be the layer in which most of its patch files are
         found again. The top layer wins a tie.
         """
-        layers = {()} | {origin.layers for origin in self.patched}
+        layers = {()} | {path.layers for path in self.patched}
         candidates = [
-            {origin._replace(layers=layer + origin.layers) for origin in earlier}
+            {path._replace(layers=layer + path.layers) for path in earlier}
             for layer in sorted(layers)
         ]
-        return max(candidates, key=lambda origins: len(origins & self.patched))
+        return max(candidates, key=lambda paths: len(paths & self.patched))
 
-    def _absence_of(self, origin: Origin) -> _Absence | None:
-        if origin in self.without_skill_md:
-            cause = f"the folder {origin} has no SKILL.md"
+    def _absence_of(self, path: PackagePath) -> _Absence | None:
+        if path in self.without_skill_md:
+            cause = f"the folder {path} has no SKILL.md"
             return _Absence(cause, "removing the folder")
-        for part in _parts_leading_to(origin):
+        for part in _parts_leading_to(path):
             if part in self.absent:
                 return _describe(part)
-        for folder in self.skipped.get(origin.name, ()):
-            if folder.layers == origin.layers:
+        for folder in self.unreached.get(path.name, ()):
+            if folder.layers == path.layers:
                 cause = f"its folder is now {folder}, which 'include' does not reach"
                 return _Absence(cause, "adding that path to 'exclude'")
         return None
 
-    def _deleted_agent_file(self, origin: Origin) -> _Absence | None:
-        folder = Origin("agents/", origin.layers)
+    def _deleted_agent_file(self, path: PackagePath) -> _Absence | None:
+        folder = PackagePath("agents/", path.layers)
         was_listed = folder in self.agent_files or folder in self.absent
-        is_agent_file = origin.path.startswith("agents/") and not origin.included
-        if was_listed and is_agent_file and origin not in self.agent_files:
-            return _Absence(f"{origin} is missing", "'agents: []' in it")
+        is_agent_file = path.path.startswith("agents/") and not path.included
+        if was_listed and is_agent_file and path not in self.agent_files:
+            return _Absence(f"{path} is missing", "'agents: []' in it")
         return None
 
 
-def _parts_leading_to(origin: Origin) -> Iterator[Origin]:
-    """Yield everything that must be present to reach an origin, outermost first."""
-    for depth in range(len(origin.layers)):
-        yield Origin("extends", origin.layers[:depth])
-    if origin.included:
-        yield Origin("include", origin.layers)
-    for slash in re.finditer("/", origin.path):
-        yield origin._replace(path=origin.path[: slash.end()])
-    yield origin
+def _parts_leading_to(path: PackagePath) -> Iterator[PackagePath]:
+    """Yield everything that must be present to reach an path, outermost first."""
+    for depth in range(len(path.layers)):
+        yield PackagePath("extends", path.layers[:depth])
+    if path.included:
+        yield PackagePath("include", path.layers)
+    for slash in re.finditer("/", path.path):
+        yield path._replace(path=path.path[: slash.end()])
+    yield path
 
 
-def _describe(part: Origin) -> _Absence:
+def _describe(part: PackagePath) -> _Absence:
     if part.path in PARTS and not part.included:
         cause, remedy = PARTS[part.path]
         if part.layers:
-            cause = f"in {Origin(layers=part.layers)}, {cause}"
+            cause = f"in {PackagePath(layers=part.layers)}, {cause}"
         return _Absence(cause, remedy)
     if part.is_folder:
         return _Absence(f"the folder {part} is empty", "a .gitkeep in it")

@@ -77,7 +77,7 @@ class Source:
             extends = apply_settings(finder, self.variables)
         else:
             finder.add_own_skills()
-            finder.note_skipped()
+            finder.note_unreached()
         finder.warn_of_left_out()
         for written, place in extends:
             with self.report:
@@ -115,8 +115,8 @@ def _content_of(layer: Layer) -> list[object]:
     folders = [
         [
             folder.slug,
-            folder.origin.path,
-            folder.origin.included,
+            folder.declared_in.path,
+            folder.declared_in.included,
             _hash(folder.skill_md.text),
             folder.files,
             folder.executable,
@@ -130,7 +130,7 @@ def _content_of(layer: Layer) -> list[object]:
         sorted(layer.present),
         sorted(map(repr, layer.empty.values())),
         sorted(map(repr, layer.without_skill_md.values())),
-        sorted(layer.skipped),
+        sorted(layer.unreached),
         layer.excludes_a_skill,
     ]
 

@@ -142,10 +142,10 @@ def _adopt(item: Item, shipped: Values, tables: Tables) -> Item:
 
 
 def _shipped(item: Item, entry: Entry, tables: Tables) -> Item:
-    origin = item.origin if isinstance(entry, Channel) else entry.origin
+    declared_in = item.declared_in if isinstance(entry, Channel) else entry.declared_in
     hidden_by = "" if item.hidden_by == "package" else item.hidden_by
     item = item._replace(
-        is_shipped=True, is_unlisted=False, origin=origin, hidden_by=hidden_by
+        is_shipped=True, is_unlisted=False, declared_in=declared_in, hidden_by=hidden_by
     )
 
     # What the package has adopted is no longer an edit.
@@ -200,9 +200,9 @@ def why_kept(item: Item, package: Package, force: bool) -> str | None:
     Such a skill counts as still shipped, and such an agent keeps its grants.
     """
     if item.kind == "agent" and not force:
-        return package.presence.why_grants_stay(item.origin)
+        return package.presence.why_grants_stay(item.declared_in)
     if item.kind == "skill" and item.is_shipped and not force:
-        return package.presence.why_skill_stays(item.id, item.origin)
+        return package.presence.why_skill_stays(item.id, item.declared_in)
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from seeder.planning.plan import Notice
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class Item(NamedTuple):
     is_live: bool = True  # False once a skill has been retired or disabled
     is_disabled: bool = False
     hidden_by: HiddenBy = ""
-    origin: Origin = Origin()  # where the package last declared it
+    declared_in: PackagePath = PackagePath()  # as of the last run that had it
     created: str | None = None  # the row's creation time; None if this run creates it
     version: int = 0
 
@@ -153,7 +153,7 @@ class Tenant(NamedTuple):
     release: int | None = None
     moved_to: str | None = None
     skills_only: bool = False
-    patched: frozenset[Origin] = frozenset()  # the files that held patches
+    patched: frozenset[PackagePath] = frozenset()  # the files that held patches
     notices: Sequence[Notice] = ()
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from typing import Any
 
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from seeder.planning.items import TEXT_FIELDS, Item, Key, Values
 from seeder.planning.rows import Link
 
@@ -77,15 +77,17 @@ def decode(row: Stored) -> Item:
     key = key_of(row)
     state = dict(row["state"])
     state["last"] = state.get("base", {}) | state.get("last", {})
-    origin = read_origin(row, state.pop("home", ""))
+    declared_in = read_declared_in(row, state.pop("home", ""))
     saved = read_links(key.id, row["saved"])
-    return Item(*key, **state, origin=origin, saved=saved, created=row["row_created"])
+    return Item(
+        *key, **state, declared_in=declared_in, saved=saved, created=row["row_created"]
+    )
 
 
-def read_origin(row: Stored, agents_home: str) -> Origin:
+def read_declared_in(row: Stored, agents_home: str) -> PackagePath:
     if "slug" in row:
-        return Origin.from_stored(row.get("home", ""), row["source"], row["slug"])
-    return Origin.from_stored(agents_home, "agents.yaml")
+        return PackagePath.from_stored(row.get("home", ""), row["source"], row["slug"])
+    return PackagePath.from_stored(agents_home, "agents.yaml")
 
 
 def read_links(item: str, contents: Iterable[str]) -> dict[str, Link]:
@@ -122,12 +124,12 @@ def encode(item: Item) -> dict[str, Any]:
         state["last"] = {
             name: value for name, value in last if value != item.base[name]
         }
-    origin = item.origin.to_stored()
+    declared_in = item.declared_in.to_stored()
     columns = {"row_created": item.created}
     if item.saved:
         columns["saved"] = f"[{','.join(map(_encode_link, item.saved.values()))}]"
     if item.kind != "skill":
-        state["home"] = origin.home
+        state["home"] = declared_in.home
         return columns | {"kind": item.kind, "id": item.id, "state": to_json(state)}
 
     base_text, text = text_of(item.base), text_of(item.last)
@@ -139,8 +141,8 @@ def encode(item: Item) -> dict[str, Any]:
         "state": to_json(state),
         "status": item.status,
         "shipped": item.is_shipped,
-        "source": origin.source,
-        "home": origin.home,
+        "source": declared_in.source,
+        "home": declared_in.home,
         "version": item.version,
         "version_digest": text_digest(content),
         "shipped_digest": text_digest(base_text),

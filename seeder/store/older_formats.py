@@ -91,7 +91,7 @@ def _skill(item: Item, row: Stored, history: list[Stored], keeps_edits: bool) ->
         is_shipped=row["shipped"],
         is_live=row["status"] == "live",
         is_disabled=row["status"] == "disabled",
-        origin=encoding.read_origin(row, ""),
+        declared_in=encoding.read_declared_in(row, ""),
         version=row["version"],
     )
 
@@ -162,7 +162,7 @@ def _agent_or_channel(
         last=versions[-1],
         is_shipped=memory["standing"] == "shipped",
         hidden_by="package" if memory["hidden_by"] else item.hidden_by,
-        origin=encoding.read_origin(row, memory["home"]),
+        declared_in=encoding.read_declared_in(row, memory["home"]),
         version=max([memory["version"], *(entry["version"] for entry in history)]),
     )
 

@@ -194,9 +194,7 @@ def save_tenant(
         referenced=to_json(referenced),
         release=release,
         skills_only=package.skills_only,
-        patch_files=to_json(
-            sorted(origin.to_stored().patch_file for origin in patched)
-        ),
+        patch_files=to_json(sorted(path.to_stored().patch_file for path in patched)),
         unlocked=sum(value for key, value in fingerprints if key not in locked),
         whole=False,
         **watch.watched(locked),

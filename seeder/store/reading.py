@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from seeder.package.model import Package
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from seeder.planning.bases import settings_of
 from seeder.planning.items import PROFILE_FIELDS, Item, Key, State, Tenant
 from seeder.planning.plan import Notice
@@ -148,7 +148,7 @@ def _tenant(row: Mapping[str, Any]) -> Tenant:
         release=row.get("release"),
         moved_to=row.get("moved_to"),
         skills_only=row.get("skills_only", False),
-        patched=frozenset(map(Origin.from_stored, row.get("patch_files", ()))),
+        patched=frozenset(map(PackagePath.from_stored, row.get("patch_files", ()))),
         notices=tuple(map(Notice._make, row.get("notices", ()))),
     )
 

@@ -77,7 +77,7 @@ def what_it_ships(folder):
     return {
         "tenant": package.tenant,
         "skills": {
-            slug: (skill[:6], skill.origin.is_folder)
+            slug: (skill[:6], skill.declared_in.is_folder)
             for slug, skill in package.skills.items()
         },
         "files": dict(package.blobs),

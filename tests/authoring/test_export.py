@@ -53,7 +53,8 @@ def test_export_then_seed_gives_the_same_skills(new_app, made):
 def extras(package):
     skills = seeder.validate(package).skills
     return {
-        slug: (skill.extras, skill.origin.is_folder) for slug, skill in skills.items()
+        slug: (skill.extras, skill.declared_in.is_folder)
+        for slug, skill in skills.items()
     }
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import seeder
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from tests.support.packages import agent, channel
 
 CLEAN = """\
@@ -88,7 +88,7 @@ def test_scalars_are_text_as_typed(package, text):
 def test_a_comment_only_file_counts_as_absent(package, name):
     valid = read(package, "# nothing yet\n---\n", name)
     assert (valid.skills, valid.warnings) == ({}, ())
-    assert valid.presence.why_skill_stays("one", Origin("skills.yaml"))
+    assert valid.presence.why_skill_stays("one", PackagePath("skills.yaml"))
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,7 @@ def test_a_patch_gives_an_included_skill_its_tools(package, collection):
     (collection("pdf") / "forms.md").write_text("Forms.")
     package.ship(skills=[{"slug": "pdf", "tools": {"add": ["drive/read"]}}])
     found = seeder.validate(package).skills["pdf"]
-    assert (found.tools, found.origin.included) == (["drive/read"], True)
+    assert (found.tools, found.declared_in.included) == (["drive/read"], True)
     assert found.extras["files"].keys() == {"forms.md"}
 
 
@@ -287,7 +287,7 @@ def test_a_skill_stays_while_its_folder_has_only_moved(
         after = validated()
         gone = [each for each in before if each.slug not in after.skills]
         why = after.presence.why_skill_stays
-        slugs = [each.slug for each in gone if why(each.slug, each.origin)]
+        slugs = [each.slug for each in gone if why(each.slug, each.declared_in)]
         return [slug.removeprefix("v-") for slug in slugs], after.checksum
 
     os.renames(package.path / root / "two", package.path / moved_to / "two")
@@ -307,7 +307,7 @@ def test_a_hidden_copy_does_not_keep_a_skill_that_is_left_out(package, settings)
     package.write("seeder.yaml", "include: v/**")
     package.folder_skill("one", root="v/skills").folder_skill("two", root="v/skills")
     package.folder_skill("two", root="v/.claude/skills")
-    origin = seeder.validate(package).skills["two"].origin
+    origin = seeder.validate(package).skills["two"].declared_in
     after = seeder.validate(package.write("seeder.yaml", settings))
     assert after.skills.keys() == {"one"}
     assert after.presence.why_skill_stays("two", origin) is None
@@ -346,7 +346,7 @@ def test_a_new_skill_md_at_the_start_of_a_glob_is_refused(package, problems):
 @pytest.mark.parametrize("entry", ["v/kit", "v/**/SKILL.md"])
 def test_a_skill_stays_when_a_new_skill_md_above_it_swallows_it(package, entry):
     package.write("seeder.yaml", f"include: {entry}").folder_skill("one", root="v/kit")
-    origin = seeder.validate(package).skills["one"].origin
+    origin = seeder.validate(package).skills["one"].declared_in
     after = seeder.validate(package.folder_skill("kit", root="v"))
     assert after.skills.keys() == {"kit"}
     assert "is now v/kit/one" in after.presence.why_skill_stays("one", origin)

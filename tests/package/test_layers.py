@@ -422,7 +422,7 @@ def test_a_patch_may_name_a_folder_of_its_own_layer(package, monkeypatch):
     monkeypatch.setenv("BETA", "no")
     assert seeder.validate(package).skills == {}
     monkeypatch.setenv("BETA", "yes")
-    assert seeder.validate(package).skills["beta"].origin.path == "skills/beta/"
+    assert seeder.validate(package).skills["beta"].declared_in.path == "skills/beta/"
 
 
 @pytest.mark.parametrize("typed", ["", "\n    -", "\n    - # c/d", " [~]"])

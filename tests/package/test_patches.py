@@ -132,7 +132,7 @@ def test_an_entry_knows_which_lower_values_it_hides(package, upstream):
     assert hidden("one", "instructions") is None
     assert hidden("two", "instructions") == ("Shipped.", 9)
     assert (skills["off"].enabled, skills["off"].at("enabled").line) == (False, 7)
-    assert [skills[slug].origin.layers for slug in ("one", "two")] == [
+    assert [skills[slug].declared_in.layers for slug in ("one", "two")] == [
         ("../upstream",),
         (),
     ]

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 import seeder
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from seeder.package.presence import Presence
 from tests.support.packages import ROOT, PackageFolder, agent, channel
 
@@ -96,7 +96,7 @@ def test_only_a_skill_whose_source_is_absent_is_kept(
     gone = [each for slug, each in before.skills.items() if slug not in after.skills]
     why = after.presence.why_skill_stays
     assert gone and after.checksum != before.checksum
-    assert {each.slug for each in gone if why(each.slug, each.origin)} == kept
+    assert {each.slug for each in gone if why(each.slug, each.declared_in)} == kept
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_only_an_agent_whose_source_is_absent_keeps_its_grants(
     change(layer.path / path)
     after = seeder.validate(package)
     (gone,) = before.agents.keys() - after.agents.keys()
-    reason = after.presence.why_grants_stay(before.agents[gone].origin)
+    reason = after.presence.why_grants_stay(before.agents[gone].declared_in)
     assert bool(reason) == kept
 
 
@@ -131,7 +131,7 @@ def test_a_lost_extends_keeps_the_lower_layers_skills(package, upstream):
 
     def reason(settings):
         presence = seeder.validate(package.write("seeder.yaml", settings)).presence
-        return presence.why_skill_stays("one", one.origin)
+        return presence.why_skill_stays("one", one.declared_in)
 
     assert reason("") == (
         "seeder.yaml or its 'extends' is missing or blank; "
@@ -149,7 +149,7 @@ def test_origins_are_stored_as_version_0_2_stored_them(package, upstream):
     package.write("seeder.yaml", "extends: ../upstream\ninclude: ./vendor")
     valid = seeder.validate(package)
 
-    skills = {slug: each.origin.to_stored() for slug, each in valid.skills.items()}
+    skills = {slug: each.declared_in.to_stored() for slug, each in valid.skills.items()}
     assert {slug: (each.source, each.home) for slug, each in skills.items()} == {
         "top-listed": ("skills.yaml", ""),
         "top-own": ("skills/", ""),
@@ -158,7 +158,9 @@ def test_origins_are_stored_as_version_0_2_stored_them(package, upstream):
         "low-own": ("skills/", "extends ../upstream > skills/low-own/"),
         "low-in": ("seeder.yaml", "extends ../upstream > include vendor/low-in/"),
     }
-    homes = {name: each.origin.to_stored().home for name, each in valid.agents.items()}
+    homes = {
+        name: each.declared_in.to_stored().home for name, each in valid.agents.items()
+    }
     assert homes == {
         "top-listed": "",
         "top-file": "agents/a.yaml",
@@ -170,16 +172,19 @@ def test_origins_are_stored_as_version_0_2_stored_them(package, upstream):
     ]
 
     for slug, stored in skills.items():
-        origin = valid.skills[slug].origin
-        assert Origin.from_stored(stored.home, stored.source, slug) == origin
-        assert Origin.from_stored(stored.patch_file) == origin
+        origin = valid.skills[slug].declared_in
+        assert PackagePath.from_stored(stored.home, stored.source, slug) == origin
+        assert PackagePath.from_stored(stored.patch_file) == origin
     for name, home in homes.items():
-        assert Origin.from_stored(home, "agents.yaml") == valid.agents[name].origin
+        assert (
+            PackagePath.from_stored(home, "agents.yaml")
+            == valid.agents[name].declared_in
+        )
 
 
 def test_an_included_skill_from_version_0_1_is_kept_by_any_empty_include(package):
     package.folder_skill("one", root="vendor").write("seeder.yaml", "include: ./vendor")
-    unknown = Origin.from_stored("", "seeder.yaml", "old")
+    unknown = PackagePath.from_stored("", "seeder.yaml", "old")
     why = seeder.validate(package).presence.why_skill_stays
     assert why("old", unknown) is None
     empty(package.path / "vendor")
@@ -241,9 +246,9 @@ def test_a_lost_exclude_switches_no_skill_on(package):
 
 def test_files_that_are_not_read_are_not_lost(package):
     patch_files = [
-        Origin("agents.yaml"),
-        Origin("agents/bot.yaml"),
-        Origin("channels.yaml"),
+        PackagePath("agents.yaml"),
+        PackagePath("agents/bot.yaml"),
+        PackagePath("channels.yaml"),
     ]
     presence = seeder.validate(package, skills_only=True).presence
     assert presence.lost_patch_errors(patch_files) == []

@@ -16,7 +16,7 @@ from seeder.package.finding.disk import (
     read_text,
     unreadable,
 )
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from seeder.package.problems import File
 
 TOO_LARGE = (
@@ -39,7 +39,7 @@ class Folder(NamedTuple):
     skill_md: File
     bundled: dict[str, Hashed]  # by the path inside the folder
     dotfiles: list[str]  # the paths of the dotfiles that are left out
-    origin: Origin
+    declared_in: PackagePath
     prefix: str  # the `prefix` of the include that found it
 
     @property
@@ -84,7 +84,7 @@ def read_folder(
     slug: str,
     package: str = "",
     entries: list[DirEntry] | None = None,
-    origin: Origin = Origin(),  # noqa: B008 (it is immutable)
+    declared_in: PackagePath = PackagePath(),  # noqa: B008 (it is immutable)
     prefix: str = "",
 ) -> Folder:
     """Read a folder's SKILL.md, and hash its other files.
@@ -119,7 +119,7 @@ def read_folder(
     for name, entry in files.items():
         bundled[name] = hash_file(entry, room, TOO_LARGE)
         room -= bundled[name].size
-    return Folder(slug, path, text, bundled, dotfiles, origin, prefix)
+    return Folder(slug, path, text, bundled, dotfiles, declared_in, prefix)
 
 
 def _walk(

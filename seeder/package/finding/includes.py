@@ -54,7 +54,7 @@ def apply_settings(
     if "include" in settings:
         _Includes(finder).add_all(settings["include"])
     layer.excludes_a_skill = bool(excludes.used)
-    finder.note_skipped()
+    finder.note_unreached()
     # If a folder is empty or unreadable, an entry may match what is missing from it.
     if not layer.empty and not report.has_gaps:
         excludes.warn_of_unused()
@@ -221,7 +221,7 @@ class _Search:
             if self._finder.is_excluded(child):
                 self._may_find_nothing = True
             elif is_broken_link(entry):
-                self._finder.layer.empty[child.path] = self._finder.origin(child)
+                self._finder.layer.empty[child.path] = self._finder.declared_in(child)
                 self._may_find_nothing = True
             elif is_folder(entry) and not is_generated(entry.name):
                 self._folders_seen += 1

@@ -28,7 +28,7 @@ from seeder.package.finding.folders import (
     is_generated,
     read_folder,
 )
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from seeder.package.problems import File, Report
 
 APPLICATION_FILES = ("model.yaml", "knowledge.yaml")
@@ -50,7 +50,7 @@ class Layer:
     def __init__(self, folder: str, route: tuple[str, ...] = ()) -> None:
         self.folder = folder
         self.route = route  # the `extends` paths that lead here from the top layer
-        self.name = str(Origin(layers=route))  # those paths joined; the top is "."
+        self.name = str(PackagePath(layers=route))  # those paths joined; the top is "."
         self.bases: list[Layer] = []  # the layers that it extends directly
         self.lint_ignore: list[str] = []
 
@@ -67,16 +67,18 @@ class Layer:
         # added when it is parsed, unless it is blank.
         self.present: set[str] = set()
         # Folders that may once have been skills, or have held some, by their paths.
-        self.empty: dict[str, Origin] = {}
-        self.without_skill_md: dict[str, Origin] = {}
+        self.empty: dict[str, PackagePath] = {}
+        self.without_skill_md: dict[str, PackagePath] = {}
         # Skill folders that are neither read nor excluded, because they lie in a hidden
         # folder, too far down, or inside an included skill. Skills may have moved here.
-        self.skipped: set[Origin] = set()
+        self.unreached: set[PackagePath] = set()
         self.excludes_a_skill = False
 
     def empty_includes(self) -> list[str]:
         """Return the paths of the empty folders that `include` has looked into."""
-        return [path for path, origin in self.empty.items() if origin.included]
+        return [
+            path for path, declared_in in self.empty.items() if declared_in.included
+        ]
 
 
 def read_files(layer: Layer, skills_only: bool, report: Report) -> bool:
@@ -204,7 +206,7 @@ class Finder:
             self._listings[location] = children(location.path)
         entries = self._listings[location]
         if holds_nothing(entries):
-            self.layer.empty[location.path] = self.origin(location)
+            self.layer.empty[location.path] = self.declared_in(location)
         return entries
 
     def is_skill(self, location: Location) -> bool:
@@ -212,7 +214,7 @@ class Finder:
         if find_skill_md(self.entries(location)):
             return True
         if self.has_content(location):
-            self.layer.without_skill_md[location.path] = self.origin(location)
+            self.layer.without_skill_md[location.path] = self.declared_in(location)
         return False
 
     def has_content(self, location: Location) -> bool:
@@ -258,8 +260,8 @@ class Finder:
                 for name in _subfolder_names(entries):
                     yield from self.skills_beneath(root.child(name), levels - 1)
 
-    def note_skipped(self) -> None:
-        """Fill `Layer.skipped`, once every skill of the layer has been read."""
+    def note_unreached(self) -> None:
+        """Fill `Layer.unreached`, once every skill of the layer has been read."""
         skills = {folder.path for folder in self.layer.own + self.layer.included}
         found: list[Location] = []
         for parent, entries in self._listings.items():
@@ -272,12 +274,12 @@ class Finder:
                 if counts and child not in self._listings:
                     found += self.skills_beneath(child, limits.SKIPPED_LEVELS)
         for folder in self.layer.included:
-            outer = Location(folder.path, folder.origin.path)
+            outer = Location(folder.path, folder.declared_in.path)
             for path in folder.bundled:
                 if path.lower().endswith("/skill.md"):
                     found += self.skills_beneath(outer.child(os.path.dirname(path)), 0)
-        self.layer.skipped = {
-            self.origin(each)
+        self.layer.unreached = {
+            self.declared_in(each)
             for each in found
             if not self.was_read(each) and each.name not in self.excluded_names
         }
@@ -294,14 +296,14 @@ class Finder:
         self._already_read.add(identity)
         check_name(location.path)
         entries = self.entries(location)
-        origin = self.origin(location)
+        declared_in = self.declared_in(location)
         package = self.layer.folder
-        return read_folder(location.path, slug, package, entries, origin, prefix)
+        return read_folder(location.path, slug, package, entries, declared_in, prefix)
 
-    def origin(self, location: Location) -> Origin:
-        """Return the origin that a skill in this folder has."""
+    def declared_in(self, location: Location) -> PackagePath:
+        """Return the declared_in that a skill in this folder has."""
         path = os.path.normpath(location.written).encode(errors="replace").decode()
-        return Origin(f"{path}/", self.layer.route, location.included)
+        return PackagePath(f"{path}/", self.layer.route, location.included)
 
     def warn_of_left_out(self) -> None:
         """Warn of each folder that lies among skills but is not a skill."""

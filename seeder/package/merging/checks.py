@@ -110,7 +110,7 @@ class Checker:
 
     def _check_blank_brands(self, tenant: Entry) -> None:
         """A fork whose brand.yaml was emptied must not be seeded as its upstream."""
-        named_by = (tenant.in_force("id") or tenant.statements)[0]
+        named_by = (tenant.in_force("id") or tenant.declarations)[0]
         layers = self._merged.layers
         for layer in layers[layers.index(named_by.layer) + 1 :]:
             if "brand.yaml" in layer.files and "brand.yaml" not in layer.present:
@@ -122,9 +122,9 @@ class Checker:
 
     def _check_variables(self, entry: Entry, name_key: str) -> None:
         """Report the variables that failed, unless their values are not used."""
-        for statement in entry.statements:
-            for key, uses in statement.fields.variables.items():
-                in_force = any(each is statement for each in entry.in_force(key))
+        for declaration in entry.declarations:
+            for key, uses in declaration.fields.variables.items():
+                in_force = any(each is declaration for each in entry.in_force(key))
                 if key == name_key or (in_force and entry.enabled):
                     for use in uses:
                         if not (use.is_unset and self._unset_ok):
@@ -134,7 +134,7 @@ class Checker:
         if entry.name in self._complete[kind]:
             return
         keys = missing_keys(entry.values, kind)
-        first = entry.statements[0]
+        first = entry.declarations[0]
         layer = first.layer
         # A seeder.yaml includes skills. If it is blank, it may have lost its `extends`.
         has_settings = "seeder.yaml" in layer.files and (
@@ -144,7 +144,7 @@ class Checker:
         was_complete = entry.lower and is_valid(first.fields, kind, "complete")
         if was_complete or not may_patch:
             for key in keys:
-                complain(entry.statements[-1].fields.at(), missing(key))
+                complain(entry.declarations[-1].fields.at(), missing(key))
         elif not self._report.has_gaps:
             hint = self._hint(entry.name, kind) or "; complete it, or remove it"
             complain(
@@ -229,7 +229,7 @@ def _hidden_changes_in(old: Entry, new: Entry) -> Iterator[Problem]:
         if key != "endpoint":  # it may hold a credential
             before = (old.hidden(key) or old).values.get(key)
             message += f":\n{_diff(before, after)}"
-        patch = (new.in_force(key) or new.statements[:1])[-1]
+        patch = (new.in_force(key) or new.declarations[:1])[-1]
         yield Problem.at(patch.fields.at(key), "warning", message)
 
 

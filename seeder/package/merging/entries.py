@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seeder.package.finding.folders import Folder
 from seeder.package.finding.layers import Layer
-from seeder.package.origin import Origin
+from seeder.package.paths import PackagePath
 from seeder.package.problems import Place, Report
 from seeder.text import quoted
 
@@ -15,12 +15,12 @@ if TYPE_CHECKING:  # the planner imports this module, and needs no YAML parser
 _CHANGES = frozenset(["add", "remove", "append", "prepend"])
 
 
-class Statement(NamedTuple):
+class Declaration(NamedTuple):
     """An entry as one layer declares it, in a YAML file or as a skill folder."""
 
     layer: Layer
     fields: "Map"
-    origin: Origin
+    declared_in: PackagePath
     folder: Folder | None = None
 
     def replaces(self, key: str) -> bool:
@@ -34,8 +34,8 @@ class Entry(NamedTuple):
 
     name: str
     values: dict[str, Any]
-    statements: list[Statement]  # the first declaration, and then each patch
-    lower: "Entry | None" = None  # what the last statement patches or replaces
+    declarations: list[Declaration]  # the first declaration, and then each patch
+    lower: "Entry | None" = None  # what the last declaration patches or replaces
 
     @property
     def enabled(self) -> bool:
@@ -43,43 +43,43 @@ class Entry(NamedTuple):
         return self.values.get("enabled") is not False
 
     @property
-    def origin(self) -> Origin:
+    def declared_in(self) -> PackagePath:
         """Where the entry is first declared, before any patch."""
-        return self.statements[0].origin
+        return self.declarations[0].declared_in
 
     @property
     def folder(self) -> Folder | None:
         """The skill's folder, if it has one."""
-        return self.statements[0].folder
+        return self.declarations[0].folder
 
     def versions(self) -> Iterator["Entry"]:
-        """Yield this entry, and then the entry as it was before each statement."""
+        """Yield this entry, and then the entry as it was before each declaration."""
         entry: Entry | None = self
         while entry:
             yield entry
             entry = entry.lower
 
     def hidden(self, key: str) -> "Entry | None":
-        """Return the entry beneath the highest statement that replaces a field."""
+        """Return the entry beneath the highest declaration that replaces a field."""
         replacing = (
-            each for each in self.versions() if each.statements[-1].replaces(key)
+            each for each in self.versions() if each.declarations[-1].replaces(key)
         )
         return next((each.lower for each in replacing), None)
 
-    def in_force(self, key: str) -> list[Statement]:
-        """Return the statements that make up a field, starting with the highest."""
+    def in_force(self, key: str) -> list[Declaration]:
+        """Return the declarations that make up a field, starting with the highest."""
         found = []
-        for statement in reversed(self.statements):
-            if key in statement.fields:
-                found.append(statement)
-            if statement.replaces(key):
+        for declaration in reversed(self.declarations):
+            if key in declaration.fields:
+                found.append(declaration)
+            if declaration.replaces(key):
                 break
         return found
 
     def at(self, key: str) -> Place:
         """Return where a field was last set or changed, or else where the entry was."""
-        statements = self.in_force(key) or self.statements[-1:]
-        return statements[0].fields.at(key)
+        declarations = self.in_force(key) or self.declarations[-1:]
+        return declarations[0].fields.at(key)
 
     def listed(self, key: str) -> list[str]:
         """Return the texts in a list field."""
@@ -88,12 +88,12 @@ class Entry(NamedTuple):
     def places_in(self, key: str) -> dict[str, Place]:
         """Return where each text of a list field was put into it."""
         places = dict.fromkeys(self.listed(key), self.at(key))
-        for statement in reversed(self.in_force(key)):
-            stated = statement.fields[key]
+        for declaration in reversed(self.in_force(key)):
+            stated = declaration.fields[key]
             if is_change(stated):
                 places.update(stated.listed("add"))
             else:
-                places.update(statement.fields.listed(key))
+                places.update(declaration.fields.listed(key))
         return places
 
 
@@ -146,37 +146,41 @@ def new_name(slug: str, renamed: Mapping[str, str]) -> str:
 
 
 def merge(
-    levels: list[list[Statement]],
+    levels: list[list[Declaration]],
     key: str,
     report: Report,
     renamed: Mapping[str, str] | None = None,
 ) -> dict[str, Entry]:
-    """Merge statements of one kind into entries, which are named by their field `key`.
+    """Merge declarations of one kind into entries, named by their field `key`.
 
     `levels` goes from the bottom up. A name may occur only once in each level.
     `renamed` is the result of `renames`, and improves the warnings.
     """
     entries: dict[str, Entry] = {}
     for level in levels:
-        for name, statement in _by_name(level, key, report).items():
+        for name, declaration in _by_name(level, key, report).items():
             lower = entries.get(name)
-            if statement.folder:
-                if not (lower and _is_included_again(statement.folder, lower)):
-                    entries[name] = Entry(name, statement.fields, [statement], lower)
+            if declaration.folder:
+                if not (lower and _is_included_again(declaration.folder, lower)):
+                    entries[name] = Entry(
+                        name, declaration.fields, [declaration], lower
+                    )
             else:
-                entries[name] = _patched(name, lower, statement, report, renamed or {})
+                entries[name] = _patched(
+                    name, lower, declaration, report, renamed or {}
+                )
     return entries
 
 
-def merge_tenant(statements: list[Statement], report: Report) -> Entry | None:
+def merge_tenant(declarations: list[Declaration], report: Report) -> Entry | None:
     """Merge the `tenant` of each layer's brand.yaml, from the bottom up."""
     tenant = None
-    for statement in statements:
-        name = str(statement.fields.get("id", tenant.name if tenant else ""))
+    for declaration in declarations:
+        name = str(declaration.fields.get("id", tenant.name if tenant else ""))
         if tenant and name != tenant.name:
             # Another tenant must not take over what this one's former ids own.
             tenant.values.pop("former_ids", None)
-        tenant = _patched(name, tenant, statement, report, {})
+        tenant = _patched(name, tenant, declaration, report, {})
     return tenant
 
 
@@ -187,15 +191,17 @@ def merge_by_key(lower: Any, upper: Any) -> Any:
     return lower | {key: merge_by_key(lower.get(key), upper[key]) for key in upper}
 
 
-def _by_name(level: list[Statement], key: str, report: Report) -> dict[str, Statement]:
-    named: dict[str, Statement] = {}
-    for statement in level:
-        name = statement.fields.get(key)
+def _by_name(
+    level: list[Declaration], key: str, report: Report
+) -> dict[str, Declaration]:
+    named: dict[str, Declaration] = {}
+    for declaration in level:
+        name = declaration.fields.get(key)
         if not isinstance(name, str):
             continue  # the schema has reported it
-        if (first := named.setdefault(name, statement)) is not statement:
+        if (first := named.setdefault(name, declaration)) is not declaration:
             report.error(
-                statement.fields.at(key)._replace(subject=""),
+                declaration.fields.at(key)._replace(subject=""),
                 f"the {key} {quoted(name)} is declared twice, here and at "
                 f"{first.fields.at(key)}; rename or remove one",
             )
@@ -204,7 +210,7 @@ def _by_name(level: list[Statement], key: str, report: Report) -> dict[str, Stat
 
 def _is_included_again(folder: Folder, lower: Entry) -> bool:
     """Say whether a layer includes a copy of a skill that a lower layer has."""
-    if not lower.folder or not folder.origin.included:
+    if not lower.folder or not folder.declared_in.included:
         return False
     return folder.is_copy_of(lower.folder)
 
@@ -212,7 +218,7 @@ def _is_included_again(folder: Folder, lower: Entry) -> bool:
 def _patched(
     name: str,
     lower: Entry | None,
-    patch: Statement,
+    patch: Declaration,
     report: Report,
     renamed: Mapping[str, str],
 ) -> Entry:
@@ -229,8 +235,8 @@ def _patched(
             values[key] = add_paragraphs(str(inherited[key]), prepend, append)
         else:
             del values[key]  # there is no text to add to, so the field is missing
-    statements = [*lower.statements, patch] if lower else [patch]
-    return Entry(name, values, statements, lower)
+    declarations = [*lower.declarations, patch] if lower else [patch]
+    return Entry(name, values, declarations, lower)
 
 
 def _changed_list(

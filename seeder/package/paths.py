@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple, Self
 
 
-class StoredOrigin(NamedTuple):
+class StoredPath(NamedTuple):
     """An origin as text. Version 0.2 reads these columns, so the format is fixed."""
 
     source: str  # seeder_skills.source
@@ -12,8 +12,8 @@ class StoredOrigin(NamedTuple):
     patch_file: str  # an element of seeder_tenants.patch_files
 
 
-class Origin(NamedTuple):
-    """The file or skill folder that declares an entry. `Origin()` means unknown."""
+class PackagePath(NamedTuple):
+    """A file or folder in one of the layers. The default value means unknown."""
 
     path: str = ""  # relative to its layer; a folder's path ends in "/"
     layers: tuple[str, ...] = ()  # the `extends` paths that lead to its layer
@@ -32,7 +32,7 @@ class Origin(NamedTuple):
     def __str__(self) -> str:
         return os.path.normpath(os.path.join(*self.layers, self.path))
 
-    def to_stored(self) -> StoredOrigin:
+    def to_stored(self) -> StoredPath:
         """Return the texts that the database holds for this origin."""
         steps = [f"extends {layer}" for layer in self.layers]
         if self.included:
@@ -44,7 +44,7 @@ class Origin(NamedTuple):
         text = " > ".join(steps)
         # For the most common origins, `source` and the slug already say everything.
         is_common = text.startswith(("skills.yaml", "skills/", "agents.yaml"))
-        return StoredOrigin(source, home="" if is_common else text, patch_file=text)
+        return StoredPath(source, home="" if is_common else text, patch_file=text)
 
     @classmethod
     def from_stored(cls, text: str, source: str = "", slug: str = "") -> Self:
