@@ -10,7 +10,7 @@ import pytest
 from tests.support.packages import ROOT, SUPPORT_DESK
 
 SOURCE = ROOT / "seeder"
-BASICS = {"errors", "text"}
+BASICS = {"errors", "merge", "text"}
 
 
 def imported_names(node):
