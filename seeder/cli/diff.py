@@ -1,17 +1,26 @@
 """Shows the difference between two versions of a skill, an agent or a channel."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from difflib import unified_diff
+from itertools import groupby, pairwise
 from typing import Any
 
-from seeder.cli.output import say
+from rapidfuzz.distance import Indel, Levenshtein
+
+from seeder.cli.output import has_colour, in_colour
 from seeder.planning.items import Values
+from seeder.text import printable
 
 COLOURS = {"+": "green", "-": "red", "~": "yellow", "!": "magenta", "@": "cyan"}
 
-_CONTEXT = 2
-_LINES_TO_ALIGN = 4_000_000  # old lines times new ones; difflib is quadratic at worst
+_CONTEXT = 2  # unchanged lines that are shown on each side of a change
+_MOST_PAIRS = 500_000_000  # `Indel` stores one bit for each old and new pair
+
+# A word, or any other visible character. Chinese and Japanese have no spaces, so each
+# of their characters counts as a word.
+_WORD = re.compile(r"[^\W\u3040-\u9fff]+|\S")
+_HIGHLIGHTED = "\x1b[7m{}\x1b[27m"  # reverse video, which keeps the line's colour
 
 
 @dataclass(frozen=True)
@@ -24,8 +33,10 @@ class Line:
 
 
 def print_differences(lines: Iterable[Line]) -> None:
-    for line in lines:
-        say(f"    {line}".rstrip(), COLOURS.get(line.sign))
+    """Print the lines. A terminal gets colours, and the changed words highlighted."""
+    shown = [Line(line.sign, printable(line.text)) for line in lines]
+    for line in _highlighted(shown) if has_colour() else shown:
+        print(in_colour(f"    {line}".rstrip(), COLOURS.get(line.sign)))
 
 
 def differences(before: Values | None, after: Values) -> Iterator[Line]:
@@ -69,22 +80,71 @@ def _changed_lines(was: object, now: object) -> Iterator[Line]:
     if new[-1:] == [""] and old[-1:] in ([], [""]):
         old, new = old[:-1], new[:-1]  # A final newline does not start another line.
 
-    # The lines that are the same at both ends need not be aligned.
-    start = max(_same_at_start(old, new) - _CONTEXT, 0)
-    old, new = old[start:], new[start:]
-    end = max(_same_at_start(old[::-1], new[::-1]) - _CONTEXT, 0)
-    old, new = old[: len(old) - end], new[: len(new) - end]
-
-    if not 0 < len(old) * len(new) <= _LINES_TO_ALIGN:
-        yield from (Line("-", line) for line in old)
-        yield from (Line("+", line) for line in new)
-        return
-    diff = list(unified_diff(old, new, n=_CONTEXT, lineterm=""))
-    for line in diff[3:]:  # past the file names and the first hunk's heading
-        if line.startswith("@@"):
+    lines = [
+        line
+        for _, run in groupby(_compare(old, new), _is_change)
+        for line in sorted(run, key=lambda line: line.sign == "+")  # removals first
+    ]
+    shown = [
+        index
+        for index in range(len(lines))
+        if any(map(_is_change, lines[max(index - _CONTEXT, 0) : index + _CONTEXT + 1]))
+    ]
+    for previous, index in pairwise(shown[:1] + shown):
+        if index > previous + 1:
             yield Line("@", "...")
-        else:
-            yield Line(line[0], line[1:])
+        yield lines[index]
+
+
+def _compare(old: list[str], new: list[str]) -> Iterator[Line]:
+    """Yield every string of both lists, signed as unchanged, removed or added."""
+    # `Levenshtein` may miss an unchanged string, but needs little memory.
+    metric = Indel if len(old) * len(new) <= _MOST_PAIRS else Levenshtein
+    for tag, old_start, old_end, new_start, new_end in metric.opcodes(old, new):
+        sign = " " if tag == "equal" else "-"
+        yield from (Line(sign, text) for text in old[old_start:old_end])
+        if tag != "equal":
+            yield from (Line("+", text) for text in new[new_start:new_end])
+
+
+def _is_change(line: Line) -> bool:
+    return line.sign in ("-", "+")
+
+
+def _highlighted(lines: list[Line]) -> Iterator[Line]:
+    """Highlight the words that differ wherever added lines replace removed ones."""
+    for _, group in groupby(lines, _is_change):
+        run = list(group)
+        old, new = (
+            [
+                word
+                for line in run
+                if line.sign == sign
+                for word in _WORD.findall(line.text)
+            ]
+            for sign in "-+"
+        )
+        words = list(_compare(old, new))
+        unchanged = sum(not _is_change(word) for word in words)
+        # If the two texts have little in common, highlights would only be noise.
+        if unchanged <= min(len(old), len(new)) / 2:
+            yield from run
+            continue
+        words_of = {
+            "-": (word for word in words if word.sign != "+"),
+            "+": (word for word in words if word.sign != "-"),
+        }
+        for line in run:
+            yield _with_highlights(line, words_of[line.sign])
+
+
+def _with_highlights(line: Line, words: Iterator[Line]) -> Line:
+    """Highlight a line, whose own words are the next ones of `words`."""
+
+    def show(match: re.Match[str]) -> str:
+        return _HIGHLIGHTED.format(match[0]) if _is_change(next(words)) else match[0]
+
+    return Line(line.sign, _WORD.sub(show, line.text))
 
 
 def _as_lines(value: object) -> list[str]:
@@ -93,10 +153,3 @@ def _as_lines(value: object) -> list[str]:
     if isinstance(value, list):
         return [str(entry) for entry in value]
     return str(value).split("\n")
-
-
-def _same_at_start(old: list[str], new: list[str]) -> int:
-    for index, (one, other) in enumerate(zip(old, new, strict=False)):
-        if one != other:
-            return index
-    return min(len(old), len(new))

@@ -44,11 +44,14 @@ def show(document: Any, text: str | Callable[[], object]) -> None:
         say(text)
 
 
-def in_colour(text: str, colour: str | None, stream: Any = None) -> str:
+def has_colour(stream: TextIO | None = None) -> bool:
+    """Whether `stream`, by default stdout, is a terminal on which colour is wanted."""
+    return (stream or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
+
+
+def in_colour(text: str, colour: str | None, stream: TextIO | None = None) -> str:
     """Return `text` in colour if `stream`, by default stdout, is a colour terminal."""
-    if colour and (stream or sys.stdout).isatty() and not os.environ.get("NO_COLOR"):
-        return click.style(text, fg=colour)
-    return text
+    return click.style(text, fg=colour) if colour and has_colour(stream) else text
 
 
 def say(text: str = "", colour: str | None = None) -> None:

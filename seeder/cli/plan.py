@@ -1,9 +1,11 @@
 """The command `plan`, and a plan as text: for a terminal, or as Markdown."""
 
-import re
+import html
+import shutil
 import sys
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import click
 
@@ -16,7 +18,7 @@ from seeder.planning.items import Key
 from seeder.planning.notices import values_if_it_followed, what_it_lacks
 from seeder.planning.plan import Change, Notice, Plan
 from seeder.planning.rows import PACKAGE_MARK, Link, Row
-from seeder.text import one_line, printable
+from seeder.text import counted, one_line, printable
 
 _SIGNS = {
     **dict.fromkeys(["create", "restore"], "+"),
@@ -30,9 +32,30 @@ _FUTURES = {
     "maybe_restored": "keep a doubtful edit",
     "release_forgotten": "lose its release",
 }
-_MARKDOWN_CHARACTERS = 60_000  # GitHub refuses a comment of more than 65,536.
 
-Block = tuple[Line, list[Line]]  # a heading, and the differences beneath it
+# Sizes in Markdown, in characters. GitHub refuses a comment of more than 65,536.
+_COMMENT = 64_000
+_LIST = 48_000  # The rest is kept for differences.
+_HEADING = 500
+_SHORT_DIFFERENCE = 2_000  # A longer one is collapsed, and may be cut to fit.
+
+_SECTION = """
+<details{open}><summary><code>{heading}</code></summary>
+
+```diff
+{body}
+```
+</details>
+"""
+_HOW_TO_SEE_ALL = "`seeder plan` without `--format markdown` prints everything."
+
+
+class Block(NamedTuple):
+    """A change, a notice or a warning, with the differences beneath it."""
+
+    heading: Line
+    details: Sequence[Line] = ()
+    is_new: bool = False  # It only concerns something that the plan creates.
 
 
 @click.command(
@@ -79,6 +102,8 @@ def plan(connection: options.ConnectionOptions, check: bool, **settings: Any) ->
         output.print_exactly(_as_markdown(planned))
     else:
         print_plan(planned)
+        if sys.stdout.isatty():
+            _print_list_if_long(planned)
         output.say(f"{planned.tenant} would be {_forecast(planned)}")
     is_held_back = planned.is_outdated and planned.checksum != planned.previous_checksum
     return options.CHECK_FAILED if check and (planned.changes or is_held_back) else 0
@@ -88,10 +113,27 @@ def print_plan(plan: Plan) -> None:
     _print_blocks(_blocks(plan))
 
 
-def _print_blocks(blocks: Iterator[Block]) -> None:
-    for heading, details in blocks:
+def _print_blocks(blocks: Iterable[Block]) -> None:
+    for heading, details, _ in blocks:
         output.say(f"{heading.sign} {heading.text}", COLOURS[heading.sign])
         print_differences(details)
+
+
+def _print_list_if_long(plan: Plan) -> None:
+    """List the headings again if the differences alone fill the terminal.
+
+    Only the end stays in view, so the most important headings come last.
+    """
+    blocks = _by_importance(plan)
+    columns, rows = shutil.get_terminal_size()
+    height = sum(
+        1 + len(line.text) // columns for block in blocks for line in block.details
+    )
+    if height > rows:
+        output.say("\nIn short:")
+        _print_blocks(
+            Block(block.heading) for block in sorted(blocks, key=_rank, reverse=True)
+        )
 
 
 def _forecast(plan: Plan) -> str:
@@ -100,46 +142,127 @@ def _forecast(plan: Plan) -> str:
     return summary(plan)
 
 
-def _as_markdown(plan: Plan) -> str:
-    """All text from users stands in one code block, which none of it can close."""
-    lines = []
-    for heading, details in [*_warnings(plan), *_blocks(plan)]:
-        lines.append(f"{heading.sign} {heading.text}")
-        for line in details:
-            indent = "      " if line.sign else "    "
-            lines.append(f"{line.sign or ' '}{indent}{line.text}")
-    title = f"**The package would be {_forecast(plan)}**\n"
-    if not lines:
-        return title
+def _by_importance(plan: Plan) -> list[Block]:
+    return sorted([*_warnings(plan), *_blocks(plan)], key=_rank)
 
-    body = printable("\n".join(lines))
-    note = ""
-    if len(body) > _MARKDOWN_CHARACTERS:
-        body = body[:_MARKDOWN_CHARACTERS]
-        note = "\nThis is only the start. `seeder plan --against` prints all of it.\n"
-    longest_run = max(map(len, re.findall("`+", body)), default=0)
-    fence = "`" * max(3, longest_run + 1)
-    return f"{title}\n{fence}diff\n{body}\n{fence}\n{note}"
+
+def _rank(block: Block) -> tuple[bool, int]:
+    """Sort warnings first, then updates, removals, additions and new items."""
+    return block.is_new, "!~-+".index(block.heading.sign)
+
+
+def _as_markdown(plan: Plan) -> str:
+    """Return a list of all changes and warnings, followed by their differences.
+
+    Users' text is only ever shown as code. In a code block each line starts with a sign
+    or an indent, so none can close the block.
+    """
+    blocks = _by_importance(plan)
+    text = f"**The package would be {_forecast(plan)}**\n"
+    if blocks:
+        text += _markdown_list(blocks)
+
+    shown = [block for block in blocks if block.details]
+    missing = len(shown)
+    for is_new in (False, True):
+        group = [block for block in shown if block.is_new == is_new]
+        sections = _markdown_sections(group, _COMMENT - len(text))
+        text += "".join(sections)
+        missing -= len(sections)
+    if missing:
+        text += f"\n{counted(missing, 'difference')} did not fit. {_HOW_TO_SEE_ALL}\n"
+    return text
+
+
+def _markdown_list(blocks: list[Block]) -> str:
+    """List the headings, or as many of the most important ones as fit.
+
+    Warnings, updates, removals and additions take turns, so that thousands of one sort
+    cannot hide another. New items get the room that is left.
+    """
+    lines = [_heading(block) + "\n" for block in blocks]
+    turns = [
+        (is_new, turn)
+        for (is_new, _), group in groupby(blocks, _rank)
+        for turn, _ in enumerate(group)
+    ]
+    room = _LIST
+    for index in sorted(range(len(blocks)), key=turns.__getitem__):
+        room -= len(lines[index])
+        if room < 0:
+            lines[index] = ""
+    text = f"\n```diff\n{''.join(lines)}```\n"
+    if missing := lines.count(""):
+        text += f"\n**The list lacks {counted(missing, 'line')}.** {_HOW_TO_SEE_ALL}\n"
+    return text
+
+
+def _markdown_sections(blocks: list[Block], room: int) -> list[str]:
+    """Return a section for each block that fits into `room` characters.
+
+    The shortest are placed first, and the longer ones share what they leave.
+    """
+    bodies = ["\n".join(map(_markdown_line, block.details)) for block in blocks]
+    sections: dict[int, str] = {}
+    for index in sorted(range(len(blocks)), key=lambda index: len(bodies[index])):
+        share = max(room // (len(blocks) - len(sections)), _SHORT_DIFFERENCE)
+        section = _markdown_section(blocks[index], bodies[index], share)
+        if len(section) > room:
+            break
+        sections[index] = section
+        room -= len(section)
+    return [sections[index] for index in sorted(sections)]
+
+
+def _markdown_section(block: Block, body: str, size: int) -> str:
+    """Return a collapsible section, whose body is cut if it would exceed `size`."""
+    is_open = not block.is_new and len(body) <= _SHORT_DIFFERENCE
+    fields = {
+        "open": " open" if is_open else "",
+        "heading": html.escape(_heading(block)),
+    }
+    cut = f"…\n! This is only the start. {_HOW_TO_SEE_ALL}"
+    most = max(size - len(_SECTION.format(body=cut, **fields)), _SHORT_DIFFERENCE)
+    if len(body) > most:
+        body = body[:most] + cut
+    return _SECTION.format(body=body, **fields)
+
+
+def _heading(block: Block) -> str:
+    return one_line(printable(f"{block.heading.sign} {block.heading.text}"), _HEADING)
+
+
+def _markdown_line(line: Line) -> str:
+    indent = "      " if line.sign else "    "
+    text = printable(line.text).replace("\n", "\\n")
+    return f"{line.sign or ' '}{indent}{text}"
 
 
 def _warnings(plan: Plan) -> Iterator[Block]:
     """Yield each warning, with the diff that its message may end in."""
     for warning in plan.warnings:
         heading, *diff = str(warning).split("\n")
-        yield Line("!", heading), [Line(line[:1], line[1:]) for line in diff]
+        yield Block(Line("!", heading), [Line(line[:1], line[1:]) for line in diff])
 
 
 def _blocks(plan: Plan) -> Iterator[Block]:
     """Yield the changes, then the removals of people's grants, and then the notices."""
+    created = {(each.kind, each.id) for each in plan.changes if each.action == "create"}
     for change in sorted(plan.changes, key=_removes_a_persons_grant):
         heading = Line(_SIGNS.get(change.action, "~"), _describe(change))
-        yield heading, list(_details(change))
+        # A grant of a skill that exists already is not new, as it changes who has it.
+        subject = (
+            ("skill", change.slug)
+            if change.kind == "grant"
+            else (change.kind, change.id)
+        )
+        yield Block(heading, list(_details(change)), is_new=subject in created)
     for notice in plan.notices:
         details = []
         item = plan.items.get(Key(notice.kind, notice.id))
         if notice.what == "skipped" and item and what_it_lacks(item):
             details = list(differences(item.last, values_if_it_followed(item)))
-        yield Line("!", _foretell(notice)), details
+        yield Block(Line("!", _foretell(notice)), details)
 
 
 def _removes_a_persons_grant(change: Change) -> bool:

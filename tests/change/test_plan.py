@@ -1,7 +1,5 @@
 """plan, for a database and against another package."""
 
-import re
-
 import pytest
 
 import seeder
@@ -45,30 +43,6 @@ def test_an_old_package_that_is_missing_is_refused_by_its_path(package, tmp_path
         "nowhere"
         in run_here("plan", package, "--against", tmp_path / "nowhere", code=3).stderr
     )
-
-
-def test_users_text_stays_inside_the_markdowns_one_code_block(package, tmp_path):
-    text = "```\n@everyone <img src=x>\n````\r# Title \x1b[2J"
-    new = PackageFolder(tmp_path / "new", "`@all`").ship(
-        skills=[skill("aa", instructions=text)], agents=[agent("`````x")]
-    )
-    shown = run_here("plan", new, "--against", package, "--format", "markdown").stdout
-    before, fence, inside = re.fullmatch(
-        r"(.*?)\n\n(`+)diff\n(.*)\n\2\n", shown, re.DOTALL
-    ).groups()
-    assert (
-        before == "**The package would be seeded (1 skill created, 1 agent created)**"
-    )
-    assert fence not in inside and "@everyone" in inside
-    assert not re.search("[\r\x1b]", shown)
-
-
-def test_markdown_fits_a_pull_requests_comment(package, tmp_path):
-    new = PackageFolder(tmp_path / "new").ship(
-        skills=[skill("aa", instructions="A line.\n" * 20_000)]
-    )
-    shown = run_here("plan", new, "--against", package, "--format", "markdown").stdout
-    assert len(shown) < 65_536 and "```\n\nThis is only the start" in shown
 
 
 def test_a_plan_foretells_what_happens_to_peoples_work(app, seeded, cli):

@@ -178,7 +178,7 @@ def test_a_plan_shows_a_hidden_change_as_a_diff(
     upstream.ship(skills=[skill("one", instructions="Check twice.")])
     done = run_here("plan", package, "--against", tmp_path / "old", "--format", form)
     heading = "this hides a change to 'instructions'"
-    assert done.stdout.partition(heading)[2].split("\n")[1:3] == lines
+    assert "\n".join(["", *lines, ""]) in done.stdout.partition(heading)[2]
     assert heading in done.logged("package_warning")[0]["problem"]
 
 
