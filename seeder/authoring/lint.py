@@ -385,10 +385,10 @@ class _Linter:
             stated = declaration.fields[field]
             if isinstance(stated, str):
                 yield stated, declaration.fields.at(field)
-            else:  # `append` and `prepend`
-                yield from (
-                    (text, stated.at(key)) for key, text in stated.items() if text
-                )
+                continue
+            for change in [stated, *stated.get("replace", ())]:
+                for key in sorted(change.keys() & {"prepend", "append", "new"}):
+                    yield change[key], change.at(key)
 
     def _suggest(self, name: str, known: Collection[str], otherwise: str) -> str:
         """Return a fix that names the nearest known name, or else `otherwise`."""

@@ -146,14 +146,14 @@ def _parse_and_merge(source: Source) -> Merged:
         channels.append(_entries_in(layer, "channels", reader))
     application_files = _application_files(source.layers, reader)
 
-    merged_skills = merge(skills, "slug", report)
+    merged_skills = merge(skills, "slug", report, source.variables)
     return Merged(
         layers=source.layers,
         tenant=merge_tenant(tenants, report),
         skin=skin,
         skills=merged_skills,
-        agents=merge(agents, "id", report, renames(merged_skills)),
-        channels=merge(channels, "id", report),
+        agents=merge(agents, "id", report, source.variables, renames(merged_skills)),
+        channels=merge(channels, "id", report, source.variables),
         application_files=application_files,
     )
 

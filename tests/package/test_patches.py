@@ -4,7 +4,7 @@ import pytest
 
 import seeder
 from seeder.package.merging.checks import hidden_changes
-from tests.support.packages import agent, channel, skill
+from tests.support.packages import PackageFolder, agent, channel, skill
 from tests.support.processes import run_here
 
 
@@ -31,6 +31,105 @@ def test_a_patch_adds_a_paragraph(package, upstream, lower, change, expected):
     assert valid.agents["bot"].configuration == {"systemPrompt": expected}
 
 
+def replacing(*pairs, **more):
+    return {"replace": [{"old": old, "new": new} for old, new in pairs]} | more
+
+
+@pytest.mark.parametrize(
+    "lower, change, expected",
+    [
+        ("In 30 days.", replacing(("30", "45")), "In 45 days."),
+        ("One. Two.", replacing((" Two.", "")), "One."),
+        ("a\nb\nc\n", replacing(("a\nb", "x")), "x\nc\n"),
+        # Each `old` is looked for in the inherited text, and not in a new one.
+        ("cat, dog", replacing(("cat", "dog"), ("dog", "cat")), "dog, cat"),
+        ("ab", replacing(("b", "2"), ("a", "11")), "112"),
+        ("x", replacing(("x", "y"), append="x", prepend="x"), "x\n\ny\n\nx"),
+        # LIMIT is 30, and its value is no part of the text as it is written.
+        ("${LIMIT} EUR, 30 days", replacing(("30", "45")), "30 EUR, 45 days"),
+        ("Up to ${LIMIT}.", replacing(("to ${LIMIT}", "to $$${LIMIT}")), "Up to $30."),
+        ("Up to ${UNSET}.", replacing(("${UNSET}", "${LIMIT}")), "Up to 30."),
+        ("Type $${A} or b", replacing(("b", "$${B}")), "Type ${A} or ${B}"),
+        ("Type $${A}", replacing(("$${A}", "it")), "Type it"),
+    ],
+)
+def test_a_patch_replaces_passages(
+    package, upstream, monkeypatch, lower, change, expected
+):
+    monkeypatch.setenv("LIMIT", "30")
+    upstream.ship(
+        skills=[skill("one", instructions=lower)],
+        agents=[agent("bot", system_prompt=lower)],
+    )
+    package.ship(
+        skills=[{"slug": "one", "instructions": change}],
+        agents=[{"id": "bot", "system_prompt": change}],
+    )
+    valid = seeder.validate(package)
+    assert valid.skills["one"].instructions == expected
+    assert valid.agents["bot"].configuration == {"systemPrompt": expected}
+    assert valid.warnings == ()
+
+
+@pytest.mark.parametrize("old", ["${DIR}/a", "$${DIR}/a"])
+def test_a_passage_of_a_skill_md_is_replaced_and_the_rest_stays_literal(package, old):
+    package.folder_skill("one", "Run ${DIR}/a, then ${DIR}/b.")
+    change = replacing((old, "${UNSET:-c}"))
+    valid = seeder.validate(
+        package.ship(skills=[{"slug": "one", "instructions": change}])
+    )
+    assert valid.skills["one"].instructions == "Run c, then ${DIR}/b."
+
+
+def test_a_passage_is_looked_for_in_the_result_of_lower_patches(package, upstream):
+    base = PackageFolder(package.path.parent / "base")
+    base.ship(skills=[skill("one", instructions="${A:-a} b")])
+    upstream.write("seeder.yaml", "extends: ../base")
+    upstream.ship(skills=[{"slug": "one", "title": "Only a title"}])
+    middle = PackageFolder(package.path.parent / "middle")
+    middle.write("seeder.yaml", "extends: ../upstream")
+    middle.ship(skills=[{"slug": "one", "instructions": {"append": "${C:-c}"}}])
+    package.write("seeder.yaml", "extends: ../middle")
+    change = replacing(("${A:-a}", "1"), ("${C:-c}", "3"))
+    package.ship(skills=[{"slug": "one", "instructions": change}])
+    assert seeder.validate(package).skills["one"].instructions == "1 b\n\n3"
+
+
+@pytest.mark.parametrize(
+    "lower, typed, cause",
+    [
+        (
+            "a b",
+            "{old: c, new: d}",
+            "'c' is not in the text at ../upstream/skills.yaml:5",
+        ),
+        ("a a", "{old: a, new: d}", "'a' occurs more than once in"),
+        ("aaa", "{old: aa, new: d}", "'aa' occurs more than once in"),
+        ("abc", "{old: ab, new: d}, {old: bc, new: e}", "overlaps another 'old'"),
+        ("abc", "{old: b, new: d}, {old: b, new: e}", "overlaps another 'old'"),
+        ("${A:-30}", "{old: '30', new: '45'}", "only part of a variable"),
+        ("$500", "{old: '500', new: '${A:-5}'}", "only part of a variable"),
+        ("${A:-x} b", "{old: x b, new: c}", "is not in the text"),
+        ("a", "{old: a, new: ''}", "leaves no text"),
+        ("a b", "{old: '', new: c}", "'old' is empty"),
+        ("a b", "{old: a}", "'new' is missing"),
+        ("a b", "{new: a}", "'old' is missing"),
+        ("a b", "{old: a, new: yes, please}", "or put text in quotes"),
+        ("a b", "{old: a, new: [c]}", "'new' must be text"),
+        ("a b", "a", "must be a mapping"),
+        ("a b", "{old: a, new: '${UNSET}'}", "UNSET is not set"),
+        ("${UNSET} b", "{old: b, new: c}", "UNSET is not set"),
+    ],
+)
+def test_a_replacement_never_lapses(package, upstream, problems, lower, typed, cause):
+    upstream.ship(skills=[skill("one", instructions=lower)])
+    patch = f"skills:\n- slug: one\n  instructions:\n    replace: [{typed}]\n"
+    package.write("skills.yaml", patch)
+    (problem,) = problems()
+    assert cause in problem
+    assert problem.startswith("skills.yaml:4:") or lower == "${UNSET} b"
+
+
 def test_json_shows_what_an_added_paragraph_builds_on(package, upstream):
     upstream.ship(skills=["one"])
     package.ship(skills=[{"slug": "one", "instructions": {"append": "More."}}])
@@ -48,8 +147,8 @@ def test_json_shows_what_an_added_paragraph_builds_on(package, upstream):
 @pytest.mark.parametrize(
     "typed, cause",
     [
-        ("{}", "must be text, or have 'append' or 'prepend'"),
-        ("{append: }", "must be text, or have 'append' or 'prepend'"),
+        ("{}", "must be text, or have 'replace', 'append' or 'prepend'"),
+        ("{append: }", "must be text, or have 'replace', 'append' or 'prepend'"),
         ("{append: ' '}", "'append' is empty"),
         ("{apend: More.}", "did you mean 'append'?"),
         ("{append: Above 200, ask finance.}", "or put text in quotes"),
@@ -236,3 +335,12 @@ def test_a_hidden_endpoint_is_named_but_not_shown(package, upstream):
     endpoint, groups = hidden_by(package, lambda: ship("hunter3", "finance"))
     assert "'endpoint'" in endpoint[0] and "hunter" not in str(endpoint)
     assert groups[1:] == ["-all", "+finance"]
+
+
+@pytest.mark.parametrize("typed", ["{old: a, new: b}", "a", "[[a, b]]"])
+def test_replacements_are_a_list_of_mappings(package, upstream, problems, typed):
+    upstream.ship(skills=["one"])
+    patch = f"skills: [{{slug: one, instructions: {{replace: {typed}}}}}]"
+    package.write("skills.yaml", patch)
+    (problem,) = problems()
+    assert "'replace' must be a" in problem

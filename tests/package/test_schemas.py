@@ -37,6 +37,8 @@ FILES = sorted((ROOT / "schemas").iterdir())
         ("skills", "skills: [{slug: one, instructions: {append: More.}}]", True),
         ("skills", "skills: [{slug: one, disable-model-invocation: true}]", True),
         ("agents", "agents: [{id: bot, system_prompt: {add: More.}}]", False),
+        ("skills", "skills: [{slug: a1, instructions: {replace: [{old: a}]}}]", False),
+        ("seeder", "lint: {ignore: ['overlap:office-*', 'overlap:v[12]-?']}", True),
         ("requests", "requests: [{ask: Help, skill: one}]", True),
     ],
 )

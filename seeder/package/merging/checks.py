@@ -7,6 +7,7 @@ from itertools import islice
 from seeder.package import limits
 from seeder.package.finding.layers import TOO_MANY_SKILLS
 from seeder.package.merging.entries import (
+    PROSE,
     Entry,
     Merged,
     lacks_endpoint,
@@ -127,7 +128,10 @@ class Checker:
                 in_force = any(each is declaration for each in entry.in_force(key))
                 if key == name_key or (in_force and entry.enabled):
                     for use in uses:
-                        if not (use.is_unset and self._unset_ok):
+                        is_replaced = (
+                            key in PROSE and f"${{{use.name}" not in entry.template(key)
+                        )
+                        if not is_replaced and not (use.is_unset and self._unset_ok):
                             use.report_to(self._report)
 
     def _check_complete(self, entry: Entry, kind: str, complain: _Complain) -> None:

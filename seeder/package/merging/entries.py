@@ -1,18 +1,21 @@
 """Merge what each layer declares about a skill, agent, channel or tenant."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seeder.package.finding.folders import Folder
 from seeder.package.finding.layers import Layer
 from seeder.package.paths import PackagePath
 from seeder.package.problems import Place, Report
+from seeder.package.reading.variables import Variables, escape, splits_a_variable
 from seeder.text import quoted
 
 if TYPE_CHECKING:  # the planner imports this module, and needs no YAML parser
     from seeder.package.reading.document import Map
 
-_CHANGES = frozenset(["add", "remove", "append", "prepend"])
+PROSE = ("instructions", "system_prompt")
+_CHANGES = frozenset(["add", "remove", "replace", "append", "prepend"])
 
 
 class Declaration(NamedTuple):
@@ -36,6 +39,7 @@ class Entry(NamedTuple):
     values: dict[str, Any]
     declarations: list[Declaration]  # the first declaration, and then each patch
     lower: "Entry | None" = None  # what the last declaration patches or replaces
+    templates: Mapping[str, str] = {}  # see `template`
 
     @property
     def enabled(self) -> bool:
@@ -80,6 +84,13 @@ class Entry(NamedTuple):
         """Return where a field was last set or changed, or else where the entry was."""
         declarations = self.in_force(key) or self.declarations[-1:]
         return declarations[0].fields.at(key)
+
+    def template(self, key: str) -> str:
+        """Return a text with its variables unexpanded, and any other `${` escaped.
+
+        This is the text in which a higher layer's `replace` looks for `old`.
+        """
+        return self.templates.get(key) or escape(str(self.values.get(key, "")))
 
     def listed(self, key: str) -> list[str]:
         """Return the texts in a list field."""
@@ -149,6 +160,7 @@ def merge(
     levels: list[list[Declaration]],
     key: str,
     report: Report,
+    variables: Mapping[str, str | None],
     renamed: Mapping[str, str] | None = None,
 ) -> dict[str, Entry]:
     """Merge declarations of one kind into entries, named by their field `key`.
@@ -167,7 +179,7 @@ def merge(
                     )
             else:
                 entries[name] = _patched(
-                    name, lower, declaration, report, renamed or {}
+                    name, lower, declaration, report, variables, renamed or {}
                 )
     return entries
 
@@ -180,7 +192,7 @@ def merge_tenant(declarations: list[Declaration], report: Report) -> Entry | Non
         if tenant and name != tenant.name:
             # Another tenant must not take over what this one's former ids own.
             tenant.values.pop("former_ids", None)
-        tenant = _patched(name, tenant, declaration, report, {})
+        tenant = _patched(name, tenant, declaration, report, {}, {})
     return tenant
 
 
@@ -220,23 +232,67 @@ def _patched(
     lower: Entry | None,
     patch: Declaration,
     report: Report,
+    variables: Mapping[str, str | None],
     renamed: Mapping[str, str],
 ) -> Entry:
     inherited = lower.values if lower else {}
     values = inherited | patch.fields
+    templates = dict(patch.fields.templates)
+    if lower:
+        for key in lower.templates.keys() - patch.fields.keys():
+            templates[key] = lower.templates[key]
     for key, change in patch.fields.items():
         if type(change) is str or not is_change(change):
             continue
-        if key not in ("instructions", "system_prompt"):
+        if key not in PROSE:
             values[key] = _changed_list(inherited.get(key), change, report, renamed)
-        elif key in inherited:
-            prepend = str(change.get("prepend", ""))
-            append = str(change.get("append", ""))
-            values[key] = add_paragraphs(str(inherited[key]), prepend, append)
+        elif lower and key in inherited:
+            templates[key] = add_paragraphs(
+                _replaced(lower, key, change, report),
+                prepend=change.template("prepend"),
+                append=change.template("append"),
+            )
+            values[key], _ = Variables(variables).expand(templates[key], change.at())
+            if "replace" in change and not values[key].strip():
+                report.error(change.at(), "this leaves no text; write the new text")
         else:
-            del values[key]  # there is no text to add to, so the field is missing
+            del values[key]  # there is no text to change, so the field is missing
     declarations = [*lower.declarations, patch] if lower else [patch]
-    return Entry(name, values, declarations, lower)
+    return Entry(name, values, declarations, lower, templates)
+
+
+def _replaced(lower: Entry, key: str, change: "Map", report: Report) -> str:
+    """Apply `replace` to the template of an inherited text."""
+    text = lower.template(key)
+    found = []
+    for each in change.get("replace", ()):
+        old = each.get("old") if hasattr(each, "template") else None
+        if not old or not isinstance(old, str):
+            continue  # the schema has reported it
+        if lower.folder and escape(old) in text:
+            old = escape(old)  # a SKILL.md has no variables, so it has no escapes
+        start = text.find(old)
+        if start >= 0 and start == text.rfind(old):
+            found.append((start, start + len(old), each))
+            continue
+        problem = "is not in" if start < 0 else "occurs more than once in"
+        advice = "copy it from there" if start < 0 else "add the words around it"
+        message = f"{quoted(old)} {problem} the text at {lower.at(key)}; {advice}"
+        report.error(each.at("old"), message)
+
+    # Replacing from the end keeps the earlier offsets right.
+    unchanged_until = len(text)
+    for start, end, each in sorted(found, key=itemgetter(0), reverse=True):
+        parts = [text[:start], each.template("new"), text[end:]]
+        if end > unchanged_until:
+            report.error(each.at("old"), "this overlaps another 'old'; join the two")
+        elif splits_a_variable(parts):
+            message = "this takes only part of a variable or of its '$'; take all of it"
+            report.error(each.at("old"), message)
+        else:
+            text = "".join(parts)
+            unchanged_until = start
+    return text
 
 
 def _changed_list(

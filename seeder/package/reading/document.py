@@ -12,7 +12,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from seeder.package import limits
 from seeder.package.problems import File, Place, Report, UnreadableError
-from seeder.package.reading.variables import VARIABLE, Use
+from seeder.package.reading.variables import VARIABLE, Use, escape
 from seeder.text import quoted
 
 # A position in a file, with `index`, `line` and `column`, which count from 0. libyaml
@@ -34,7 +34,7 @@ def place(file: File, mark: Mark, subject: str = "") -> Place:
 class Map(dict[str, Any]):
     """A mapping that knows where each of its keys and values is written."""
 
-    __slots__ = ("file", "mark", "marks", "subject", "variables")
+    __slots__ = ("file", "mark", "marks", "subject", "templates", "variables")
 
     def __init__(self, file: File, mark: Mark, subject: str = "") -> None:
         self.file = file
@@ -42,6 +42,7 @@ class Map(dict[str, Any]):
         self.marks: dict[str, tuple[Mark, Mark]] = {}  # of each key and its value
         self.subject = subject
         self.variables: dict[str, list[Use]] = {}  # only a whole entry has these
+        self.templates: dict[str, str] = {}  # the texts with variables, unexpanded
 
     def at(self, key: str = "") -> Place:
         """Return where a key's value starts, or else where the mapping does."""
@@ -51,6 +52,10 @@ class Map(dict[str, Any]):
     def at_key(self, key: str) -> Place:
         """Return where a key itself starts."""
         return place(self.file, self.marks[key][0], self.subject)
+
+    def template(self, key: str) -> str:
+        """Return a text with its variables unexpanded, and any other `${` escaped."""
+        return self.templates.get(key) or escape(str(self.get(key, "")))
 
     def listed(self, key: str) -> list[tuple[str, Place]]:
         """Return the texts in the list under a key, each with its place."""

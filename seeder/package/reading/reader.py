@@ -18,6 +18,9 @@ from seeder.package.reading.schema import Schema, check, is_typo, kind_of, load_
 from seeder.package.reading.variables import Use, Variables
 from seeder.text import quoted
 
+# The keys with which a patch changes an inherited list or text.
+CHANGES = frozenset(["add", "remove", "replace", "append", "prepend"])
+
 
 class Reader:
     """Reads the YAML of one package, so that limits apply to all its files together.
@@ -135,6 +138,8 @@ class _Converter:
             value = self._value(value_node, known[key], subject)
             if value is not None:
                 fields[key] = value
+            if self.uses and type(value_node) is ScalarNode:
+                fields.templates[key] = self._document.text(value_node) or ""
             # An entry's variables are reported after merging, if they are still used.
             if self.uses and is_entry:
                 fields.variables[key] = self.uses
@@ -171,7 +176,7 @@ class _Converter:
                 )
             return self._list([node], schema["items"], subject, in_brackets=False)
 
-        if "$" in text and self._variables:
+        if "$" in text and self._variables and "x-literal" not in schema:
             place = self._document.at(node, subject)
             is_endpoint = "x-private" in schema
             is_quoted = node.style == '"'
@@ -248,9 +253,9 @@ class _Converter:
             advice = "put an ordinary space after the colon"
         elif "enabled" in known and key.lower() in ("disable", "disabled"):
             advice = "write 'enabled: false' to leave it out"
-        elif "enabled" in known and key in ("add", "remove", "append", "prepend"):
+        elif "enabled" in known and key in CHANGES:
             advice = "indent it under the field that it changes"
-        elif "minProperties" in schema:  # a change to an inherited list or text
+        elif "x-closed" in schema:
             advice = f"write {' or '.join(map(repr, known))}, or put text in quotes"
         else:
             hint = self._report.suggest(key, known)

@@ -57,6 +57,12 @@ def escape(text: str) -> str:
     return re.sub(VARIABLE, r"\g<dollars>\g<0>", text)
 
 
+def splits_a_variable(parts: list[str]) -> bool:
+    """Say whether texts have other variables when they are joined than when apart."""
+    apart = [found for part in parts for found in re.findall(VARIABLE, part)]
+    return apart != re.findall(VARIABLE, "".join(parts))
+
+
 class Variables:
     """Expands the variables of one package, up to a limit on what they add to it."""
 
@@ -65,7 +71,7 @@ class Variables:
         self._room = limits.CHARACTERS_FROM_VARIABLES
 
     def expand(
-        self, text: str, place: Place, is_endpoint: bool, is_quoted: bool
+        self, text: str, place: Place, is_endpoint: bool = False, is_quoted: bool = True
     ) -> tuple[str, list[Use]]:
         """Expand a parsed value, and return it with the variables that it uses.
 
