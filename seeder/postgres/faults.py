@@ -38,7 +38,7 @@ _REFUSED_LOGINS = (
     r"no password supplied",
     r"certificate (verify failed|file|for|required)|private key file",
     r"alert (\w+ )*(certificate|unknown ca)",
-    r"does not support SSL",
+    r"does not support SSL|did not request an SSL certificate",
     r"channel binding",
     r"authentication method requirement",
     # PostgreSQL
@@ -53,6 +53,8 @@ _REFUSED_LOGINS = (
     r"login rejected|no such user",
     r"SSL required",
     r"unsupported startup parameter",
+    # Pgpool-II
+    r"failed to authenticate with backend",
     # RDS Proxy
     r"password that was provided for the role",
     r"has no credentials for the role",

@@ -230,11 +230,11 @@ def _split_url(authority: str, path: str, query: str) -> Parameters:
     return [
         *_split_with_libpq(f"postgresql://{hosts}{path}"),
         *((name, value) for name, value in login.items() if value),
-        *_split_query(query),
+        *_split_query(query, after_path=bool(path)),
     ]
 
 
-def _split_query(query: str) -> Parameters:
+def _split_query(query: str, after_path: bool) -> Parameters:
     parameters: Parameters = []
     # With an '@' further on, the query may have begun at a '?' inside the password.
     near_secret = "@" in query
@@ -242,9 +242,9 @@ def _split_query(query: str) -> Parameters:
     for part in filter(None, query.split("&")):
         name, _, value = part.partition("=")
         name = name.lower()
-        # Either of these is the rest of a password whose '?' or '&' is not encoded.
-        stray_at_sign = "@" in part and name not in ("user", "password")
-        if stray_at_sign or (after_password and name not in _KNOWN):
+        # An unknown name may be the rest of a password whose '?' or '&' is not encoded.
+        ends_credentials = "@" in part and not after_path
+        if name not in _KNOWN and (ends_credentials or after_password):
             raise SettingsError(_MALFORMED)
         after_password |= name == "password"
         near_secret |= bool(re.search(_SECRET_NAME, unquote(name)))

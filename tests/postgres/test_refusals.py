@@ -47,6 +47,11 @@ def test_a_refused_login_is_classified_by_its_cause(own_server):
     assert name in failure(url, 4)
 
 
+def test_a_server_that_asks_for_no_certificate_is_not_waited_for(own_server):
+    error = failure(f"{own_server.tcp_url}sslcertmode=require", 4)
+    assert "did not request an SSL certificate" in error
+
+
 def test_a_role_that_does_not_exist_is_refused(server):
     assert "no_such_role" in failure(with_parameters(server, user="no_such_role"), 4)
 
@@ -75,6 +80,9 @@ def test_a_databases_name_is_not_mistaken_for_the_cause(server, name):
         # PgBouncer
         (4, "08P01", "SASL authentication failed"),
         (5, "08P01", "no more connections allowed (max_client_conn)"),
+        # Pgpool-II
+        (4, "XX000", "failed to authenticate with backend using SCRAM"),
+        (5, "XX000", "failed to create a backend connection"),
         # PostgreSQL
         (5, "57P03", "das Datenbanksystem startet"),
     ],

@@ -41,6 +41,20 @@ def test_a_password_is_read_as_the_other_drivers_read_it(typed, meant):
     assert libpq(f"postgres://me:{typed}@db:5432/app") == PLAIN | {"password": meant}
 
 
+@pytest.mark.parametrize("start", ["postgres://me:pw@db/app", "postgres://db"])
+@pytest.mark.parametrize(
+    "name, value",
+    [("application_name", "web@1"), ("sslrootcert", "/home/me@corp/ca.pem")],
+)
+def test_a_parameter_may_hold_an_at_sign(start, name, value):
+    assert libpq(f"{start}?{name}={value}") == libpq(start) | {name: value}
+
+
+def test_a_server_setting_may_hold_an_at_sign():
+    found = address("postgres://db/app?app.owner=me@corp")
+    assert found.settings == {"app.owner": "me@corp"}
+
+
 @pytest.mark.parametrize(
     "query, mode",
     [
@@ -180,6 +194,7 @@ def test_an_address_does_not_print_its_password():
         "postgres://me:123/secret@db/app",
         "postgres://me:hunter?secret=x@db/app",
         "postgres://me:123?secret&x@db/app",
+        "postgres://me:123?secret=x@db/app",
         "postgres://me:hunter#secret@db/app",
         "postgres://me:x@hunter/secret@db/app",
         "postgres://me:hunter",
