@@ -1,6 +1,7 @@
 """One transaction: its settings, its schema, and the statements that run in it."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 
 import psycopg
 from psycopg import sql
-from psycopg.rows import class_row, dict_row, scalar_row
+from psycopg.rows import RowFactory, class_row, dict_row, scalar_row
 
 from seeder.errors import DatabaseError, NotReadyError, SettingsError
 from seeder.postgres.faults import primary_message
@@ -91,22 +92,36 @@ class Transaction:
 
     def run(self, statement: str, /, **values: Any) -> psycopg.Cursor[Any]:
         """Run a statement, and return its cursor."""
-        return self.connection.execute(statement, values)
+        return self.connection.execute(self._marked(statement), values)
 
     def column(self, statement: str, /, **values: Any) -> list[Any]:
         """Run a query, and return the values of its only column."""
-        cursor = self.connection.cursor(row_factory=scalar_row)
-        return cursor.execute(statement, values).fetchall()
+        return self._fetch(scalar_row, statement, values)
 
     def objects(self, kind: type[T], statement: str, /, **values: Any) -> list[T]:
         """Run a query, and return each row as a `kind` with the columns as fields."""
-        cursor = self.connection.cursor(row_factory=class_row(kind))
-        return cursor.execute(statement, values).fetchall()
+        return self._fetch(class_row(kind), statement, values)
 
     def dicts(self, statement: str, /, **values: Any) -> list[dict[str, Any]]:
         """Run a query, and return each row as a dictionary."""
-        cursor = self.connection.cursor(row_factory=dict_row)
-        return cursor.execute(statement, values).fetchall()
+        return self._fetch(dict_row, statement, values)
+
+    def _fetch(
+        self, row_factory: RowFactory[T], statement: str, values: dict[str, Any]
+    ) -> list[T]:
+        cursor = self.connection.cursor(row_factory=row_factory)
+        return cursor.execute(self._marked(statement), values).fetchall()
+
+    def _marked(self, statement: str) -> str:
+        """Return the statement with comments that make Pgpool-II run it on the primary.
+
+        Only the primary has this transaction's snapshot, lock and search path. The time
+        keeps Pgpool's cache from answering. Writes stay as they are: they reach the
+        primary anyway, and in some modes Pgpool must repeat them on its other servers.
+        """
+        if re.search(r"\b(INSERT|UPDATE|DELETE)\b", statement):
+            return statement
+        return f"/*NO LOAD BALANCE*/ /* {self.started_at} */ {statement}"
 
     @property
     def migrated(self) -> bool:
@@ -150,7 +165,11 @@ def begin(
     if connection.info.server_version < 14_0000:
         raise DatabaseError("the seeder needs PostgreSQL 14 or later")
     isolation = "REPEATABLE READ READ ONLY" if mode is Mode.READ else "READ COMMITTED"
+    if mode is Mode.WRITE:
+        # Pgpool-II sends a savepoint to every server, but BEGIN only if it is alone.
+        connection.execute("BEGIN")
     query = sql.SQL(SESSION["begin"]).format(
+        begin=sql.SQL("" if mode is Mode.WRITE else "BEGIN;"),
         isolation=sql.SQL(isolation),
         settings=json.dumps(settings | _SETTINGS, ensure_ascii=False),
         lock=mode is Mode.WRITE,

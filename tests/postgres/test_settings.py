@@ -10,8 +10,15 @@ import pytest
 
 from seeder.postgres.connection import Database
 from tests.support.app import App
-from tests.support.network import pgbouncer
-from tests.support.packages import ROOT, PackageFolder, agent, channel, skill
+from tests.support.network import Relay, pgbouncer
+from tests.support.packages import (
+    ROOT,
+    SUPPORT_DESK,
+    PackageFolder,
+    agent,
+    channel,
+    skill,
+)
 from tests.support.processes import run_here
 from tests.support.server import APPLICATION, with_parameters
 
@@ -169,3 +176,28 @@ def test_a_single_query_has_the_urls_settings_also_through_pgbouncer(app):
     asked = "SELECT current_setting(%(name)s) AS zone"
     with pgbouncer(app.url) as url, Database(f"{url}&TimeZone=Asia/Tokyo") as database:
         assert database.query(asked, name="TimeZone") == [{"zone": "Asia/Tokyo"}]
+
+
+def test_pgpool_is_given_no_statement_that_it_could_send_to_a_standby(app):
+    """Pgpool-II balances any single statement that neither writes nor is marked."""
+    sent = []
+
+    def record(data, from_client):
+        # A message of type Q or P starts with its length, and P with an empty name.
+        if from_client and data[:1] in (b"Q", b"P"):
+            sent.append(data[5:].lstrip(b"\0").partition(b"\0")[0].decode())
+
+    with Relay(app.url) as relay:
+        relay.cut_when = record
+        for command in (["run", SUPPORT_DESK], ["list"], ["prompt"]):
+            run_here(*command, url=relay.url)
+
+    statements = [re.sub("--.*", "", text).strip("; \n") for text in sent]
+    marked = [text for text in statements if text.startswith("/*NO LOAD BALANCE*/")]
+    # The same query differs between transactions, so that Pgpool's cache misses.
+    assert len(set(marked)) > len({text.rpartition("*/")[2] for text in marked})
+    assert not any("INSERT INTO" in text for text in marked)
+    for text in set(statements) - set(marked):
+        assert re.search(r";|^(BEGIN|COMMIT)|\b(INSERT|UPDATE|DELETE)\b", text), text
+    # A savepoint goes to every server, so a run must begin on every server too.
+    assert "BEGIN" in statements

@@ -25,14 +25,14 @@ def test_an_unchanged_run_takes_four_round_trips(app):
     assert round_trips(app, SUPPORT_DESK) == 4
 
 
-def test_a_seed_of_one_edit_takes_at_most_18_round_trips(app, package):
+def test_a_seed_of_one_edit_takes_at_most_19_round_trips(app, package):
     agents = [agent("helper", "skill-0")]
     app.seed(
         package.ship(
             skills=many(200), agents=agents, channels=[channel("room", "helper")]
         )
     )
-    assert round_trips(app, package.ship(skills=many(200, instructions="New."))) <= 18
+    assert round_trips(app, package.ship(skills=many(200, instructions="New."))) <= 19
 
 
 def test_an_unchanged_run_takes_no_transaction_id_and_no_lock(

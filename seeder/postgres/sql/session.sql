@@ -1,6 +1,6 @@
 -- name: begin
 -- The server parses all of this before any setting applies, so it has no backslash.
-BEGIN ISOLATION LEVEL {isolation};
+{begin} SET TRANSACTION ISOLATION LEVEL {isolation};
 
 SELECT set_config(key, value, true) FROM json_each_text({settings});
 
@@ -65,6 +65,7 @@ WHERE row_security_active(name::regclass) AND (
 ) IS NOT TRUE;
 
 -- name: activity
+/*NO LOAD BALANCE*/
 -- The wait event comes first, because the state is not kept while track_activities is off.
 SELECT CASE
            WHEN wait_event = 'SyncRep' THEN 'replicating'
