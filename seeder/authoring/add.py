@@ -28,6 +28,7 @@ from seeder.package.finding.folders import (
 )
 from seeder.package.load import load_as_written
 from seeder.package.problems import Problem, Report
+from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import complaints
 from seeder.package.reading.skill_md import read_skill
 from seeder.package.source import read_source
@@ -62,7 +63,7 @@ def add(source: Path, package: Path, slug: str | None, overwrite: bool) -> Added
         message = f"there is no package at {package}; start one with 'seeder init'"
         raise SettingsError(message)
     report = Report()
-    with report:
+    with report.skip_if_unreadable():
         name, files = _read_folder_or_zip(source)
         slug = slug or name
         for complaint in complaints(slug, "its name", "skill", "slug"):
@@ -107,8 +108,9 @@ def _check_slug_is_free(package: Path, target: Path, overwrite: bool) -> None:
 def _check_copy(copy: Path, source: Path) -> tuple[Problem, ...]:
     """Read the copy as a run would. Return its warnings, or raise `PackageError`."""
     report = Report()
-    with report:
-        read_skill(read_folder(str(copy), copy.name), report)
+    with report.skip_if_unreadable():
+        folder = read_folder(str(copy), copy.name)
+        read_skill(folder.skill_md, copy.name, Reader(report), dotfiles=folder.dotfiles)
     try:
         return report.close()
     except PackageError as error:

@@ -143,7 +143,7 @@ def read_tools(path: Path) -> list[str]:
     """Read a file with one tool ref on each line, skipping blanks and comments."""
     report = Report()
     refs = []
-    with report:
+    with report.skip_if_unreadable():
         file = decode(str(path), path.read_bytes())
         for number, line in enumerate(map(str.strip, file.text.split("\n")), 1):
             if not line or line.startswith("#"):

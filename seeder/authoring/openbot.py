@@ -86,7 +86,7 @@ def server_package(source: Source, package: Package, folder: Path) -> ServerPack
         "knowledge.yaml": "sources: []\n",
     }
     for name, path in package.merged.application_files.items():
-        with report:
+        with report.skip_if_unreadable():
             file = decode(path, Path(path).read_bytes())
             texts[name] = file.text
             if name in _SHAPES:

@@ -60,7 +60,7 @@ class TopLayer:
 
         if own:
             editor = self._editor(self._skills_yaml)
-            mapping = editor.outline.mappings[own[-1].fields.mark.index]
+            mapping = editor.outline.mappings[own[-1].fields.offset]
             editor.set(mapping, field, escaped(value))
             self._changed.add(self._skills_yaml)
         else:
@@ -84,8 +84,8 @@ class TopLayer:
     def _editor(self, path: str, skill_md: Declaration | None = None) -> Editor:
         def yaml_of(text: str) -> str:
             if skill_md:
-                _, body = skill_md.fields.marks["instructions"]
-                text = text[: line_start(text, body.index)]
+                _, body = skill_md.fields.offsets["instructions"]
+                text = text[: line_start(text, body)]
             return parseable(File(path, text), variables=not skill_md)
 
         if path not in self._editors:

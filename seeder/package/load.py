@@ -122,7 +122,7 @@ def read_requests(source: Source) -> list[Map]:
     """
     report = Report()
     content = None
-    with report:
+    with report.skip_if_unreadable():
         if spellings := by_usual_name(children(source.path)).get("requests.yaml"):
             content = Reader(report).read(read_yaml(spellings), "requests")
     report.close()
@@ -188,8 +188,10 @@ def _skills_in(
 ) -> list[Declaration]:
     declarations = []
     for folder in folders:
-        with reader.report:
-            fields = read_skill(folder, reader.report, reader)
+        with reader.report.skip_if_unreadable():
+            fields = read_skill(
+                folder.skill_md, folder.slug, reader, folder.prefix, folder.dotfiles
+            )
             declarations.append(Declaration(layer, fields, folder.declared_in, folder))
     return declarations
 
@@ -235,7 +237,7 @@ def _application_files(layers: list[Layer], reader: Reader) -> dict[str, str]:
     paths = {"theme.css": themes[-1]} if themes else {}
     for name in APPLICATION_FILES:
         files = [layer.files[name] for layer in layers if name in layer.files]
-        with reader.report:
+        with reader.report.skip_if_unreadable():
             for file in reversed(files):
                 if reader.check_application_file(file, name.removesuffix(".yaml")):
                     paths[name] = file.path

@@ -1,6 +1,9 @@
 """Places in a package's files, and the errors and warnings that point at them."""
 
-from collections.abc import Collection
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -21,18 +24,21 @@ class File:
         self.text = text
 
     @cached_property
-    def _lines(self) -> list[str]:
-        return self.text.split("\n")
+    def _line_starts(self) -> list[int]:
+        return [0, *(newline.end() for newline in re.finditer("\n", self.text))]
 
     def line(self, number: int) -> str:
         """Return a line, counting from 1. Lines past the end are empty."""
-        return self._lines[number - 1] if number <= len(self._lines) else ""
+        if number > len(self._line_starts):
+            return ""
+        start = self._line_starts[number - 1]
+        end = self.text.find("\n", start)
+        return self.text[start : end if end >= 0 else None]
 
-    def at(self, offset: int = 0) -> "Place":
+    def at(self, offset: int = 0, subject: str = "") -> "Place":
         """Return the place of the character at an offset in the text."""
-        line = self.text.count("\n", 0, offset) + 1
-        column = offset - self.text.rfind("\n", 0, offset)
-        return Place(self, line, column)
+        line = bisect_right(self._line_starts, offset)
+        return Place(self, line, offset - self._line_starts[line - 1] + 1, subject)
 
 
 class Place(NamedTuple):
@@ -101,25 +107,40 @@ class UnreadableError(Exception):
 class Report:
     """Collects the problems of a package, so that all are shown at once.
 
-    `with report:` records an `UnreadableError` or `OSError` from its block, and lets
-    the caller go on to the next file.
+    It starts with the problems that an earlier step has found.
     """
 
-    def __init__(self) -> None:
-        self._problems: set[Problem] = set()
-        self._suggestions = 0
-        self.errors: set[Place] = set()
+    def __init__(self, earlier: Iterable[Problem] = (), has_gaps: bool = False) -> None:
+        self.problems = set(earlier)
+        self.errors: set[Place] = set()  # where this report has recorded an error
         # Whether a file was skipped. The names that it declares are then unknown.
-        self.has_gaps = False
+        self.has_gaps = has_gaps
+        self._suggestions = 0
 
     def error(self, place: Place, message: str) -> None:
         """Record a problem that makes the package invalid."""
         self.errors.add(place)
-        self._problems.add(Problem.at(place, "error", message))
+        self.problems.add(Problem.at(place, "error", message))
 
     def warn(self, place: Place, message: str) -> None:
         """Record a problem that does not stop a run."""
-        self._problems.add(Problem.at(place, "warning", message))
+        self.problems.add(Problem.at(place, "warning", message))
+
+    @contextmanager
+    def skip_if_unreadable(self) -> Iterator[None]:
+        """Record an `UnreadableError` or `OSError` as an error, and do not raise it.
+
+        The rest of the block is skipped, and the caller goes on to the next file.
+        """
+        try:
+            yield
+        except OSError as error:
+            place = File(str(error.filename)).at()
+            self.error(place, f"cannot be read: {error.strerror}")
+            self.has_gaps = True
+        except UnreadableError as error:
+            self.error(error.place, error.message)
+            self.has_gaps = True
 
     def suggest(self, word: str, known: Collection[str]) -> str:
         """Return an ending such as "; did you mean 'tools'?", or an empty string."""
@@ -130,23 +151,7 @@ class Report:
 
     def close(self, tenant: str | None = None) -> tuple[Problem, ...]:
         """Return the warnings, or raise `PackageError` for `tenant` on any error."""
-        problems = tuple(sorted(self._problems))
-        if self.errors:
+        problems = tuple(sorted(self.problems))
+        if any(problem.severity == "error" for problem in problems):
             raise PackageError(problems, tenant)
         return problems
-
-    def __enter__(self) -> None:
-        """Start a block whose failure is recorded instead of raised."""
-
-    def __exit__(
-        self, kind: object, error: BaseException | None, traceback: object
-    ) -> bool:
-        if isinstance(error, OSError):
-            place = File(str(error.filename)).at()
-            self.error(place, f"cannot be read: {error.strerror}")
-        elif isinstance(error, UnreadableError):
-            self.error(error.place, error.message)
-        else:
-            return False
-        self.has_gaps = True
-        return True

@@ -42,7 +42,7 @@ class Source:
 
         self.top = Layer(path)
         self.is_package = False  # whether the folder has any of a package's files
-        with self.report:
+        with self.report.skip_if_unreadable():
             if not os.path.exists(path):
                 raise unreadable(path, "no such folder")
             if not os.path.isdir(path):
@@ -80,7 +80,7 @@ class Source:
             finder.note_unreached()
         finder.warn_of_left_out()
         for written, place in extends:
-            with self.report:
+            with self.report.skip_if_unreadable():
                 layer.bases.append(self._read_base(layer, written, place))
 
     def _read_base(self, upper: Layer, written: str, place: Place) -> Layer:
@@ -98,7 +98,7 @@ class Source:
             raise UnreadableError(place, message)
 
         base = Layer(folder, route=(*upper.route, os.path.normpath(written)))
-        with self.report:
+        with self.report.skip_if_unreadable():
             if not self._read_files(base):
                 raise UnreadableError(
                     place,

@@ -320,23 +320,28 @@ def test_a_folder_named_in_the_singular_gets_a_warning(package, problems):
         ("c/d]\n", "c/d]\n\t"),
         ("About.", "About.\t# short"),
         ("    tools", "\t\n    tools"),
+        ("    summary", "  \t\n    summary"),
+        ("    summary", "\t# why\n    summary"),
+        ("    summary", "  \t\t\t\t\t # why\n\t# and why\n    summary"),
+        ("skills:", "\t# all\nskills:\n\t# the first"),
+        ("c/d]\n", "\n\t# next\n      c/d]\n\t# the end"),
+        ("    tools", "    # not the text\n\t# nor this\n    tools"),
     ],
 )
 def test_a_tab_that_indents_nothing_is_read(package, old, new):
     assert read(package, CLEAN.replace(old, new)).skills["one"][:6] == SKILL
 
 
-@pytest.mark.parametrize("line", ["\t# why", "  \t"])
-def test_any_other_tab_at_the_start_of_a_line_is_refused(package, problems, line):
-    package.write("skills.yaml", CLEAN.replace("    summary", f"{line}\n    summary"))
-    (problem,) = problems()
-    assert problem.startswith("skills.yaml:4:") and "a tab is used to indent" in problem
+def test_a_comment_after_a_tab_is_read_in_frontmatter(package):
+    text = "---\ntitle: T\n\t# why\ndescription: D\n---\n\t# code"
+    found = read(package, text, "skills/one/SKILL.md").skills["one"]
+    assert found.text == ("T", "D", "\t# code")
 
 
 def test_tabs_in_a_block_of_text_stay(package):
     block = "First.\n      \t\n      \t# code\n\t\n      Second."
     typed = CLEAN.replace("First.\n      Second.", block)
-    found = read(package, typed).skills["one"]
+    found = read(package, typed + "\t# a comment\n").skills["one"]
     assert found.instructions == "First.\n\t\n\t# code\n\nSecond.\n"
 
 
@@ -366,8 +371,10 @@ def test_an_emoji_is_read_as_json_writes_it(package, typed, expected):
     [
         (r'"\ud83d"', "only half of a character"),
         ("[&a x, &a y]", "has this name too"),
-        ("&a [*a]", "nesting is past the limit"),
+        ("&a [*a]", "no anchor above has this name"),
         ("! Read.", "as a tag"),
+        ("{{name}}", "a key must be text"),
+        ("{<<: text}", "'<<' takes a mapping"),
         ("&a:b Read.", "an anchor's name may hold only"),
         ("&drive.tools Read.", "an anchor's name may hold only"),
     ],

@@ -20,7 +20,7 @@ from seeder.package.finding.disk import (
 from seeder.package.finding.folders import TOO_DEEP, Folder, is_generated
 from seeder.package.finding.layers import TOO_MANY_SKILLS, Finder, Location
 from seeder.package.problems import File, Place, UnreadableError
-from seeder.package.reading.document import Map, Seq
+from seeder.package.reading.document import Map
 from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import is_valid, usable_slug
 from seeder.package.reading.variables import escape
@@ -42,17 +42,17 @@ def apply_settings(
         report.has_gaps = True
         return []
     if settings is None:
-        settings = Map(file, mark=None)
+        settings = Map(file)
     else:
         layer.present.update(["seeder.yaml"], settings.keys() & {"extends", "include"})
 
     layer.lint_ignore = settings.get("lint", {}).get("ignore", [])
     excludes = _Excludes(settings.listed("exclude"), finder)
     finder.is_excluded = excludes.match
-    with report:
+    with report.skip_if_unreadable():
         finder.add_own_skills()
     if "include" in settings:
-        _Includes(finder).add_all(settings["include"])
+        _Includes(finder).add_all(settings)
     layer.excludes_a_skill = bool(excludes.used)
     finder.note_unreached()
     # If a folder is empty or unreadable, an entry may match what is missing from it.
@@ -253,24 +253,25 @@ class _Includes:
         self._clashes: list[tuple[Folder, Location, Place]] = []
         self._without_skills: list[tuple[Location, Place]] = []
 
-    def add_all(self, entries: Seq) -> None:
+    def add_all(self, settings: Map) -> None:
+        entries = settings["include"]
         # A folder is read once, so the entries that say most about it go first.
         mappings = [entry for entry in entries if isinstance(entry, Map)]
         for entry in sorted(mappings, key=lambda entry: "as" not in entry):
             prefix = entry.get("prefix", "")
-            with self._report:
+            with self._report.skip_if_unreadable():
                 if "as" in entry:
                     self._add_renamed(entry, prefix)
                 else:
                     self._finder.layer.prefixes.append(prefix)
                     self._add_matches(entry["path"], entry.at("path"), prefix)
-        for written, place in entries.texts():
-            with self._report:
+        for written, place in settings.listed("include"):
+            with self._report.skip_if_unreadable():
                 self._add_matches(written, place)
 
         self._report_clashes()
         for root, place in self._without_skills:
-            with self._report:
+            with self._report.skip_if_unreadable():
                 self._refuse_missed_skills(root, place)
         for path in self._finder.layer.empty_includes():
             self._report.warn(
@@ -319,7 +320,7 @@ class _Includes:
         self, location: Location, slug: str, prefix: str, place: Place
     ) -> Folder | None:
         """Include a skill folder, and return it if it is new to this layer."""
-        with self._report:
+        with self._report.skip_if_unreadable():
             if folder := self._finder.read(location, slug, prefix):
                 first = self._by_slug.setdefault(slug, folder)
                 if first is folder:

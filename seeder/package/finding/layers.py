@@ -90,7 +90,7 @@ def read_files(layer: Layer, skills_only: bool, report: Report) -> bool:
     for name, spellings in entries.items():
         if skills_only and name in ("agents", "agents.yaml", "channels.yaml"):
             continue
-        with report:
+        with report.skip_if_unreadable():
             if name in _YAML_FILES:
                 layer.files[name] = read_yaml(spellings)
             elif name == "theme.css":
@@ -120,7 +120,7 @@ def _read_agents(layer: Layer, folder: str, report: Report) -> None:
         layer.present.add("agents/")
     for name, spellings in by_usual_name(entries).items():
         if name.endswith(".yaml"):
-            with report:
+            with report.skip_if_unreadable():
                 layer.files[f"agents/{name}"] = read_yaml(spellings)
         elif not name.startswith("readme"):
             place = File(spellings[0].path).at()
@@ -196,7 +196,7 @@ class Finder:
         root = Location(self.layer.skills_folder, "skills", included=False)
         self.layer.present.add("skills/")
         for location in self.skills_in(root):
-            with self.report:
+            with self.report.skip_if_unreadable():
                 if folder := self.read(location, location.name):
                     self.layer.own.append(folder)
 
@@ -235,7 +235,7 @@ class Finder:
             location = root.child(entry.name)
             if self.is_excluded(location):
                 continue
-            with self.report:
+            with self.report.skip_if_unreadable():
                 if is_broken_link(entry):
                     raise unreadable(entry.path, "is a link to nothing")
                 if not entry.is_dir():

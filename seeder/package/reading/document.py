@@ -1,57 +1,58 @@
-"""Parse YAML with PyYAML's composer, within limits, and explain its syntax errors.
+"""Parse YAML into plain values that know their places, and explain syntax errors.
 
-Scalars stay text as they were typed, so `no` and `1.10` are not converted.
+Scalars stay text as they were typed, so `no` and `1.10` are not converted. The values
+are built straight from libyaml's events, because PyYAML's tree of nodes would take
+several times their memory.
 """
 
 import json
 import re
+from sys import intern
 from typing import Any, NamedTuple
 
 import yaml
-from yaml import MappingNode, Node, ScalarNode, SequenceNode
+from yaml import (
+    AliasEvent,
+    DocumentStartEvent,
+    MappingEndEvent,
+    MappingStartEvent,
+    ScalarEvent,
+    SequenceEndEvent,
+)
 
 from seeder.package import limits
 from seeder.package.problems import File, Place, Report, UnreadableError
 from seeder.package.reading.variables import VARIABLE, Use, escape
 from seeder.text import quoted
 
-# A position in a file, with `index`, `line` and `column`, which count from 0. libyaml
-# has a class of its own for these, which has no type annotations.
-Mark = Any
-
-_NULLS = frozenset(["", "~", "null", "Null", "NULL"])
 YES = ("true", "yes", "on", "1")
 NO = ("false", "no", "off", "0")
-_NULL = "tag:yaml.org,2002:null"
+_NULLS = frozenset(["", "~", "null", "Null", "NULL"])
+_NULL_TAG = "tag:yaml.org,2002:null"
 _CORE_TAG = "tag:yaml.org,2002:(null|str|int|float|bool|timestamp|map|seq)"
-
-
-def place(file: File, mark: Mark, subject: str = "") -> Place:
-    """Convert one of libyaml's positions to a `Place`."""
-    return Place(file, mark.line + 1, mark.column + 1, subject)
 
 
 class Map(dict[str, Any]):
     """A mapping that knows where each of its keys and values is written."""
 
-    __slots__ = ("file", "mark", "marks", "subject", "templates", "variables")
+    __slots__ = ("file", "offset", "offsets", "subject", "templates", "variables")
 
-    def __init__(self, file: File, mark: Mark, subject: str = "") -> None:
+    def __init__(self, file: File, offset: int = 0, subject: str = "") -> None:
         self.file = file
-        self.mark = mark
-        self.marks: dict[str, tuple[Mark, Mark]] = {}  # of each key and its value
+        self.offset = offset
+        self.offsets: dict[str, tuple[int, int]] = {}  # of each key and its value
         self.subject = subject
         self.variables: dict[str, list[Use]] = {}  # only a whole entry has these
         self.templates: dict[str, str] = {}  # the texts with variables, unexpanded
 
     def at(self, key: str = "") -> Place:
         """Return where a key's value starts, or else where the mapping does."""
-        mark = self.marks[key][1] if key in self.marks else self.mark
-        return place(self.file, mark, self.subject)
+        offset = self.offsets[key][1] if key in self.offsets else self.offset
+        return self.file.at(offset, self.subject)
 
     def at_key(self, key: str) -> Place:
         """Return where a key itself starts."""
-        return place(self.file, self.marks[key][0], self.subject)
+        return self.file.at(self.offsets[key][0], self.subject)
 
     def template(self, key: str) -> str:
         """Return a text with its variables unexpanded, and any other `${` escaped."""
@@ -60,32 +61,32 @@ class Map(dict[str, Any]):
     def listed(self, key: str) -> list[tuple[str, Place]]:
         """Return the texts in the list under a key, each with its place."""
         values = self.get(key)
-        return values.texts() if isinstance(values, Seq) else []
+        if not isinstance(values, Seq):
+            return []
+        entries = enumerate(values)
+        return [
+            (text, values.at(index)) for index, text in entries if type(text) is str
+        ]
 
 
 class Seq(list[Any]):
     """A list that knows where each of its entries is written."""
 
-    __slots__ = ("file", "marks", "subject")
+    __slots__ = ("file", "offsets", "subject")
 
     def __init__(self, file: File, subject: str = "") -> None:
         self.file = file
-        self.marks: list[Mark] = []
+        self.offsets: list[int] = []
         self.subject = subject
 
-    def add(self, value: Any, mark: Mark) -> None:
-        """Append an entry that starts at `mark`."""
+    def add(self, value: Any, offset: int) -> None:
+        """Append an entry that starts at an offset in the file."""
         self.append(value)
-        self.marks.append(mark)
+        self.offsets.append(offset)
 
     def at(self, index: int) -> Place:
         """Return where an entry starts."""
-        return place(self.file, self.marks[index], self.subject)
-
-    def texts(self) -> list[tuple[str, Place]]:
-        """Return the entries that are text, each with its place."""
-        entries = enumerate(self)
-        return [(text, self.at(index)) for index, text in entries if type(text) is str]
+        return self.file.at(self.offsets[index], self.subject)
 
 
 # Some text would be misread by libyaml: the punctuation of a variable, three characters
@@ -99,6 +100,7 @@ _UNMASK = str.maketrans({mask: each for each, mask in _MASKS.items()})
 _BACKSLASH = _MASKS["\\"]
 # A doubled backslash is matched too, so that its second half starts no escape.
 _ESCAPED_EMOJI = r"\\\\|\\(u[dD][89abAB][0-9a-fA-F]{2})\\(u[dD][c-fC-F][0-9a-fA-F]{2})"
+_NOT_INDENTATION = re.compile(r"[^ \t]|\Z")
 
 
 def parseable(file: File, variables: bool = True) -> str:
@@ -110,9 +112,34 @@ def parseable(file: File, variables: bool = True) -> str:
         text = text.replace(line_break, _MASKS[line_break])
     if "\\" in text:
         text = re.sub(_ESCAPED_EMOJI, _mask_emoji, text)
-    if "\t" in text:  # libyaml refuses a blank line that starts with a tab
-        text = re.sub(r"(?m)^\t[ \t]*$", lambda line: " " * len(line[0]), text)
-    return text
+    return _without_idle_tabs(text) if "\t" in text else text
+
+
+def _without_idle_tabs(text: str) -> str:
+    """Turn the tabs that indent a blank line or a comment into spaces, for libyaml.
+
+    They stay in a block of text, and on the line after it, where `#` may as well start
+    a heading that belongs to the block.
+    """
+    text = re.sub(r"(?m)^\t[ \t]*$", _spaces, text)
+    spaced = re.sub(r"(?m)^ *\t[ \t]*(?=#|$)", _spaces, text)
+    if spaced == text:
+        return text
+    parts = []
+    end = 0
+    try:
+        for token in yaml.scan(spaced, yaml.CBaseLoader):
+            if getattr(token, "style", None) in ("|", ">"):
+                parts.append(spaced[end : token.start_mark.index])
+                end = _NOT_INDENTATION.search(text, token.end_mark.index).start()  # type: ignore[union-attr]
+                parts.append(text[token.start_mark.index : end])
+    except (yaml.YAMLError, UnicodeDecodeError):
+        return text  # the parser will report it
+    return "".join(parts) + spaced[end:]
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])
 
 
 def _mask_variable(match: re.Match[str]) -> str:
@@ -129,223 +156,225 @@ def _unmask_emoji(match: re.Match[str]) -> str:
     return str(json.loads(f'"{match[0].translate(_UNMASK)}"'))
 
 
-class _Composer(yaml.CBaseLoader):
-    """Stops as soon as a limit is passed. Only nulls and explicit tags get a tag."""
-
-    def __init__(self, file: File, text: str) -> None:
-        super().__init__(text)
-        self._file = file
-        # The composer calls `descend_resolver` before a node, and this after it.
-        self._parents: list[Node] = []
-        self.ascend_resolver = self._parents.pop  # type: ignore[method-assign,assignment]
-
-    def resolve(self, kind: type, value: str | None, implicit: Any) -> str:
-        return _NULL if value in _NULLS and implicit[0] else ""
-
-    def descend_resolver(self, parent: Node, index: object) -> None:
-        if len(self._parents) > limits.NESTING:
-            raise UnreadableError(place(self._file, parent.start_mark), _TOO_DEEP)
-        if index == limits.SKILLS:
-            raise UnreadableError(
-                place(self._file, parent.start_mark),
-                f"this list is over the limit of {limits.SKILLS:,} skills or entries",
-            )
-        self._parents.append(parent)
-
-
 class _Size(NamedTuple):
-    """The size of a node once its aliases are expanded."""
+    """The size of a value once its aliases are expanded."""
 
     values: int
     characters: int
     height: int
 
 
-class Document:
-    """The one YAML document of a file. `root` is its node, or None if it is empty.
+class Parser:
+    """Parses the one YAML document of a file, within the limits.
 
-    `text` is the result of `parseable`. A file that is not `ours` belongs to the
-    application, and may use tags. Raises `UnreadableError`.
+    `text` is the result of `parseable`, and `limit` is the most characters that aliases
+    may expand it to. A file that is not `ours` is the application's, and may use tags.
+    `values_from_aliases` is how many values aliases have added in earlier files.
     """
 
     def __init__(
-        self, file: File, text: str, report: Report, limit: int, ours: bool = True
+        self,
+        file: File,
+        text: str,
+        report: Report,
+        limit: int,
+        ours: bool,
+        values_from_aliases: int,
     ) -> None:
-        self.file = file
-        self.values_from_aliases = 0
+        self._file = file
         self._text = text
         self._report = report
+        self._limit = limit
         self._ours = ours
+        self._next_event: Any = yaml.CBaseLoader(text).get_event
         self._is_masked = not text.isascii() and not file.text.startswith(text)
         self._may_be_cut = ours and "#" in text and bool(re.search(r" #\w", text))
-        if self._is_masked and (found := re.search("[\ufdd0-\ufddf]", file.text)):
+        self._anchors: dict[str, tuple[Any, int]] = {}  # each value, and its offset
+        self._sizes: dict[int, _Size] = {}  # by the id of a list or mapping
+        self._keys_that_are_not_text: list[int] = []  # their offsets
+        self._characters = len(text)
+        self.values_from_aliases = values_from_aliases
+
+    def parse(self) -> Any:
+        """Return a `Map`, a `Seq`, text or None. Raises `UnreadableError`."""
+        if self._is_masked and (found := re.search("[\ufdd0-\ufddf]", self._file.text)):
             message = f"U+{ord(found[0]):04X} is not a character; remove it"
-            raise UnreadableError(file.at(found.start()), message)
-
-        self.root = self._compose()
-        if self.root and "&" in text and re.search(_ANCHOR, text):
-            self._sizes: dict[Node, _Size] = {}
-            if self._measure(self.root, depth=0).characters > limit:
-                message = f"aliases expand past the size limit of {limit // 2**20} MiB"
-                raise UnreadableError(self.at(self.root), message)
-
-    def at(self, node: Node, subject: str = "") -> Place:
-        """Return where a node starts. For an alias, that is at its anchor."""
-        return place(self.file, node.start_mark, subject)
-
-    def is_null(self, node: Node) -> bool:
-        """Say whether a node is `null`, `~` or nothing."""
-        return node.tag == _NULL
-
-    def plain(self, node: Node) -> Any:
-        """Return a node's value as it is written: a `Map`, a `Seq`, text or None."""
-        if isinstance(node, ScalarNode):
-            return self.text(node)
-        if isinstance(node, MappingNode):
-            fields = Map(self.file, node.start_mark)
-            for key, (key_node, value_node) in self.pairs(node).items():
-                fields[key] = self.plain(value_node)
-                fields.marks[key] = (key_node.start_mark, value_node.start_mark)
-            return fields
-        values = Seq(self.file)
-        for entry in self.entries(node):
-            values.add(self.plain(entry), entry.start_mark)
-        return values
-
-    def text(self, node: ScalarNode) -> str | None:
-        """Return a scalar's text, or None if it is null."""
-        if node.tag == _NULL:
-            return None
-        # A '!' with nothing after it leaves no trace in the node.
-        if node.tag or self._text[node.start_mark.index] == "!":
-            self._check_tag(node)
-        text: str = node.value
-        if node.style == '"':
-            if "\0" in text:
-                message = "a NUL character cannot be stored; remove it"
-                self._report.error(self.at(node), message)
-            if _BACKSLASH in text and self._is_masked:
-                text = re.sub(f"({_BACKSLASH}u....){{2}}", _unmask_emoji, text)
-        elif self._may_be_cut and not node.style:
-            self._warn_if_cut(node.end_mark)
-        if self._is_masked and not text.isascii():
-            return text.translate(_UNMASK)
-        return text
-
-    def entries(self, node: Node) -> list[Node]:
-        """Return the nodes in a list, nulls included."""
-        if node.tag:
-            self._check_tag(node)
-        return list(node.value)
-
-    def pairs(self, node: Node) -> dict[str, tuple[Node, Node]]:
-        """Return a mapping's key and value nodes by key, with `<<` merged in."""
-        if node.tag:
-            self._check_tag(node)
-        pairs: dict[str, tuple[Node, Node]] = {}
-        for pair in node.value:
-            key_node = pair[0]
-            if type(key_node) is ScalarNode:
-                key = key_node.value
-                if self._is_masked or key_node.tag:
-                    key = self.text(key_node) or key
-            elif self._ours:
-                raise UnreadableError(
-                    self.at(key_node),
-                    "a key must be text; if a value starts with '{' or '[', "
-                    "put it in quotes",
-                )
-            else:
-                continue
-            if (first := pairs.setdefault(key, pair)) is not pair:
-                self._report.error(
-                    self.at(key_node),
-                    f"the key {quoted(key)} is repeated (first on line "
-                    f"{self.at(first[0]).line}); is a '-' missing?",
-                )
-        if "<<" in pairs:
-            _, others = pairs.pop("<<")
-            for other in others.value if type(others) is SequenceNode else [others]:
-                if type(other) is not MappingNode:
-                    message = "'<<' takes a mapping, such as *defaults"
-                    raise UnreadableError(self.at(other), message)
-                for key, pair in self.pairs(other).items():
-                    pairs.setdefault(key, pair)
-        return pairs
-
-    def _compose(self) -> Node | None:
-        composer: Any = _Composer(self.file, self._text)
-        roots: list[Node] = []
+            raise self._refusal(found.start(), message)
         try:
-            while composer.check_node():
-                node = composer.get_node()
-                if node.tag == _NULL:
-                    continue
-                if roots:
-                    message = "a second document starts here; remove the '---' above it"
-                    raise UnreadableError(self.at(node), message)
-                roots.append(node)
+            return self._root()
         except yaml.MarkedYAMLError as error:
-            raise _explain(self.file, error) from None
+            raise _explain(self._file, error) from None
         except yaml.reader.ReaderError as error:
             readable = self._text.encode()[: error.position].decode(errors="ignore")
-            raise UnreadableError(
-                self.file.at(len(readable)),
+            raise self._refusal(
+                len(readable),
                 f"YAML cannot hold the control character U+{error.character:04X}; "
                 "remove it",
             ) from None
         except UnicodeDecodeError:  # a tag's %-escapes; PyYAML gives no position
-            offset = max(self._text.rfind("!%"), 0)
-            raise UnreadableError(self.file.at(offset), _TAGGED) from None
-        return roots[0] if roots else None
+            raise self._refusal(max(self._text.rfind("!%"), 0), _TAGGED) from None
 
-    def _measure(self, node: Node, depth: int) -> _Size:
-        """Measure what the aliases expand to, without expanding them."""
-        size = self._sizes.get(node)
-        if depth + (size.height if size else 0) > limits.NESTING:
-            raise UnreadableError(self.at(node), _TOO_DEEP)
-        if size:
-            self.values_from_aliases += size.values
-            return size
-        # libyaml ends the name of `&a:b` at the colon, and takes the rest as the value.
-        if _CUT_ANCHOR.match(self._text, node.start_mark.index):
-            raise UnreadableError(self.at(node), _BAD_ANCHOR)
-        if isinstance(node, ScalarNode):
-            size = _Size(values=1, characters=len(node.value), height=0)
+    def _root(self) -> Any:
+        root = None
+        for event in iter(self._next_event, None):
+            if type(event) is DocumentStartEvent:
+                value, offset = self._value(self._next_event(), depth=0)
+                if root is None:
+                    root = value
+                elif value is not None:
+                    message = "a second document starts here; remove the '---' above it"
+                    raise self._refusal(offset, message)
+        # This comes last, since a syntax error on the same line gives better advice.
+        if self._keys_that_are_not_text and self._ours:
+            raise self._refusal(self._keys_that_are_not_text[0], _KEY_IS_NOT_TEXT)
+        return root
+
+    def _value(self, event: Any, depth: int) -> tuple[Any, int]:
+        """Return the value that starts with an event, and its offset in the file."""
+        kind = type(event)
+        offset = event.start_mark.index
+        if kind is AliasEvent:
+            return self._alias(event.anchor, offset, depth)
+        if event.tag and self._ours and not re.fullmatch(_CORE_TAG, event.tag):
+            self._report.error(self._file.at(offset), _TAGGED)
+        value: Any
+        if kind is ScalarEvent:
+            value = self._scalar(event, offset)
+        elif depth == limits.NESTING:
+            raise self._refusal(offset, _TOO_DEEP)
+        elif kind is MappingStartEvent:
+            value = self._mapping(offset, depth + 1)
         else:
-            is_mapping = isinstance(node, MappingNode)
-            pairs = node.value if is_mapping else [node.value]
-            parts = [self._measure(each, depth + 1) for pair in pairs for each in pair]
-            size = _Size(
+            value = self._list(offset, depth + 1)
+        if event.anchor:
+            self._add_anchor(event.anchor, value, offset)
+        return value, offset
+
+    def _scalar(self, event: Any, offset: int) -> str | None:
+        text: str = event.value
+        if (text in _NULLS and event.implicit[0]) or event.tag == _NULL_TAG:
+            return None
+        if event.style == '"':
+            if "\0" in text:
+                message = "a NUL character cannot be stored; remove it"
+                self._report.error(self._file.at(offset), message)
+            if _BACKSLASH in text and self._is_masked:
+                text = re.sub(f"({_BACKSLASH}u....){{2}}", _unmask_emoji, text)
+        elif self._may_be_cut and not event.style:
+            self._warn_if_cut(event.end_mark.index)
+        if self._is_masked and not text.isascii():
+            return text.translate(_UNMASK)
+        return text
+
+    def _list(self, start: int, depth: int) -> Seq:
+        values = Seq(self._file)
+        while type(event := self._next_event()) is not SequenceEndEvent:
+            if len(values) == limits.SKILLS:
+                raise self._refusal(start, _TOO_LONG)
+            values.add(*self._value(event, depth))
+        return values
+
+    def _mapping(self, start: int, depth: int) -> Map:
+        fields = Map(self._file, start)
+        while type(event := self._next_event()) is not MappingEndEvent:
+            key, key_offset = self._value(event, depth)
+            value, offset = self._value(self._next_event(), depth)
+            if key is None:
+                key = getattr(event, "value", "")  # as a key, `null` is a word
+            if type(key) is not str:
+                self._keys_that_are_not_text.append(key_offset)
+            elif key in fields:
+                self._report.error(
+                    self._file.at(key_offset),
+                    f"the key {quoted(key)} is repeated (first on line "
+                    f"{fields.at_key(key).line}); is a '-' missing?",
+                )
+            else:
+                key = intern(key)  # thousands of entries then share their keys
+                fields[key] = value
+                fields.offsets[key] = (key_offset, offset)
+        if "<<" in fields:
+            self._merge_into(fields)
+        return fields
+
+    def _merge_into(self, fields: Map) -> None:
+        """Replace the key `<<` with the keys of the mappings that it names."""
+        others = fields.pop("<<")
+        for other in others if type(others) is Seq else [others]:
+            if type(other) is not Map:
+                message = "'<<' takes a mapping, such as *defaults"
+                raise UnreadableError(fields.at("<<"), message)
+            for key, value in other.items():
+                fields.setdefault(key, value)
+                fields.offsets.setdefault(key, other.offsets[key])
+
+    def _add_anchor(self, name: str, value: Any, offset: int) -> None:
+        # libyaml ends the name of `&a:b` at the colon, and takes the rest as the value.
+        if _CUT_ANCHOR.match(self._text, offset):
+            raise self._refusal(offset, _BAD_ANCHOR)
+        if name in self._anchors:
+            line = self._file.at(self._anchors[name][1]).line
+            message = f"an anchor on line {line} has this name too; rename one"
+            raise self._refusal(offset, f"invalid YAML: {message}")
+        self._anchors[name] = value, offset
+
+    def _alias(self, name: str, offset: int, depth: int) -> tuple[Any, int]:
+        """Return the value and the offset of an anchor, and count what that adds."""
+        if name not in self._anchors:
+            raise self._refusal(offset, _NO_ANCHOR)
+        size = self._size_of(self._anchors[name][0])
+        self.values_from_aliases += size.values
+        self._characters += size.characters
+        if depth + size.height > limits.NESTING:
+            raise self._refusal(offset, _TOO_DEEP)
+        if self.values_from_aliases > limits.VALUES_FROM_ALIASES:
+            limit = f"{limits.VALUES_FROM_ALIASES:,} values in a package"
+            raise self._refusal(offset, f"aliases expand past the limit of {limit}")
+        if self._characters > self._limit:
+            limit = f"{self._limit // 2**20} MiB"
+            raise self._refusal(
+                offset, f"aliases expand past the size limit of {limit}"
+            )
+        return self._anchors[name]
+
+    def _size_of(self, value: Any) -> _Size:
+        if not isinstance(value, Map | Seq):
+            return _Size(values=1, characters=len(value or ""), height=0)
+        if id(value) not in self._sizes:
+            children = [*value, *value.values()] if isinstance(value, Map) else value
+            parts = [self._size_of(child) for child in children]
+            self._sizes[id(value)] = _Size(
                 values=1 + sum(part.values for part in parts),
-                characters=1 + sum(part.characters for part in parts),
+                characters=sum(part.characters for part in parts),
                 height=1 + max((part.height for part in parts), default=0),
             )
-        self._sizes[node] = size
-        return size
+        return self._sizes[id(value)]
 
-    def _check_tag(self, node: Node) -> None:
-        if self._ours and not re.fullmatch(_CORE_TAG, node.tag):
-            self._report.error(self.at(node), _TAGGED)
-
-    def _warn_if_cut(self, end: Mark) -> None:
+    def _warn_if_cut(self, end: int) -> None:
         """Warn of `Team #1`, where the number is meant as text."""
-        after = self._text[end.index : end.index + 3]
+        after = self._text[end : end + 3]
         if after.startswith(" #") and after[2:].isalnum():
             self._report.warn(
-                place(self.file, end),
+                self._file.at(end),
                 "the value ends here, as ' #' starts a comment; "
                 "quote it, or put a space after the '#'",
             )
 
+    def _refusal(self, offset: int, message: str) -> UnreadableError:
+        return UnreadableError(self._file.at(offset), message)
 
+
+_TOO_LONG = f"this list is over the limit of {limits.SKILLS:,} skills or entries"
+_KEY_IS_NOT_TEXT = (
+    "a key must be text; if a value starts with '{' or '[', put it in quotes"
+)
+_NO_ANCHOR = "invalid YAML: no anchor above has this name; if this is text, quote it"
 _TOO_DEEP = f"nesting is past the limit of {limits.NESTING} levels"
 _BAD_ANCHOR = (
     "an anchor's name may hold only a-z, A-Z, 0-9, '-' and '_'; rename it, "
     "or if this is text that starts with & or *, put it in quotes"
 )
 _TAGGED = "YAML reads a leading '!' as a tag, and drops it; put the value in quotes"
-_ANCHOR = r"&(?<![^\s,\[{:?]&)[\w-]"
 _CUT_ANCHOR = re.compile(r"&[\w-]+[:?%@`]")
 _KEY = r"\s*(?:- +)?[\w-]+"
 _VALUE_WITH_COLON = rf"""({_KEY}: +)([^"'|>\[{{\s].*?:(?: .*?)?)\s*"""
@@ -357,12 +386,10 @@ _LOOK_ALIKES = {
     "\ufeff": "a byte order mark in the middle of the file; remove it",
 }
 # The first pattern that is found in libyaml's complaint gives the advice. `{opened}` is
-# the line on which the quote, bracket or anchor starts.
+# the line on which the quote or bracket starts.
 _ADVICE = {
     "nesting depth": _TOO_DEEP,
     "tab character": "a tab is used to indent; use spaces",
-    "undefined alias": "no anchor above has this name; if this is text, quote it",
-    "duplicate anchor": "an anchor on line {opened} has this name too; rename one",
     "unexpected ':'": "put a space after the colon, or put the value in quotes",
     "Unicode character escape": (
         "this escape is only half of a character, or none; type the character itself"
@@ -385,11 +412,11 @@ _ADVICE = {
 }
 
 
-def _explain(file: File, error: yaml.MarkedYAMLError) -> UnreadableError:
+def _explain(file: File, error: Any) -> UnreadableError:
     """Turn libyaml's complaint into an error that says how to fix the file."""
     complaint = f"{error.context}: {error.problem}"
-    opened = place(file, error.context_mark or error.problem_mark)
-    where = place(file, error.problem_mark)
+    opened = file.at((error.context_mark or error.problem_mark).index)
+    where = file.at(error.problem_mark.index)
     if re.search("simple key|end of stream", complaint):
         where = opened  # libyaml noticed the mistake only further down
     if "mapping values" in complaint:

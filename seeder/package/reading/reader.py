@@ -1,25 +1,35 @@
 """Read a YAML file according to its schema.
 
-The schema guides the conversion from nodes to values: it says which keys exist, where a
-single value stands for a list, and where text stands for true or false. The result is
-then validated against the same schema.
+The parser gives only text, lists and mappings. The schema then guides their conversion:
+it says which keys exist, where a single value stands for a list, and where text stands
+for true or false. The result is validated against the same schema.
+
+These keywords in the schemas are instructions for the conversion. Validators and
+editors ignore them.
+
+x-named-by  The key whose value names the entry in messages, as in "skill 'triage'".
+x-closed    An unknown key in this mapping is an error rather than a warning.
+x-trim      Spaces around this text are removed.
+x-literal   Variables are not expanded in this text.
+x-private   This text is never printed, so a variable in it may hold a credential.
+x-split     In a list in brackets, an unquoted variable may give several entries.
+
+A schema with a definition named "complete" describes an entry that layers can patch.
+That definition lists the keys that the entry needs once it is merged.
 """
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from yaml import MappingNode, Node, ScalarNode, SequenceNode
-
 from seeder.package import limits
 from seeder.package.problems import File, Place, Report, UnreadableError
-from seeder.package.reading.document import NO, YES, Document, Map, Seq, parseable
+from seeder.package.reading.document import NO, YES, Map, Parser, Seq, parseable
 from seeder.package.reading.schema import Schema, check, is_typo, kind_of, load_schema
 from seeder.package.reading.variables import Use, Variables
 from seeder.text import quoted
 
-# The keys with which a patch changes an inherited list or text.
-CHANGES = frozenset(["add", "remove", "replace", "append", "prepend"])
+_ANCHOR_AND_TAG = r"(?:[&!]\S*\s+)*"  # what may stand before a value
 
 
 class Reader:
@@ -37,22 +47,16 @@ class Reader:
 
     def read(self, file: File, name: str) -> Map | None:
         """Read a file by the schema `name`. A blank or unreadable file gives None."""
-        with self.report:
-            document = self.parse(file, parseable(file))
-            root = _root_mapping(document, name)
-            pairs = document.pairs(root) if root else {}
-            keys = [
-                key
-                for key, (_, value) in pairs.items()
-                if not key.startswith("x-") and not document.is_null(value)
-            ]
-            if not root or not keys:
+        with self.report.skip_if_unreadable():
+            root = self._parse_mapping(file, name, ours=True)
+            keys = [key for key in root or () if not key.startswith("x-")]
+            if root is None or all(root[key] is None for key in keys):
                 return None
             # A file in agents/ holds one agent, or a list of them.
-            if name == "agent" and any(is_typo(key, "agents") for key in pairs):
+            if name == "agent" and any(is_typo(key, "agents") for key in keys):
                 name = "agents"
 
-            converter = _Converter(document, self.report, self._variables)
+            converter = _Converter(file, self.report, self._variables)
             content = converter.mapping(root, load_schema(name), subject="")
             for use in converter.uses:
                 use.report_to(self.report)
@@ -65,36 +69,28 @@ class Reader:
 
         Its tags, variables and unknown keys are left for the application to judge.
         """
-        document = self.parse(file, parseable(file), ours=False)
-        if root := _root_mapping(document, name):
-            check(document.plain(root), name, self.report)
+        root = self._parse_mapping(file, name, ours=False)
+        if root is not None:
+            check(root, name, self.report)
         return root is not None
 
-    def parse(
-        self, file: File, text: str, limit: int = limits.YAML_BYTES, ours: bool = True
-    ) -> Document:
-        """Parse text into a `Document`, and count what its aliases add."""
-        document = Document(file, text, self.report, limit, ours)
-        total = self._values_from_aliases + document.values_from_aliases
-        if total > limits.VALUES_FROM_ALIASES:
-            raise UnreadableError(
-                file.at(),
-                "aliases expand past the limit of "
-                f"{limits.VALUES_FROM_ALIASES:,} values in a package",
-            )
-        self._values_from_aliases = total
-        return document
+    def parse(self, file: File, text: str, limit: int, ours: bool = True) -> Any:
+        """Return the plain values in YAML text. `Parser` explains the arguments."""
+        parser = Parser(file, text, self.report, limit, ours, self._values_from_aliases)
+        root = parser.parse()
+        self._values_from_aliases = parser.values_from_aliases
+        return root
 
-
-def _root_mapping(document: Document, name: str) -> Node | None:
-    if document.root is None or isinstance(document.root, MappingNode):
-        return document.root
-    first_key = next(iter(load_schema(name)["properties"]))
-    raise UnreadableError(
-        document.file.at(),
-        f"the file must hold keys such as '{first_key}:', "
-        f"but holds {kind_of(document.root.value)}",
-    )
+    def _parse_mapping(self, file: File, name: str, ours: bool) -> Map | None:
+        root = self.parse(file, parseable(file), limits.YAML_BYTES, ours)
+        if root is None or isinstance(root, Map):
+            return root
+        first_key = next(iter(load_schema(name)["properties"]))
+        raise UnreadableError(
+            file.at(),
+            f"the file must hold keys such as '{first_key}:', "
+            f"but holds {kind_of(root)}",
+        )
 
 
 def _split(text: str) -> list[str]:
@@ -104,63 +100,63 @@ def _split(text: str) -> list[str]:
 
 
 class _Converter:
-    """Converts the nodes of one document to values.
+    """Converts the plain values of one file to those that its schema describes.
 
     It drops nulls and unknown keys, trims lists, and expands variables. A value of the
     wrong type is kept as it is written, for the schema to report.
     """
 
-    def __init__(
-        self, document: Document, report: Report, variables: Variables | None
-    ) -> None:
-        self._document = document
+    def __init__(self, file: File, report: Report, variables: Variables | None) -> None:
+        self._file = file
         self._report = report
         self._variables = variables
         self.uses: list[Use] = []  # those that are not part of an entry, so far
         self.unexpanded: set[Place] = set()  # the values in which a variable failed
 
-    def mapping(self, node: Node, schema: Schema, subject: str) -> Map:
-        pairs = self._document.pairs(node)
-        _, named = pairs.get(schema.get("x-named-by", ""), (None, None))
-        if type(named) is ScalarNode and (name := self._document.text(named)):
+    def mapping(self, plain: Map, schema: Schema, subject: str) -> Map:
+        name = plain.get(schema["x-named-by"]) if "x-named-by" in schema else None
+        if name and type(name) is str:
             subject = f"{schema['title']} {quoted(name)}"
-        fields = Map(self._document.file, node.start_mark, subject)
+        fields = Map(self._file, plain.offset, subject)
         known = schema["properties"]
         is_entry = "complete" in schema.get("definitions", ())
 
-        for key, (key_node, value_node) in pairs.items():
+        for key, written in plain.items():
+            offsets = plain.offsets[key]
             if key not in known:
-                place = self._document.at(key_node, subject)
-                key = self._report_unknown(key, pairs, schema, place)
+                place = self._file.at(offsets[0], subject)
+                key = self._report_unknown(key, plain, schema, place)
                 if not key:
                     continue
-            fields.marks[key] = (key_node.start_mark, value_node.start_mark)
-            value = self._value(value_node, known[key], subject)
+            fields.offsets[key] = offsets
+            value = self._value(written, offsets[1], known[key], subject)
             if value is not None:
                 fields[key] = value
-            if self.uses and type(value_node) is ScalarNode:
-                fields.templates[key] = self._document.text(value_node) or ""
+            if self.uses and type(written) is str:
+                fields.templates[key] = written
             # An entry's variables are reported after merging, if they are still used.
             if self.uses and is_entry:
                 fields.variables[key] = self.uses
                 self.uses = []
         return fields
 
-    def _value(self, node: Node, schema: Schema, subject: str) -> Any:
-        if type(node) is ScalarNode:
-            text = self._document.text(node)
-            if text and "$" not in text and "pattern" in schema:
-                return text  # the usual case: text that needs no conversion
-            return self._scalar(node, text, schema, subject)
-        if type(node) is MappingNode and "properties" in schema:
-            return self.mapping(node, schema, subject)
-        if type(node) is SequenceNode and "items" in schema:
-            entries = self._document.entries(node)
-            return self._list(entries, schema["items"], subject, bool(node.flow_style))
-        return self._document.plain(node)
+    def _value(self, written: Any, offset: int, schema: Schema, subject: str) -> Any:
+        if type(written) is str and "$" not in written and "pattern" in schema:
+            return written  # the usual case: text that needs no conversion
+        if type(written) is Map and "properties" in schema:
+            return self.mapping(written, schema, subject)
+        if type(written) is Seq and "items" in schema:
+            # As in OpenBot, `[${GROUPS}]` may stand for several entries.
+            may_split = "x-split" in schema["items"] and self._opens_with("[", offset)
+            return self._list(
+                written, written.offsets, schema["items"], subject, may_split
+            )
+        if isinstance(written, Map | Seq):
+            return written
+        return self._scalar(written, offset, schema, subject)
 
     def _scalar(
-        self, node: ScalarNode, text: str | None, schema: Schema, subject: str
+        self, text: str | None, offset: int, schema: Schema, subject: str
     ) -> Any:
         types = schema.get("type", ())
         if text is None:
@@ -170,23 +166,23 @@ class _Converter:
         if "items" in schema and "string" in types:
             if "," in text or text.startswith("-"):
                 self._report.error(
-                    self._document.at(node, subject),
+                    self._file.at(offset, subject),
                     f"{quoted(text)} may be one entry or a mistyped list; "
                     "write [a, b], or '- a' on each line with a space after the dash",
                 )
-            return self._list([node], schema["items"], subject, in_brackets=False)
+            return self._list([text], [offset], schema["items"], subject)
 
         if "$" in text and self._variables and "x-literal" not in schema:
-            place = self._document.at(node, subject)
+            place = self._file.at(offset, subject)
             is_endpoint = "x-private" in schema
-            is_quoted = node.style == '"'
+            is_quoted = self._opens_with('"', offset)
             text, uses = self._variables.expand(text, place, is_endpoint, is_quoted)
-            self.uses += [self._on_its_line(use, node) for use in uses]
+            self.uses += [self._on_its_line(use, offset) for use in uses]
             if any(use.problem and not use.is_warning for use in uses):
                 self.unexpanded.add(place)
                 return text
         if "boolean" in types:
-            return self._yes_or_no(text, self._document.at(node, subject))
+            return self._yes_or_no(text, self._file.at(offset, subject))
         if "integer" in types and re.fullmatch("-?[0-9]{1,18}", text):
             return int(text)
         return text.strip() if "x-trim" in schema else text
@@ -200,43 +196,45 @@ class _Converter:
         return word not in NO
 
     def _list(
-        self, nodes: list[Node], items: Schema, subject: str, in_brackets: bool
+        self,
+        entries: list[Any],
+        offsets: list[int],
+        items: Schema,
+        subject: str,
+        may_split: bool = False,
     ) -> Seq | None:
         # A stray dash is not `[]`, which retires every skill or empties a lower list.
-        if nodes and all(map(self._document.is_null, nodes)):
+        if entries and entries.count(None) == len(entries):
             return None
-        values = Seq(self._document.file, subject)
+        values = Seq(self._file, subject)
         # A blank entry is dropped, unless the schema is meant to refuse it.
         seen = set() if "minLength" in items else {""}
-        # As in OpenBot, `[${GROUPS}]` may stand for several entries.
-        may_split = in_brackets and "x-split" in items
         holds_text = items.get("type") != "object"
-        for node in nodes:
-            value = self._value(node, items, subject)
+        for written, offset in zip(entries, offsets, strict=True):
+            value = self._value(written, offset, items, subject)
             if type(value) is str and holds_text:
-                is_split = may_split and not getattr(node, "style", "")
+                is_split = may_split and not self._opens_with("\"'", offset)
                 for part in _split(value) if is_split else [value]:
                     if (text := part.strip()) not in seen:
                         seen.add(text)
-                        values.add(text, node.start_mark)
+                        values.add(text, offset)
             elif value is not None:
-                values.add(value, node.start_mark)
+                values.add(value, offset)
         return values
 
-    def _on_its_line(self, use: Use, node: Node) -> Use:
+    def _opens_with(self, characters: str, offset: int) -> bool:
+        """Say whether the value at an offset starts with one of these characters."""
+        pattern = re.compile(f"{_ANCHOR_AND_TAG}[{re.escape(characters)}]")
+        return bool(pattern.match(self._file.text, offset))
+
+    def _on_its_line(self, use: Use, offset: int) -> Use:
         """In a value of several lines, make a problem point at the variable's line."""
-        if not use.problem:
-            return use
-        lines = node.end_mark.line - node.start_mark.line + 1
-        place = use.place.find("${" + use.name, lines)
+        found = self._file.text.find("${" + use.name, offset) if use.problem else -1
+        place = self._file.at(max(found, offset), use.place.subject)
         return use if place.line == use.place.line else use._replace(place=place)
 
     def _report_unknown(
-        self,
-        key: str,
-        pairs: dict[str, tuple[Node, Node]],
-        schema: Schema,
-        place: Place,
+        self, key: str, plain: Map, schema: Schema, place: Place
     ) -> str:
         """Report a key that the schema lacks. If it is a typo, return the right key."""
         if key.startswith("x-"):
@@ -244,8 +242,7 @@ class _Converter:
         known: Schema = schema["properties"]
         unknown = f"unknown key {quoted(key)}"
         for meant in known:
-            is_absent = meant not in pairs or self._document.is_null(pairs[meant][1])
-            if is_absent and is_typo(key, meant):
+            if plain.get(meant) is None and is_typo(key, meant):
                 self._report.error(place, f"{unknown}; did you mean {meant!r}?")
                 return meant
         # Ignoring any of these would leave something on that was meant to be off.
@@ -253,7 +250,9 @@ class _Converter:
             advice = "put an ordinary space after the colon"
         elif "enabled" in known and key.lower() in ("disable", "disabled"):
             advice = "write 'enabled: false' to leave it out"
-        elif "enabled" in known and key in CHANGES:
+        elif "enabled" in known and any(
+            key in field.get("properties", ()) for field in known.values()
+        ):
             advice = "indent it under the field that it changes"
         elif "x-closed" in schema:
             advice = f"write {' or '.join(map(repr, known))}, or put text in quotes"

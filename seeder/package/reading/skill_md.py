@@ -3,15 +3,13 @@
 import json
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-import yaml
-
 from seeder.package import limits
-from seeder.package.finding.folders import Folder
 from seeder.package.problems import File, Report, UnreadableError
-from seeder.package.reading.document import NO, YES, Map, Mark, parseable
+from seeder.package.reading.document import NO, YES, Map, parseable
 from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import check, complaints, is_typo, is_valid
 from seeder.text import quoted, storable
@@ -25,27 +23,34 @@ _OURS = ("title", "tools", "categories", "former_slugs")
 _USUAL = frozenset([*_OURS, "name", "description", "metadata"])
 
 
-def read_skill(folder: Folder, report: Report, reader: Reader | None = None) -> Map:
-    """Return a folder's skill, with the fields that an entry of skills.yaml has.
+def read_skill(
+    file: File,
+    slug: str,
+    reader: Reader,
+    prefix: str = "",
+    dotfiles: Sequence[str] = (),
+) -> Map:
+    """Return the skill in a SKILL.md, with the fields that an entry of skills.yaml has.
 
-    Frontmatter keys that the seeder does not know are under "frontmatter". The skills
-    of one package share its `reader`. Raises `UnreadableError`.
+    Frontmatter keys that the seeder does not know are under "frontmatter". `prefix` is
+    put before each former slug, and `dotfiles` are the files that the skill's folder
+    leaves out. Raises `UnreadableError`.
     """
-    file = folder.skill_md
-    for message in complaints(folder.slug, "the folder's name", "skill", "slug"):
+    report = reader.report
+    for message in complaints(slug, "the folder's name", "skill", "slug"):
         report.error(file.at(), f"the folder's name is the slug, and {message}")
-    top, body_offset = _parse_frontmatter(file, reader or Reader(report))
-    fields = Map(file, _mark(file, 0), subject=f"skill {quoted(folder.slug)}")
+    top, body_offset = _parse_frontmatter(file, reader)
+    fields = Map(file, subject=f"skill {quoted(slug)}")
     levels = _checked_levels(top, fields.subject, report)
     for level in reversed(levels):
-        fields.marks.update(level.marks)
-    fields.marks.pop("slug", None)  # it comes from the folder's name
-    fields.marks["summary"] = top.marks.get("description", (fields.mark, fields.mark))
-    fields.marks["instructions"] = (_mark(file, body_offset),) * 2
+        fields.offsets.update(level.offsets)
+    fields.offsets["slug"] = (0, 0)  # it comes from the folder's name
+    fields.offsets["summary"] = top.offsets.get("description", (0, 0))
+    fields.offsets["instructions"] = (body_offset, body_offset)
 
-    fields.update(_take_fields(levels, folder, report))
+    fields.update(_take_fields(levels, slug, prefix, report))
     exact = _take_texts(levels, "exact")
-    instructions = _instructions(file.text[body_offset:], exact)
+    instructions = _instructions(file.text[body_offset + len("---") :], exact)
     fields["instructions"] = instructions
     if not instructions.strip():
         message = "the instructions are missing; write them below the frontmatter"
@@ -54,7 +59,7 @@ def read_skill(folder: Folder, report: Report, reader: Reader | None = None) -> 
         report.error(fields.at("instructions"), refusal)
 
     # What is left of the frontmatter is kept, unless it says nothing.
-    if top.get("name") == folder.slug:
+    if top.get("name") == slug:
         del top["name"]
     if top.get("metadata") == {}:
         del top["metadata"]
@@ -62,7 +67,7 @@ def read_skill(folder: Folder, report: Report, reader: Reader | None = None) -> 
         fields["frontmatter"] = json.loads(json.dumps(top))  # plain dicts and lists
     if BY_HAND_ONLY in top:
         fields[BY_HAND_ONLY] = top[BY_HAND_ONLY]
-    _warn_of_named_dotfiles(folder, fields.subject, report)
+    _warn_of_named_dotfiles(fields, dotfiles, report)
     return fields
 
 
@@ -83,19 +88,21 @@ def _checked_levels(top: Map, subject: str, report: Report) -> list[Map]:
     return levels
 
 
-def _take_fields(levels: list[Map], folder: Folder, report: Report) -> dict[str, Any]:
+def _take_fields(
+    levels: list[Map], slug: str, prefix: str, report: Report
+) -> dict[str, Any]:
     """Remove the seeder's keys from the frontmatter, and return them as fields."""
     top = levels[0]
-    titles = [*_take_texts(levels, "title"), top.get("name"), folder.slug]
+    titles = [*_take_texts(levels, "title"), top.get("name"), slug]
     rest = _take_texts(levels, "description_rest")
     former_slugs = _take_names(levels, "former_slugs", "a former slug", report)
     lists = {
         "tools": _take_tools(levels, report),
         "categories": _take_names(levels, "categories", "a category", report),
-        "former_slugs": [folder.prefix + slug for slug in former_slugs],
+        "former_slugs": [prefix + former for former in former_slugs],
     }
     return {
-        "slug": folder.slug,
+        "slug": slug,
         "title": next(filter(_is_text, titles)),
         "summary": "".join(_take_texts([top], "description") + rest[:1]),
         **{key: list(dict.fromkeys(names)) for key, names in lists.items() if names},
@@ -149,13 +156,8 @@ def _json_array(text: str) -> list[str] | None:
     return None
 
 
-def _mark(file: File, offset: int) -> Mark:
-    """Return a position like libyaml's, for the start of the line at `offset`."""
-    return yaml.Mark("", offset, file.text.count("\n", 0, offset), 0, None, 0)
-
-
 def _parse_frontmatter(file: File, reader: Reader) -> tuple[Map, int]:
-    """Return the frontmatter, and the offset at which it ends."""
+    """Return the frontmatter, and the offset of the line that closes it."""
     opening = _OPENING.match(file.text)
     if not opening:
         message = "must start with frontmatter: '---', a 'description:' line, '---'"
@@ -167,11 +169,11 @@ def _parse_frontmatter(file: File, reader: Reader) -> tuple[Map, int]:
     if closing.start() > limits.FRONTMATTER_BYTES:
         raise UnreadableError(file.at(), "the frontmatter is over the limit of 4 MiB")
     text = parseable(File(file.path, file.text[: closing.start()]), variables=False)
-    document = reader.parse(file, text, limits.FRONTMATTER_BYTES)
-    if not isinstance(document.root, yaml.MappingNode):
+    top = reader.parse(file, text, limits.FRONTMATTER_BYTES)
+    if not isinstance(top, Map):
         message = "the frontmatter must hold keys, at least 'description: …'"
         raise UnreadableError(file.at(), message)
-    return document.plain(document.root), closing.end()
+    return top, closing.start()
 
 
 def _instructions(after_frontmatter: str, exact: list[str]) -> str:
@@ -252,15 +254,17 @@ def _would_fit(value: object, key: str) -> bool:
     return bool(value)
 
 
-def _warn_of_named_dotfiles(folder: Folder, subject: str, report: Report) -> None:
-    file = folder.skill_md
-    for path in folder.dotfiles:
+def _warn_of_named_dotfiles(
+    fields: Map, dotfiles: Sequence[str], report: Report
+) -> None:
+    file = fields.file
+    for path in dotfiles:
         name = os.path.basename(path)
         if name == ".git" or name not in file.text:
             continue
         if named := re.search(rf"(?<![\w.-]){re.escape(name)}(?!\.?[\w-])", file.text):
             report.warn(
-                file.at(named.start())._replace(subject=subject),
+                file.at(named.start(), fields.subject),
                 f"the text names {quoted(path)}, but dotfiles are left out; "
                 "rename it, or end its name with .example",
             )
