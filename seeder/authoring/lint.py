@@ -4,18 +4,20 @@ Each rule is a method that yields what it finds. A false alarm is a bug, so a ru
 stays silent when in doubt.
 """
 
+import fnmatch
 import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
-from urllib.parse import unquote
 
 import yaml
+from rapidfuzz import fuzz, process
 
 from seeder.authoring import starter
+from seeder.authoring.links import missing_files
 from seeder.authoring.similarity import find_typos, go_opposite_ways, summary_words
 from seeder.catalogue.search import SearchIndex
 from seeder.catalogue.skills import for_models
@@ -23,54 +25,36 @@ from seeder.errors import SettingsError
 from seeder.package.finding.disk import decode
 from seeder.package.load import load_as_written, read_requests
 from seeder.package.merging.entries import Declaration, Entry
-from seeder.package.model import Skill
-from seeder.package.problems import Place, Problem, Report
-from seeder.package.reading.skill_md import is_ref
+from seeder.package.model import Skill, digests_of
+from seeder.package.problems import File, Place, Problem, Report
 from seeder.package.source import Source, StrPath, read_source
-from seeder.text import counted, listed, nearest, quoted
+from seeder.text import counted, listed, quoted
 
 # The limits of MCP's Skills extension. Both include the SKILL.md.
 MOST_FILES = 512
 MOST_BYTES = 16 * 2**20
 FIRST_RESULTS = 3
-# Finding the nearest name is slow, so only this many findings get a suggestion.
-_MOST_SUGGESTIONS = 20
 
-# Punctuation around nothing or a word like TODO, one "TODO: …" line, or filler Latin.
+# Punctuation around nothing or a word like TODO, one "TODO: …" line, filler Latin, or
+# what a template says about writing the skill.
 _PLACEHOLDER = re.compile(
     r"[-\s.…?_*#\[(<]*+(?:"
     r"(?i:todo|to do|tbd|tba|fixme|wip|xxx+|n/a|placeholder|coming soon|change ?me)?"
     r"[-\s.…?!_*:\])>]*"
     r"|(?:TODO|TBD|FIXME) ?(?::|- )[^\n]*\s*"
     r"|(?i:lorem ipsum(?: dolor[\w\s,.]*)?)[\s.…]*"
+    r"|(?i:(?:replace (?:this )?with )?(?:an? )?(?:brief |short |clear )?"
+    r"description of (?:what )?(?:the|this|your) skill\b)[^\n]*\s*"
+    r"|(?i:insert instructions (?:below|here))[\s.…:\])>]*"
     r")"
 )
 _STARTER_SKILL = yaml.load(starter.SKILLS, yaml.CSafeLoader)["skills"][0]
 
-# Text in which a link is only an example. A fence may follow a list's or quote's mark.
-_NOT_PROSE = re.compile(
-    r"(?ms)^[ \t>*\d.-]*+(`{3,}+|~{3,}+).*?(?:^[ \t>]*\1|\Z)"
-    r"|\n\n(?: {4,}+(?![-*+] |\d+\. )[^\n]*\n?)+"  # indented code
-    r"|<!--.*?(?:-->|\Z)"
-)
-_INLINE_CODE = re.compile(r"(`++)[^\n]*?\1")
-_LINK = re.compile(
-    r"\[(?<!\w\[)[^][\n]*\]"  # not after a word, as in handlers[0](event.data)
-    r"\((?:<([^<>\n]+)>|([^\s()\]]+))"
-    r'(?: "[^"\n]*")?\)'
-)
-_REFERENCES_PATH = re.compile(
-    r"(?P<example>(?:such as|like|e\.g\.,?|for example,?) )?"
-    r"(?<![^\s(])[`\"'*]*"  # not the end of a longer path
-    r"(?P<path>(?:\./)?references/[\w./%-]*\w)"
-    r"(?![\w/*{<\[$-]|\.[\w*{<])"  # not the start of a pattern
-)
-# The ending must be a usual one, because example.ai is a web address.
-_RELATIVE_FILE = re.compile(
-    r"(?!/|path/to/|[\w.-]+\.[a-z]+/)[\w ./-]*\w\."
-    r"(?i:md|mdx|txt|pdf|html|csv|json|ya?ml|toml|xml|sql|py|sh|js|ts"
-    r"|png|jpe?g|gif|svg|docx|xlsx|pptx)"
-)
+# Bundled Markdown whose links are meant for a document that will be made from it.
+_SAMPLE = re.compile(r"(?i)^assets/|template|example|sample")
+# A skill's ref may have any character, but in a list of tools a quote or a comma is a
+# remnant of another format.
+_KNOWN_REF = re.compile(r"[\w@.:+-]+/[\w@.:+-]+")
 
 
 @dataclass(frozen=True)
@@ -127,14 +111,16 @@ def lint(
         "not-found": linter.failed_requests,
     }
     ignored = {entry for layer in source.layers for entry in layer.lint_ignore}
-    findings = {
+    findings = [
         _finding(rule, *found)
         for rule, find in rules.items()
         if rule not in ignored
         for found in find()
-    }
+    ]
+    names = {f"{each.rule}:{each.skill}" for each in findings}
+    silenced = {name for pattern in ignored for name in fnmatch.filter(names, pattern)}
     return sorted(
-        (each for each in findings if f"{each.rule}:{each.skill}" not in ignored),
+        {each for each in findings if f"{each.rule}:{each.skill}" not in silenced},
         key=lambda each: (each.file, each.line, each.column, each.rule, each.message),
     )
 
@@ -142,18 +128,17 @@ def lint(
 def read_tools(path: Path) -> list[str]:
     """Read a file with one tool ref on each line, skipping blanks and comments."""
     report = Report()
-    refs = []
     with report.skip_if_unreadable():
         file = decode(str(path), path.read_bytes())
-        for number, line in enumerate(map(str.strip, file.text.split("\n")), 1):
-            if not line or line.startswith("#"):
-                continue
-            if not is_ref(line):
-                message = f"{quoted(line)} is not a tool ref; write server/tool"
-                report.error(Place(file, number), message)
-            refs.append(line)
+        lines = [line.partition("#")[0].strip() for line in file.text.split("\n")]
+        if not any(lines):  # as when the command that should have filled it has failed
+            report.error(file.at(), "lists no tools; write server/tool on each line")
+        for number, line in enumerate(lines, 1):
+            if line and not _KNOWN_REF.fullmatch(line):
+                message = "is not a tool ref; write only server/tool, without quotes"
+                report.error(Place(file, number), f"{quoted(line)} {message}")
     report.close()
-    return refs
+    return [line for line in lines if line]
 
 
 def _finding(rule: str, slug: str, place: Place, message: str, fix: str) -> Finding:
@@ -165,6 +150,7 @@ def _finding(rule: str, slug: str, place: Place, message: str, fix: str) -> Find
 
 # A rule yields the skill's slug, the place, what is wrong, and how to fix it.
 Found = Iterator[tuple[str, Place, str, str]]
+Part = tuple[str, Place]  # a text, and where it starts
 
 
 class _Linter:
@@ -175,7 +161,6 @@ class _Linter:
         self._source = source
         self._tools = tools
         self._all_layers = all_layers
-        self._suggestions = 0
         merged = self._package.merged
         self._entries = {slug: merged.skills[slug] for slug in self._package.skills}
         # An agent that lacks only its endpoint counts: a deployment may provide that.
@@ -207,7 +192,7 @@ class _Linter:
             if server in known:
                 for tool in sorted(tools.keys() - known[server]):
                     message = f"the server {quoted(server)} has no tool {quoted(tool)}"
-                    fix = self._suggest(tool, known[server], "correct or remove it")
+                    fix = _suggest(tool, known[server], "correct or remove it")
                     yield f"{server}/{tool}", message, fix
             elif server in server_typos:
                 message = f"the server {quoted(server)} looks like a typo"
@@ -256,7 +241,7 @@ class _Linter:
                 # The starter's summary is a fair one for a skill that finds documents.
                 may_stay = field == "summary" and slug == _STARTER_SKILL["slug"]
                 for text, place in self._own_texts(entry, field):
-                    if _PLACEHOLDER.fullmatch(text):
+                    if text and _PLACEHOLDER.fullmatch(text):
                         yield slug, place, f"{field!r} is only a placeholder", fix
                     elif text.strip() == _STARTER_SKILL[field].strip() and not may_stay:
                         yield slug, place, f"{field!r} is still the starter's text", fix
@@ -264,19 +249,52 @@ class _Linter:
     def broken_links(self) -> Found:
         for slug, entry in self._entries.items():
             bundled = entry.folder.bundled if entry.folder else {}
-            fix = "add the file to the skill's folder, or remove the link"
+            remedy = "add the file to the skill's folder"
             if not entry.folder:
-                fix = (
-                    f"move the skill and the file to skills/{slug}/, or remove the link"
-                )
-            for text, place in self._own_texts(entry, "instructions"):
-                for written, path in _linked_files(text).items():
-                    if path not in bundled and path != "SKILL.md":
-                        message = (
-                            f"it links to {quoted(path)}, which it does not bundle"
-                        )
-                        link = place.find(written, most_lines=len(text))
-                        yield slug, link, message, self._suggest(path, bundled, fix)
+                remedy = f"move the skill and the file to skills/{slug}/"
+            for name, markdown, parts in self._own_markdown(entry):
+                exists = partial(self._exists, slug, posixpath.dirname(name))
+                for link, path in missing_files(markdown, exists).items():
+                    message = f"it links to {quoted(path)}, which it does not bundle"
+                    fix = _suggest(path, bundled, f"{remedy}, or remove the link")
+                    yield from (
+                        (slug, _place_of(link, text, start), message, fix)
+                        for text, start in parts
+                        if link in text
+                    )
+
+    def _own_markdown(self, entry: Entry) -> Iterator[tuple[str, str, list[Part]]]:
+        """Yield each document's name and text, with the parts that the author wrote."""
+        if parts := list(self._own_texts(entry, "instructions")):
+            yield "SKILL.md", entry.values["instructions"], parts
+        if entry.folder and self._is_own(entry.declarations[0]):
+            for name, file in entry.folder.bundled.items():
+                if name.lower().endswith(".md") and not _SAMPLE.search(name):
+                    text = Path(file.path).read_text("utf-8-sig", errors="replace")
+                    yield name, text, [(text, File(file.path, text).at())]
+
+    def _exists(self, slug: str, folder: str, path: str) -> bool:
+        """Tell whether a path in a document of the skill's `folder` may lead to a file.
+
+        Authors start paths from the document, from the skill, or from any folder above.
+        """
+        if path.startswith("scripts/") and f"{slug}/scripts" not in self._shipped:
+            return True  # It is a script of the project that the model is working on.
+        steps = path.split("/")
+        readings = [f"{slug}/{path}", posixpath.normpath(f"{slug}/{folder}/{path}")]
+        readings += ["/".join(steps[start:]) for start in range(len(steps))]
+        return not self._shipped.isdisjoint(readings)
+
+    @cached_property
+    def _shipped(self) -> set[str]:
+        """Each skill's files and top folders, under its slug and its folder's name."""
+        return {
+            f"{skill}/{path}"
+            for slug, entry in self._entries.items()
+            for skill in [slug, entry.declared_in.name]
+            for file in ["SKILL.md", *digests_of(self._package.skills[slug])]
+            for path in [file, file.partition("/")[0]]
+        }
 
     def shadowed_skills(self) -> Found:
         for slug, entry in self._package.merged.skills.items():
@@ -326,10 +344,10 @@ class _Linter:
         for request in read_requests(self._source):
             ask, slug, agent = request["ask"], request["skill"], request.get("agent")
             if slug not in merged.skills:
-                fix = self._suggest(slug, merged.skills, "correct the slug")
+                fix = _suggest(slug, merged.skills, "correct the slug")
                 yield slug, request.at("skill"), "the package has no such skill", fix
             elif agent and agent not in merged.agents:
-                fix = self._suggest(agent, merged.agents, "correct the id")
+                fix = _suggest(agent, merged.agents, "correct the id")
                 yield (
                     slug,
                     request.at("agent"),
@@ -379,7 +397,7 @@ class _Linter:
     def _owns_summary(self, slug: str) -> bool:
         return any(self._own_texts(self._entries[slug], "summary"))
 
-    def _own_texts(self, entry: Entry, field: str) -> Iterator[tuple[str, Place]]:
+    def _own_texts(self, entry: Entry, field: str) -> Iterator[Part]:
         """Yield the parts of a field that the author wrote, each with its place."""
         for declaration in filter(self._is_own, entry.in_force(field)):
             stated = declaration.fields[field]
@@ -390,13 +408,25 @@ class _Linter:
                 for key in sorted(change.keys() & {"prepend", "append", "new"}):
                     yield change[key], change.at(key)
 
-    def _suggest(self, name: str, known: Collection[str], otherwise: str) -> str:
-        """Return a fix that names the nearest known name, or else `otherwise`."""
-        if known and self._suggestions < _MOST_SUGGESTIONS:
-            self._suggestions += 1
-            if meant := nearest(name, known, cutoff=0.8):
-                return f"did you mean {quoted(meant)}?"
-        return otherwise
+
+def _suggest(name: str, known: Collection[str], otherwise: str) -> str:
+    """Return a fix that names the nearest known name, or else `otherwise`."""
+    nearest = process.extractOne(
+        name,
+        sorted(known),
+        scorer=fuzz.ratio,
+        # A shared folder does not make two files alike.
+        processor=lambda each: posixpath.basename(each).casefold(),
+        score_cutoff=80,
+    )
+    return f"did you mean {quoted(nearest[0])}?" if nearest else otherwise
+
+
+def _place_of(link: str, text: str, start: Place) -> Place:
+    """Return where a link of `text` is in the file that holds `text` at `start`."""
+    if f"]({link}" in text:  # An earlier, longer path may contain this one.
+        start = start.find(f"]({link}", most_lines=len(text))
+    return start.find(link, most_lines=len(text))
 
 
 def _tools_by_server(refs: Iterable[str]) -> dict[str, Counter[str]]:
@@ -406,24 +436,3 @@ def _tools_by_server(refs: Iterable[str]) -> dict[str, Counter[str]]:
         server, _, tool = ref.partition("/")
         servers[server][tool] += 1
     return servers
-
-
-def _linked_files(text: str) -> dict[str, str]:
-    """Map each relative link in Markdown, as written, to the path that it means.
-
-    Links in code are only examples. A bare references/ path counts in inline code too.
-    """
-    if "](" not in text and "references/" not in text:
-        return {}
-    prose = _NOT_PROSE.sub("\n", text)
-    links = [each[1] or each[2] for each in _LINK.finditer(_INLINE_CODE.sub("", prose))]
-    unlinked = _LINK.sub("", prose)
-    if "references/" in unlinked:
-        mentions = _REFERENCES_PATH.finditer(unlinked)
-        links += [each["path"] for each in mentions if not each["example"]]
-    paths = {link: unquote(re.split("[#?]", link)[0]) for link in links}
-    return {
-        link: posixpath.normpath(path)
-        for link, path in paths.items()
-        if _RELATIVE_FILE.fullmatch(path)
-    }

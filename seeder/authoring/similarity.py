@@ -1,21 +1,22 @@
 """Decide when a name is a typo of another, and when two summaries say the same.
 
 `lint` reports what these functions find, so they prefer to miss a case than to invent
-one. They look names up in dictionaries, and never compare every pair.
+one.
 """
 
 import re
 import sqlite3
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
-from functools import lru_cache
-from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from seeder.catalogue.search import FILLERS
 
 # A word in a name such as get_ticket or getTicket.
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,30}")
+_DOUBLED = re.compile(r"(.)(?=\1)")  # the first of two equal letters
 # Words that are common in names, and one typo away from another such word.
 _LOOKALIKES = frozenset(
     """form from trail trial contact contract board broad diary dairy causal casual
@@ -29,16 +30,6 @@ _IGNORED = FILLERS.difference(
 )
 _MEANS_TO = "into|→|->"
 _DIRECTION = re.compile(r"\b(to|from|before|after) (?:(?:an?|the) )?(\w{1,4})")
-
-
-class _Rank(NamedTuple):
-    """How likely a name is to be the intended one. A higher rank is more likely."""
-
-    is_known: bool
-    is_real_word: bool
-    uses: int
-    length: int  # dropping a letter is more common than adding one
-    name: str
 
 
 def find_typos(
@@ -55,23 +46,36 @@ def find_typos(
     A missing letter counts only in a word of at least `long_word` letters.
     """
 
-    def rank(name: str, word: str) -> _Rank:
-        is_real_word = word.removesuffix("s") in _LOOKALIKES or is_word(word)
-        return _Rank(name in known, is_real_word, uses.get(name, 0), len(name), name)
+    def rank(name: str) -> tuple[bool, int, int, str]:
+        # The longer name wins a tie, as dropping a letter is more common than adding.
+        return name in known, uses.get(name, 0), len(name), name
 
-    names = sorted({*uses, *known})
-    spellings = defaultdict(set)
-    for name in names:
-        spellings[_folded(name)].add(name)
-    words = {word.lower() for name in names for word in _NAME_WORD.findall(name)}
-    typos = {}
-    for name in names:
-        for variant, word, other_word in _variants(name, words, long_word):
-            for other in sorted(spellings[variant] - {name}):
-                worse, better = sorted([rank(name, word), rank(other, other_word)])
-                if not worse.is_known and not worse.is_real_word:
-                    typos[worse.name] = better.name
-    return typos
+    def is_real(word: str) -> bool:
+        return word.removesuffix("s") in _LOOKALIKES or is_word(word)
+
+    names = sorted({*uses, *known}, key=rank)
+    best_spelling = {_folded(name): name for name in names}
+    words = sorted(
+        {word.lower() for name in names for word in _NAME_WORD.findall(name)}
+    )
+    similar = {word: _similar_words(word, words, long_word) for word in words}
+    meant = {name: best_spelling[_folded(name)] for name in uses if name not in known}
+    for name in meant:
+        for word in map(str.lower, _NAME_WORD.findall(name)):
+            for other_word in similar[word]:
+                corrected = name.lower().replace(word, other_word)
+                other = (
+                    corrected
+                    if corrected in known
+                    else best_spelling.get(_folded(corrected))
+                )
+                if (
+                    other
+                    and not is_real(word)
+                    and (is_real(other_word) or rank(other) > rank(name))
+                ):
+                    meant[name] = other
+    return {name: other for name, other in meant.items() if other != name}
 
 
 def _folded(name: str) -> str:
@@ -79,53 +83,52 @@ def _folded(name: str) -> str:
     return re.sub(r"(?<!\d)[-_]|[-_](?!\d)", "", name.lower())
 
 
-def _variants(
-    name: str, words: set[str], long_word: int
-) -> Iterator[tuple[str, str, str]]:
-    """Yield each folded name within one typo of `name`, with the old and new word.
-
-    Only new words that are among `words` are tried.
-    """
-    yield _folded(name), "", ""
-    for found in _NAME_WORD.finditer(name):
-        word = found[0].lower()
-        for variant in _misspellings(word, long_word) & words:
-            changed = name[: found.start()] + variant + name[found.end() :]
-            yield _folded(changed), word, variant
+def _similar_words(word: str, words: list[str], long_word: int) -> list[str]:
+    """Return the words that are one likely typo away from `word`."""
+    near = process.extract(word, words, scorer=OSA.distance, score_cutoff=1, limit=None)
+    return [
+        other
+        for other, distance, _ in near
+        if distance and _is_likely_typo(word, other, long_word)
+    ]
 
 
-@lru_cache(maxsize=16_384)
-def _misspellings(word: str, long_word: int) -> set[str]:
-    """Return the word with two letters swapped, a letter dropped or a vowel changed.
+def _is_likely_typo(word: str, other: str, long_word: int) -> bool:
+    """Judge two words that differ by one letter, or by a swap of two.
 
     The first letter never changes, and the last is never dropped: drive and gdrive are
-    different servers, and file and files different tools. Short words get fewer
-    variants, because too many of those are words themselves.
+    different servers, and file and files different tools. In short words fewer changes
+    count, because too many of them give another word.
     """
-    variants = set()
-    for index in range(1, len(word) - 1):
-        before, letter, after = word[:index], word[index], word[index + 1 :]
-        if len(word) >= 4:
-            variants.add(before + after[0] + letter + after[1:])
-        if len(word) >= long_word or letter == after[0]:
-            variants.add(before + after)
-        if len(word) >= 8 and letter in "aeiou":
-            variants.update(before + vowel + after for vowel in "aeiou")
-    return variants - {word}
+    length = max(len(word), len(other))
+    if word[0] != other[0]:
+        return False
+    if sorted(word) == sorted(other):
+        return length >= 4
+    if word[-1] != other[-1]:
+        return False
+    if len(word) == len(other):
+        return length >= 8 and all(
+            a == b or {a, b} <= set("aeiou") for a, b in zip(word, other, strict=True)
+        )
+    return length >= long_word or _DOUBLED.sub("", word) == _DOUBLED.sub("", other)
 
 
 def summary_words(summaries: Mapping[str, str]) -> dict[str, frozenset[str]]:
-    """Return the stems of the words in each summary, without filler words."""
-    words = {}
-    for slug, summary in summaries.items():
-        words[slug] = {
-            word.casefold()
-            for word in _SUMMARY_WORD.findall(summary)
-            if word.lower() not in _IGNORED or _is_acronym(word, summary)
-        }
-    stems = _stems(set().union(*words.values()))
+    """Return the stems of the words in each summary, without filler words.
+
+    A capital after the summary's start marks a name, such as IT or Here. A name is
+    never a filler word, and has no other forms.
+    """
+    words = {
+        slug: set(_SUMMARY_WORD.findall(summary[:1].lower() + summary[1:])) - _IGNORED
+        for slug, summary in summaries.items()
+    }
+    stems = _stems(
+        {word for each in words.values() for word in each if word[0].islower()}
+    )
     return {
-        slug: frozenset(stems.get(word, word) for word in found)
+        slug: frozenset(stems.get(word, word.casefold()) for word in found)
         for slug, found in words.items()
     }
 
@@ -135,11 +138,6 @@ def go_opposite_ways(summary: str, other: str) -> bool:
     one = set(_DIRECTION.findall(re.sub(_MEANS_TO, "to", summary.lower())))
     two = set(_DIRECTION.findall(re.sub(_MEANS_TO, "to", other.lower())))
     return bool(one and two and one != two)
-
-
-def _is_acronym(word: str, summary: str) -> bool:
-    """IT and US are not the filler words "it" and "us"."""
-    return len(word) > 1 and word.isupper() and not summary.isupper()
 
 
 def _stems(words: set[str]) -> dict[str, str]:

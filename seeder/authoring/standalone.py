@@ -71,6 +71,8 @@ def _seeder_yaml(layer: Layer, destinations: dict[Layer, str]) -> str:
         ]
     if "include" in layer.present:
         settings["include"] = _includes(layer)
+    if layer.lint_ignore:
+        settings["lint"] = {"ignore": layer.lint_ignore}
     # A blank file would count as missing, so the file always has at least one key.
     return block_fields(settings or {"exclude": []}) + "\n"
 

@@ -138,7 +138,7 @@ def test_known_tools_given_as_one_string_are_refused(package):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_known_tools_come_from_a_file(package, tmp_path, encoding):
     tools = tmp_path / "tools.txt"
-    tools.write_bytes("a/one \r\n\r\n# Ours.\r\na/two".encode(encoding))
+    tools.write_bytes("a/one  # note\r\n\r\n# Ours.\r\na/two ".encode(encoding))
     run_here(
         "lint", package.ship(skills=[skill("one", tools=["a/one"])]), "--tools", tools
     )
@@ -146,6 +146,22 @@ def test_known_tools_come_from_a_file(package, tmp_path, encoding):
     run_here("lint", package, "--tools", tools, code=6)
     tools.write_text("a/one\nthree")
     assert "tools.txt:2:1" in run_here("lint", package, "--tools", tools, code=3).stdout
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("", "lists no tools"),
+        ("# None yet.\n\n", "lists no tools"),
+        ('"a/one"\n"a/two"', "without quotes"),
+        ("a/one,\na/two", "'a/one,' is not a tool ref"),
+        ('["a/one"]', "is not a tool ref"),
+    ],
+)
+def test_a_list_of_tools_that_would_check_nothing_is_refused(package, text, cause):
+    package.ship(skills=[skill("one", tools=["a/typo"])]).write("../tools.txt", text)
+    done = run_here("lint", ".", "--tools", "../tools.txt", cwd=package.path, code=3)
+    assert cause in done.stdout
 
 
 def test_known_tools_come_from_a_database_only_when_it_is_named(app, package):
@@ -185,6 +201,11 @@ def test_a_skill_that_no_agent_has_is_unused(package):
         ("Convert CSV → JSON.", "Convert JSON → CSV.", False),
         ("List my tickets.", "List all tickets.", False),
         ("How to deploy.", "When to deploy.", False),
+        ("Automate Here tasks.", "Automate Autom tasks.", False),
+        ("Automate Here tasks.", "Automate Must tasks.", False),
+        ("Automate Render tasks.", "Automate Rendering tasks.", False),
+        ("IT questions.", "US questions.", False),
+        ("The Stripe charges.", "A charge in Stripe.", True),
         ("Do this.", "Get that.", False),
     ],
 )
@@ -216,6 +237,11 @@ def test_an_overlap_is_reported_in_the_authors_own_layer(package, base):
         ("[TODO: explain this]", True),
         ("Lorem ipsum dolor sit amet.", True),
         ("Lorem ipsum text for a mock-up.", False),
+        ("Replace with description of the skill and when to use it.", True),
+        ("A brief description of what this skill does", True),
+        ("# Insert instructions below", True),
+        ("Replace with a description of the product.", False),
+        ("Insert instructions below the heading.", False),
         ("Todo lists.", False),
         ("TODO comments are collected.", False),
         ("TODO: shorten this.\nRead the ticket first.", False),
@@ -234,62 +260,9 @@ def test_the_starters_summary_on_another_skill_is_a_placeholder(package):
     ]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "See [the policy](policy.md).",
-        'See [it](./docs/policy.md#top "Title").',
-        "![A chart](<my chart.png>)",
-        "Read references/other.md.",
-        "Read `references/Style.md` first.",
-        "See [the other skill](../other/SKILL.md).",
-        "See [references/other.md](references/other.md).",
-    ],
-)
-def test_a_link_to_a_file_that_is_not_bundled_is_broken(package, text):
-    package.folder_skill("one", f"First.\n{text}", {"references/style.md": ""})
-    (finding,) = seeder.lint(package)
-    assert (finding.rule, finding.excerpt) == ("broken-link", text)
-
-
-def test_links_that_work_or_are_only_examples_are_not_broken(package):
-    text = """
-        [Style](references/style.md#top), `./references/style.md` and [this](SKILL.md).
-        [Spaces](my%20notes.md), [a folder](references/), [a section](#top).
-        [Web](https://example.org/references/a.md), [mail](mailto:a@example.org),
-        [site](example.org), [page](example.org/a.html), [root](/etc/a.conf).
-        Cite as [title](url) or [name]({file}.md), like `[a](b.md)`. Use handlers[0](event.data).
-        Check references/citations, references/*.md, references/api-{name}.md and src/references/a.md.
-        Its files, such as `references/theme.md`, are in the other skill.
-        ```markdown
-        [An example](example.md) and references/example.md
-        ```
-    """
-    package.folder_skill("one", text, {"references/style.md": "", "my notes.md": ""})
-    assert found(package) == []
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Visit [us](acme.ai), or [the wiki](wiki.acme.example/page.html).",
-        "Cite a file as [its name](path/to/file.md).",
-        "Write ``[a `name`](example.md)``.",
-        "<!-- [Old notes](references/old.md) -->",
-        "Write:\n\n    ![Screenshot](screenshot.png)\n\nThen stop.",
-        "- ```md\n  [An example](example.md)\n  ```",
-        "> ```md\n> [An example](example.md)\n> ```",
-    ],
-)
-def test_a_web_address_or_an_example_does_not_hide_a_broken_link(package, text):
-    package.folder_skill("one", f"{text}\n\n- Steps:\n\n    - Read [this](gone.md).")
-    (finding,) = seeder.lint(package)
-    assert "'gone.md'" in finding.message
-
-
 def test_only_the_authors_own_text_is_checked_unless_all_is_asked(package, base):
     base.ship(skills=[skill("lower", instructions="See [it](lower.md).")])
-    package.folder_skill("vendored", "TODO", root="vendor")
+    package.folder_skill("vendored", "TODO", {"a.md": "[B](b.md)"}, root="vendor")
     package.write("seeder.yaml", "extends: ../base\ninclude: [./vendor]")
     package.ship(skills=[{"slug": "lower", "instructions": {"append": "[A](a.md)"}}])
     assert [each.message for each in seeder.lint(package)] == [
@@ -298,6 +271,7 @@ def test_only_the_authors_own_text_is_checked_unless_all_is_asked(package, base)
     assert sorted(found(package, all_layers=True)) == [
         ("broken-link", "lower"),
         ("broken-link", "lower"),
+        ("broken-link", "vendored"),
         ("placeholder", "vendored"),
     ]
 
@@ -363,6 +337,33 @@ def test_ignore_silences_a_rule_or_one_skill_and_is_inherited(package, base):
     assert found(package) == [("placeholder", "two")]
     package.write("seeder.yaml", "lint: {ignore: [placeholder]}")
     assert found(package) == []
+
+
+def test_ignore_takes_a_pattern_for_the_slug(package):
+    package.ship(skills=["office-a", "office-b", "back-office"], agents=[agent("bot")])
+    package.write(
+        "seeder.yaml", "lint: {ignore: ['unused-skill:office-*', 'overlap:*']}"
+    )
+    assert found(package) == [("unused-skill", "back-office")]
+
+
+def test_a_build_ignores_what_its_source_ignores(package, base, tmp_path):
+    package.ship(skills=[skill(slug, summary="TODO") for slug in ("aa", "bb", "cc")])
+    base.write("seeder.yaml", "lint: {ignore: ['placeholder:aa']}")
+    package.write("seeder.yaml", "extends: ../base\nlint: {ignore: ['placeholder:bb']}")
+    run_here("build", package, tmp_path / "built")
+    assert found(tmp_path / "built") == found(package) == [("placeholder", "cc")]
+
+
+def test_a_replacement_is_judged_as_part_of_the_whole_text(package, base):
+    base.ship(
+        skills=[skill("one", instructions="See [it](old.md). Quote `this`. Bye.")]
+    )
+    changes = {"[it](old.md)": "[it](new.md)", "this": "[a](b.md)", " Bye.": ""}
+    replace = [{"old": old, "new": new} for old, new in changes.items()]
+    package.ship(skills=[{"slug": "one", "instructions": {"replace": replace}}])
+    (finding,) = seeder.lint(package, all_layers=True)
+    assert "'new.md'" in finding.message and "new.md" in finding.excerpt
 
 
 def test_findings_come_in_the_formats_of_validate(package):
