@@ -97,6 +97,18 @@ def test_a_refused_zip_leaves_nothing_behind(package, tmp_path, more, cause):
     assert listing(tmp_path) == before
 
 
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+@pytest.mark.parametrize("second", ["pdf/run.sh", "pdf/./run.sh", "pdf\\run.sh"])
+def test_a_zip_with_two_entries_of_one_name_is_refused(package, tmp_path, second):
+    archive = zipped(
+        tmp_path / "pdf.zip", {"pdf/SKILL.md": SKILL_MD, "pdf/run.sh": "1"}
+    )
+    with zipfile.ZipFile(archive, "a") as opened:
+        opened.writestr(second, "2")
+    assert "occurs twice" in run("add", archive, package, code=3).stderr
+    assert not (package.path / "skills").exists()
+
+
 def test_a_damaged_zip_is_refused(package, tmp_path):
     archive = zipped(tmp_path / "pdf.zip", {"pdf/SKILL.md": SKILL_MD})
     content = archive.read_bytes()
