@@ -63,6 +63,11 @@ def same_text(one: str, other: str) -> bool:
     return one == other or normalized(one) == normalized(other)
 
 
+def with_ends_of(model: str, text: str) -> str:
+    """Return `text` normalized, with the whitespace that `model` has at its ends."""
+    return model.replace(model.strip(), normalized(text), 1)
+
+
 def merge(ancestor: str | None, edit: str, package: str) -> Merged:
     """Combine the changes that `edit` and `package` have each made to `ancestor`.
 
@@ -84,8 +89,7 @@ def merge(ancestor: str | None, edit: str, package: str) -> Merged:
     if disputed := _lost_or_repeated(merged, edited, shipped):
         merged, conflicts = _combine(parts, disputed)
 
-    final_whitespace = package[len(package.rstrip()) :]
-    text = "".join(merged).strip() + final_whitespace
+    text = with_ends_of(package, "".join(merged))
     exact = (side for side in (package, edit) if same_text(side, text))
     return Merged(next(exact, text), tuple(conflicts))
 

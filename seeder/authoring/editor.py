@@ -55,7 +55,9 @@ class Editor:
         a mapping twice, the two are merged.
         """
         node = mapping.fields.get(key)
-        _check_not_aliased(mapping, node)
+        for shared in self.outline.shared:
+            if shared.contains(mapping) or (node and node.contains(shared)):
+                raise CannotEditError("a YAML alias uses the same value elsewhere")
         if node is None:
             earlier = self._new_fields[mapping].get(key)
             if isinstance(earlier, dict) and isinstance(value, dict):
@@ -73,7 +75,7 @@ class Editor:
         """Add an entry to the list `skills`, or more fields to an entry just added."""
         root = self.outline.root
         node = root.fields.get("skills") if root else None
-        if node and (node.kind == "alias" or node.has_alias):
+        if node and (node.kind == "alias" or node in self.outline.shared):
             raise CannotEditError("the list of skills is shared through a YAML alias")
         self._new_skills[slug] |= {"slug": slug, **fields}
 
@@ -146,25 +148,26 @@ class Editor:
         except (yaml.YAMLError, ValueError):  # the second is for a bad date or tag
             return False
 
-    def _change_list(self, node: Node, wanted: list[str]) -> None:
-        present = {item.value.strip() for item in node.items}
-        added = [inline(word) for word in wanted if word not in present]
-        kept = [item for item in node.items if item.value.strip() in wanted]
+    def _change_list(self, node: Node, wanted: list[Value]) -> None:
+        present = [item.as_item for item in node.items]
+        added = [value for value in wanted if value not in present]
+        kept = [item for item in node.items if item.as_item in wanted]
         if node.in_brackets and kept != node.items:
             if re.search(r"\s#", self.text[node.start : node.end]):
                 raise CannotEditError("its list has a comment inside the brackets")
-            words = [self.text[item.start : item.end] for item in kept] + added
+            words = [self.text[item.start : item.end] for item in kept]
+            words += map(inline, added)
             self.replace(node.start, node.end, f"[{', '.join(words)}]")
         elif node.in_brackets and added:
-            self._add_in_brackets(node, added)
+            self._add_in_brackets(node, list(map(inline, added)))
         elif not node.in_brackets:
             self._change_block_list(node, kept, added)
 
     def _change_block_list(
-        self, node: Node, kept: list[Node], added: list[str]
+        self, node: Node, kept: list[Node], added: list[Value]
     ) -> None:
         if added:
-            self._add_lines(node, "\n".join(f"- {word}" for word in added))
+            self._add_lines(node, block_entries(added, "\n"))
         elif not kept:
             self._insert(self._after_colon(node), " []")
         for item in node.items:
@@ -209,7 +212,8 @@ class Editor:
         last = node.children[-1]
         if self._is_open_ended(last):
             start = last.key.start if last.key else self._dash_of(last)
-            self._insert(start, lines.lstrip() + separator + " " * column)
+            newline_before = line_start(self.text, start) - 1
+            self._insert(newline_before, "\n" + lines + separator.removesuffix("\n"))
         else:
             self._insert(self._end_of_comments(node.end, column), separator + lines)
 
@@ -242,16 +246,3 @@ class Editor:
 
     def _column(self, node: Node) -> int:
         return node.start - line_start(self.text, node.start)
-
-
-def _check_not_aliased(mapping: Node, value: Node | None) -> None:
-    """Refuse a change that a YAML alias would also show somewhere else."""
-    affected = [value] if value else []
-    for node in affected:  # the list grows, until it has all that the value contains
-        affected += node.children
-    outer: Node | None = mapping
-    while outer:
-        affected.append(outer)
-        outer = outer.parent
-    if any(node.has_alias for node in affected):
-        raise CannotEditError("a YAML alias uses the same value elsewhere")

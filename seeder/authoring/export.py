@@ -1,29 +1,46 @@
 """`seeder export`: write a deployment's skills into its package, or into a new one.
 
-For an existing package, each field is compared three ways. The base is the value that
-the package last gave the database. A field is written only if the database differs
-from the base, and the package does not.
+For an existing package, each edit that a row shows is merged with what the files say
+now. Texts are merged as the files have them, with variables and escapes.
 """
 
-from collections.abc import Callable, Mapping
+import glob
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from seeder.authoring.editor import CannotEditError
-from seeder.authoring.files import Content, Files, file_mode, inside, names_on_disk
+from seeder.authoring.files import (
+    Content,
+    Files,
+    file_mode,
+    first_few,
+    inside,
+    names_on_disk,
+)
 from seeder.authoring.starter import brand_yaml, write_package
-from seeder.authoring.top_layer import TopLayer, escaped
+from seeder.authoring.top_layer import TopLayer, Warn, escaped
 from seeder.authoring.yaml_text import block_entries, indented
 from seeder.errors import PackageError, SeederError, SettingsError
+from seeder.merge import (
+    Conflict,
+    merge,
+    normalized,
+    sentences_of,
+    with_ends_of,
+)
 from seeder.package.load import load_as_written
 from seeder.package.merging.entries import Entry
 from seeder.package.model import Package, Skill, digests_of, file_digests
 from seeder.package.reading.schema import is_valid
 from seeder.package.reading.skill_md import is_ref, too_long
+from seeder.package.reading.variables import VARIABLE, escape, named_in
 from seeder.package.render import render_skill_md
 from seeder.package.source import read_source
-from seeder.planning.items import TEXT_FIELDS
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import (
     DeployedSkill,
@@ -32,11 +49,13 @@ from seeder.store.catalogue import (
 )
 from seeder.store.lookup import read_blobs
 from seeder.store.reading import read_tenant
-from seeder.text import quoted
+from seeder.text import one_line, quoted
 
+_TEXTS = ("title", "summary", "instructions")
 _PACKAGE_NAMES = {"brand.yaml", "seeder.yaml", "skills.yaml", "skills"}
+_OR_PREFER = "or pass --prefer-database"
+_LONGEST_SIDE = 500  # characters that a warning shows of each side of a conflict
 
-Warn = Callable[[str, str], object]  # takes a slug and a reason
 Fields = dict[str, Any]  # some of the text fields and "tools"
 
 
@@ -55,10 +74,11 @@ class Deployment:
 
 @dataclass(frozen=True)
 class Exported:
-    """The slugs of the skills written, and the paths of the existing files changed."""
+    """What `export` has written, or with `check` would write."""
 
     skills: list[str]
-    files: list[str]
+    files: list[str]  # the files changed in an existing package
+    left_behind: list[str]  # the skills of which an edit is not in that package
 
 
 def read_deployment(
@@ -76,14 +96,23 @@ def read_deployment(
 
 
 def export_to(
-    folder: Path, deployment: Deployment, overwrite: bool, warn: Warn
+    folder: Path,
+    deployment: Deployment,
+    warn: Warn,
+    *,
+    overwrite: bool = False,
+    prefer_database: bool = False,
+    check: bool = False,
 ) -> Exported:
     """Write people's edits into the package in `folder`, or else a new package there.
 
-    `warn` is called for each skill or edit that cannot be written exactly.
+    `warn` is called for each skill or edit that cannot be written exactly. With
+    `check`, nothing is written.
     """
     if deployment.into_existing_package:
-        return _export_edits(deployment, folder, warn)
+        return _export_edits(folder, deployment, warn, prefer_database, check)
+    if check:
+        raise SettingsError(f"{folder} holds no package to check")
     return _export_new_package(deployment, folder, overwrite, warn)
 
 
@@ -103,14 +132,14 @@ def _export_new_package(
         }:
             files |= inside(f"skills/{skill.slug}", _skill_files(skill, deployment))
         else:
-            entries.append(escaped(_as_entry(skill)))
+            entries.append(_as_entry(skill))
     listed = "\n" + indented(block_entries(entries), 2) if entries else " []"
     documents = {
         "skills": f"skills:{listed}",
         "brand": brand_yaml(deployment.tenant or "default"),
     }
     write_package(folder, documents, files, overwrite)
-    return Exported([skill.slug for skill in skills], files=[])
+    return Exported([skill.slug for skill in skills], files=[], left_behind=[])
 
 
 def _skill_files(skill: Skill, deployment: Deployment) -> Files:
@@ -122,7 +151,9 @@ def _skill_files(skill: Skill, deployment: Deployment) -> Files:
     return bundled | {"SKILL.md": Content(render_skill_md(skill))}
 
 
-def _export_edits(deployment: Deployment, folder: Path, warn: Warn) -> Exported:
+def _export_edits(
+    folder: Path, deployment: Deployment, warn: Warn, prefer_database: bool, check: bool
+) -> Exported:
     source = read_source(folder, skills_only=True)
     package = load_as_written(source)
     _check_tenant(folder, package, deployment.tenant)
@@ -133,31 +164,38 @@ def _export_edits(deployment: Deployment, folder: Path, warn: Warn) -> Exported:
         for former in entry.listed("former_slugs")
     } | dict(package.merged.skills)
 
-    top = TopLayer(source.top)
-    expected = _fields_by_slug(package)
+    left_behind = set()
+
+    def leave(slug: str, reason: str) -> None:
+        left_behind.add(slug)
+        warn(slug, reason)
+
+    top = TopLayer(source.top, warn)
+    before = _fields_by_slug(package)
+    expected = dict(before)
     for stored in deployment.skills:
         slug = stored.skill.slug
-        if stored.base and _fields_of(stored.skill) == _fields_of(stored.base):
-            continue
-        if entry := entries.get(slug):
-            expected[entry.name] |= _write_edits(stored, entry, top, warn)
-        elif stored.base:
-            warn(
-                slug, "its edit was not exported: the package no longer has this skill"
-            )
-        elif skill := _valid_skill(stored.skill, warn):
-            try:
+        entry = entries.get(slug)
+        is_seeded = stored.ancestors is not None
+        try:
+            if entry and (is_seeded or entry.name == slug):
+                written = _write_edits(stored, entry, top, prefer_database, leave)
+                expected[entry.name] = expected[entry.name] | written
+            elif entry:
+                raise CannotEditError(f"it is a former slug of {quoted(entry.name)}")
+            elif stored.ancestors:
+                raise CannotEditError("the package no longer has this skill")
+            elif not is_seeded and (skill := _valid_skill(stored.skill, leave)):
                 top.add(slug, _as_entry(skill))
-                expected[slug] = _fields_of(skill)
-            except CannotEditError as error:
-                warn(slug, f"it was not exported: {error}")
+                expected[slug] = escaped(_fields_of(skill)) | {"tools": skill.tools}
+        except CannotEditError as error:
+            leave(slug, f"it was not exported: {error}")
 
-    changed = _differing(expected, package)
-    if not changed:
-        return Exported([], [])
-    with top.saved() as files:
-        _check_result(folder, expected)
-    return Exported(changed, files)
+    changed = _differing(expected, before)
+    if changed and not check:
+        with top.saved():
+            _check_result(folder, expected)
+    return Exported(changed, top.changed_files, sorted(left_behind))
 
 
 def _check_tenant(folder: Path, package: Package, tenant: str) -> None:
@@ -171,35 +209,113 @@ def _check_tenant(folder: Path, package: Package, tenant: str) -> None:
 
 
 def _write_edits(
-    stored: DeployedSkill, entry: Entry, top: TopLayer, warn: Warn
+    stored: DeployedSkill, entry: Entry, top: TopLayer, prefer_edit: bool, leave: Warn
 ) -> Fields:
-    """Write each edited field of a skill, and return those that could be written."""
-    edited = _valid_fields(stored.skill, warn)
-    base = _fields_of(stored.base) if stored.base else {}
-    shipped = _comparable(entry.values)
+    """Write each edited field of a skill, and return those that have changed."""
+    edited = _valid_fields(stored.skill, leave)
+    # A skill that the package has not seeded shares no ancestor with it.
+    ancestors = dict.fromkeys(edited) if stored.ancestors is None else stored.ancestors
     written = {}
-    for name, value in edited.items():
-        if value in (base.get(name), shipped[name]):
-            continue
+    for name, ancestor in ancestors.items():
+        merged = _merged_tools if name == "tools" else _merged_text
         try:
-            if shipped[name] != base.get(name):
-                raise CannotEditError(_why_it_differs(entry, name))
-            if name != "tools" and not _can_hold(name, value):
-                raise CannotEditError("a package cannot hold empty text, or over 1 MiB")
-            top.change(entry, name, value)
-            written[name] = value
+            value = merged(entry, name, ancestor, edited[name], prefer_edit)
+            if _comparable(value) != _comparable(_shipped(entry, name)):
+                top.change(entry, name, value)
+                written[name] = value
         except CannotEditError as error:
-            warn(stored.skill.slug, f"the edit of its {name} was not exported: {error}")
+            leave(
+                stored.skill.slug, f"the edit of its {name} was not exported: {error}"
+            )
     return written
 
 
-def _why_it_differs(entry: Entry, name: str) -> str:
-    """Say why the package's value is not the base."""
-    if any(
-        name in declaration.fields.variables for declaration in entry.in_force(name)
-    ):
-        return f"{entry.at(name)} holds a variable"
-    return f"{entry.at(name)} has changed too"
+def _merged_tools(
+    entry: Entry, name: str, ancestor: Any, edit: Any, prefer_edit: bool
+) -> list[str]:
+    """Give the package's tool refs the edit's additions and removals."""
+    shipped = set(entry.listed(name))
+    before = shipped if ancestor is None else set(ancestor)
+    added, removed = set(edit) - before, before - set(edit)
+    # Here a variable may not have the deployment's value, so its ref is unknown.
+    if removed and any(name in each.fields.variables for each in entry.in_force(name)):
+        raise CannotEditError(f"{entry.at(name)} holds a variable")
+    if ancestor is None and (added or removed) and not prefer_edit:
+        conflict = Conflict(", ".join(sorted(added)), ", ".join(sorted(removed)))
+        raise _in_conflict(entry, name, [conflict], _OR_PREFER)
+    return sorted((shipped - removed) | added)
+
+
+def _merged_text(
+    entry: Entry, name: str, ancestor: Any, edit: Any, prefer_edit: bool
+) -> str:
+    """Merge an edit into a text of the package, which keeps all its variables."""
+    shipped = entry.template(name)
+    unexpanded = _unexpanded_sentences(ancestor or "", edit, shipped)
+    text, conflicts = merge(
+        ancestor and _as_template(ancestor, unexpanded),
+        _as_template(edit, unexpanded),
+        shipped,
+    )
+    # If a variable was not found in the edit, any conflict may be about its value.
+    if conflicts and _with_variables(shipped) - set(unexpanded.values()):
+        raise _in_conflict(entry, name, conflicts, "by hand, as it holds a variable")
+    if conflicts and not prefer_edit:
+        raise _in_conflict(entry, name, conflicts, _OR_PREFER)
+    if not _can_hold(name, text):
+        raise CannotEditError("a package cannot hold empty text, or over 1 MiB")
+    return with_ends_of(shipped, text)
+
+
+def _unexpanded_sentences(ancestor: str, edit: str, shipped: str) -> dict[str, str]:
+    """Map sentences that the edit left alone to those that they were expanded from.
+
+    Otherwise they would count as changed, and conflict with an insertion beside them.
+    """
+    before, after, written = (
+        Counter(map(str.strip, sentences_of(text)))
+        for text in (escape(ancestor), escape(edit), shipped)
+    )
+    expanded = before.keys() - written.keys() - {""}
+    unexpanded = {}
+    for sentence in filter(named_in, written):
+        pattern = re.sub(VARIABLE, _wildcard, glob.escape(sentence))
+        found = [each for each in expanded if fnmatchcase(each, pattern)]
+        if len(found) == 1 and before[found[0]] == after[found[0]]:
+            unexpanded[found[0]] = sentence
+            expanded.remove(found[0])
+    return unexpanded
+
+
+def _wildcard(variable: re.Match[str]) -> str:
+    """A default that goes on in the next sentence matches nothing."""
+    return "*" if variable["end"] else variable[0]
+
+
+def _with_variables(text: str) -> set[str]:
+    return {sentence.strip() for sentence in sentences_of(text) if named_in(sentence)}
+
+
+def _as_template(text: str, unexpanded: Mapping[str, str]) -> str:
+    """Return a text from the database as the package would write it."""
+    return "".join(
+        with_ends_of(sentence, unexpanded.get(sentence.strip(), sentence))
+        for sentence in sentences_of(escape(text))
+    )
+
+
+def _in_conflict(
+    entry: Entry, name: str, conflicts: Sequence[Conflict], advice: str
+) -> CannotEditError:
+    sides = [
+        f"the database has {one_line(edit, _LONGEST_SIDE)!r} "
+        f"where the package has {one_line(package, _LONGEST_SIDE)!r}"
+        for edit, package in conflicts
+    ]
+    return CannotEditError(
+        f"it is in conflict with {entry.at(name)}: {first_few(sides)}; "
+        f"write the wanted text there {advice}"
+    )
 
 
 def _check_result(folder: Path, expected: dict[str, Fields]) -> None:
@@ -209,17 +325,24 @@ def _check_result(folder: Path, expected: dict[str, Fields]) -> None:
     except PackageError as error:
         cause = f"the package would be refused: {error}"
     else:
-        wrong = _differing(expected, package)
+        wrong = _differing(expected, _fields_by_slug(package))
         cause = f"{quoted(wrong[0])} would not read back correctly" if wrong else ""
     if cause:
         raise SeederError(f"nothing was written, as {cause}; export into a new folder")
 
 
-def _differing(expected: dict[str, Fields], package: Package) -> list[str]:
-    found = _fields_by_slug(package)
+def _differing(expected: dict[str, Fields], found: dict[str, Fields]) -> list[str]:
     return sorted(
-        slug for slug in expected | found if expected.get(slug) != found.get(slug)
+        slug
+        for slug in expected | found
+        if _comparable(expected.get(slug)) != _comparable(found.get(slug))
     )
+
+
+def _comparable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _comparable(inner) for name, inner in value.items()}
+    return normalized(value) if isinstance(value, str) else value
 
 
 def _valid_skill(skill: Skill, warn: Warn) -> Skill | None:
@@ -256,22 +379,21 @@ def _valid_fields(skill: Skill, warn: Warn) -> Fields:
 def _as_entry(skill: Skill) -> Fields:
     categories = skill.extras.get("categories")
     fields = {"slug": skill.slug, **_fields_of(skill), "categories": categories}
-    return {name: value for name, value in fields.items() if value}
+    return {name: escaped(value) for name, value in fields.items() if value}
 
 
 def _fields_by_slug(package: Package) -> dict[str, Fields]:
-    skills = package.merged.skills
-    return {slug: _comparable(entry.values) for slug, entry in skills.items()}
+    return {
+        slug: {name: _shipped(entry, name) for name in (*_TEXTS, "tools")}
+        for slug, entry in package.merged.skills.items()
+    }
+
+
+def _shipped(entry: Entry, name: str) -> str | list[str]:
+    return sorted(entry.listed(name)) if name == "tools" else entry.template(name)
 
 
 def _fields_of(skill: Skill) -> Fields:
-    return _comparable(skill._asdict())
-
-
-def _comparable(values: Mapping[str, Any]) -> Fields:
     """Pick the fields that people can edit. A browser may have saved them with CRLF."""
-    fields = {
-        name: values.get(name, "").replace("\r\n", "\n")
-        for name in TEXT_FIELDS["skill"]
-    }
-    return fields | {"tools": sorted(values.get("tools") or ())}
+    texts = {name: getattr(skill, name).replace("\r\n", "\n") for name in _TEXTS}
+    return texts | {"tools": sorted(skill.tools)}

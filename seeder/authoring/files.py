@@ -75,7 +75,8 @@ def writing(folder: Path, files: Files, targets: Iterable[str]) -> Iterator[None
     """Write `files` in `folder`, and undo that if the `with` block raises.
 
     `targets` are the files and folders to replace, and must cover all of `files`. A
-    target folder is replaced whole, and a target with no new content is deleted.
+    target folder is replaced whole, and a target with no new content is deleted. A
+    target file keeps its mode.
     The files are first written to a hidden folder, and then renamed into place.
     """
     try:
@@ -88,6 +89,8 @@ def writing(folder: Path, files: Files, targets: Iterable[str]) -> Iterator[None
             _create(new, files)
             moved = {_highest_missing(folder, Path(target)) for target in targets}
             for number, path in enumerate(sorted(moved)):
+                if (folder / path).is_file() and (new / path).is_file():
+                    shutil.copymode(folder / path, new / path)
                 backup = Path(temporary, f"old-{number}")
                 _move_with_undo(folder / path, backup, undo)
                 _move_with_undo(new / path, folder / path, undo)

@@ -26,11 +26,19 @@ class Node:
     items: list["Node"] = field(default_factory=list)  # of a list
     fields: dict[str, "Node"] = field(default_factory=dict)  # of a mapping
     key: "Node | None" = None  # of a value in a mapping
-    has_alias: bool = False  # an alias refers to this node
+
+    def contains(self, other: "Node") -> bool:
+        return self.start <= other.start and other.end <= self.end
 
     @property
     def children(self) -> list["Node"]:
         return self.items or list(self.fields.values())
+
+    @property
+    def as_item(self) -> str | dict[str, str]:
+        """The value of a list's item, which is a word or a mapping of texts."""
+        texts = {key: node.value for key, node in self.fields.items()}
+        return texts or self.value.strip()
 
 
 class Outline:
@@ -40,6 +48,7 @@ class Outline:
         self.root: Node | None = None
         # Each mapping, by the offset that the package's reader gives for it.
         self.mappings: dict[int, Node] = {}
+        self.shared: set[Node] = set()  # those that an alias refers to
         self._text = text
         self._anchors: dict[str, Node] = {}
         self._next_event: Any = yaml.CBaseLoader(text).get_event
@@ -51,7 +60,7 @@ class Outline:
         node = Node(parent, event.start_mark.index, event.end_mark.index)
         if isinstance(event, yaml.AliasEvent):
             target = self._anchors[str(event.anchor)]
-            target.has_alias = True
+            self.shared.add(target)
             node.kind, node.value, node.items = "alias", target.value, target.items
             return node
         if event.anchor:

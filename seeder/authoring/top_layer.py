@@ -1,28 +1,39 @@
 """Write changes to skills into a package's own files, and never into a lower layer."""
 
 import os
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Any
+
+from rapidfuzz.distance import LCSseq, Prefix
 
 from seeder.authoring.editor import CannotEditError, Editor
 from seeder.authoring.files import Content, writing
 from seeder.authoring.outline import Node, line_end, line_start
 from seeder.authoring.yaml_text import Value
+from seeder.merge import changes_between, same_text, sentences_of, with_ends_of
 from seeder.package.finding.layers import Layer
 from seeder.package.merging.entries import Declaration, Entry, add_paragraphs, is_change
 from seeder.package.problems import File
-from seeder.package.reading.document import parseable
+from seeder.package.reading.document import Map, parseable
 from seeder.package.reading.skill_md import body_of, is_ref, list_entries
-from seeder.package.reading.variables import escape
-from seeder.package.render import exact_spacing, word_list
+from seeder.package.reading.variables import Variables, escape, splits_a_variable
+from seeder.package.render import word_list
+
+Warn = Callable[[str, str], object]  # takes a slug and a reason
+
+_WORD = r"(?a)\w+|\S"  # or one character, in a script that may have no spaces
+_MOST_WORDS = 50_000  # comparing more than this could take seconds
 
 
 class TopLayer:
     """Collects changes to the files of the top layer, which `saved` then writes."""
 
-    def __init__(self, layer: Layer) -> None:
+    def __init__(self, layer: Layer, warn: Warn) -> None:
+        self._warn = warn
         self._layer = layer
         self._folder = Path(layer.folder).resolve()
         self._editors: dict[str, Editor] = {}
@@ -30,13 +41,20 @@ class TopLayer:
         new_file = File(os.path.join(layer.folder, "skills.yaml"))
         self._skills_yaml = layer.files.get("skills.yaml", new_file).path
 
+    @property
+    def changed_files(self) -> list[str]:
+        return sorted(str(Path(path)) for path in self._changed)
+
     def add(self, slug: str, fields: Mapping[str, Value]) -> None:
         """Add an entry to skills.yaml, or raise `CannotEditError`."""
-        self._editor(self._skills_yaml).add_skill(slug, escaped(fields))
+        self._editor(self._skills_yaml).add_skill(slug, fields)
         self._changed.add(self._skills_yaml)
 
     def change(self, entry: Entry, field: str, value: Any) -> None:
-        """Give a field of a skill this value, or raise `CannotEditError`."""
+        """Give a field of a skill this value, or raise `CannotEditError`.
+
+        A text is given as `Entry.template` would return it, with its variables.
+        """
         own = [each for each in entry.declarations if self._is_own(each)]
         # A skill in skills/ may have a patch beside it. The field goes where it is now.
         if own and own[0].folder and not any(field in each.fields for each in own[1:]):
@@ -47,36 +65,38 @@ class TopLayer:
 
         stated = own[-1].fields.get(field) if own else None
         inherits = not own or len(entry.declarations) > 1
-        if inherits and (stated is None or is_change(stated)):
-            lower = entry.lower.values if own and entry.lower else entry.values
-            value = _as_change(field, value, lower.get(field), stated or {})
-        # A change leaves the inherited value in place, along with its variables.
-        is_relative = value is None or isinstance(value, dict)
-        for declaration in own[-1:] if is_relative else entry.in_force(field):
-            if field in declaration.fields.variables:
-                raise CannotEditError(
-                    f"{declaration.fields.at(field)} holds a variable"
-                )
+        follows = inherits and (stated is None or is_change(stated))
+        lower = entry.lower if own and entry.lower else entry
+        if field == "tools" and own and field in own[-1].fields.variables:
+            raise CannotEditError(f"{entry.at(field)} holds a variable")
+        if field == "tools":
+            inherited = set(lower.listed(field))
+            value = escaped(
+                _tools_patch(inherited, value, stated) if follows else value
+            )
+        elif field == "instructions" and follows:
+            value = _text_patch(lower.template(field), entry, value, stated)
 
         if own:
             editor = self._editor(self._skills_yaml)
             mapping = editor.outline.mappings[own[-1].fields.offset]
-            editor.set(mapping, field, escaped(value))
+            editor.set(mapping, field, value)
             self._changed.add(self._skills_yaml)
         else:
             self.add(entry.name, {field: value})
+        if field == "instructions" and follows and isinstance(value, str):
+            reason = f"are now a whole copy, which no longer follows {lower.at(field)}"
+            self._warn(entry.name, f"its instructions {reason}")
 
     @contextmanager
-    def saved(self) -> Iterator[list[str]]:
-        """Write the changed files, yield their paths, and undo if the block raises."""
+    def saved(self) -> Iterator[None]:
+        """Write the changed files, and undo that if the `with` block raises."""
         files = {}
         for path in self._changed:
-            real = Path(path).resolve()
-            mode = real.stat().st_mode & 0o777 if real.exists() else 0o666
-            name = real.relative_to(self._folder).as_posix()
-            files[name] = Content(self._editors[path].finish(), mode)
+            name = Path(path).resolve().relative_to(self._folder).as_posix()
+            files[name] = Content(self._editors[path].finish())
         with writing(self._folder, files, targets=files):
-            yield sorted(str(Path(path)) for path in self._changed)
+            yield
 
     def _is_own(self, declaration: Declaration) -> bool:
         return declaration.layer is self._layer and not declaration.declared_in.included
@@ -105,44 +125,146 @@ def escaped(value: Any) -> Any:
     return escape(value) if value else value
 
 
-def _as_change(field: str, value: Any, lower: Any, stated: Mapping[str, Any]) -> Any:
-    """Express `value` as a change to the inherited one, where a patch can.
+def _tools_patch(inherited: set[str], wanted: list[str], stated: Map | None) -> Value:
+    """Express tool refs as a patch. `stated` is the patch that the layer has now."""
+    before: Mapping[str, list[str]] = stated or {}
+    patch = {
+        "add": sorted(set(wanted) - inherited.difference(before.get("add", ()))),
+        "remove": sorted(inherited.union(before.get("remove", ())) - set(wanted)),
+    }
+    return {key: refs for key, refs in patch.items() if refs or key in before}
 
-    `stated` is the change that the patch has now. None means "inherit the value".
+
+def _text_patch(lower: str, entry: Entry, text: str, stated: Map | None) -> Value:
+    """Express instructions as a patch of `lower`, if that is worth it and possible.
+
+    `stated` is the patch that the layer has now. What still holds of it stays as it is
+    written. The result is a patch, the whole text, or None to inherit the text.
     """
-    if field == "tools":
-        inherited = set(lower or ())
-        change = {
-            "add": sorted(set(value) - inherited.difference(stated.get("add", ()))),
-            "remove": sorted(inherited.union(stated.get("remove", ())) - set(value)),
-        }
-        return {key: refs for key, refs in change.items() if refs or key in stated}
-    if field == "instructions":
-        before, _, after = value.partition(lower.rstrip("\n"))
-        paragraphs = {"prepend": before.rstrip("\n"), "append": after.lstrip("\n")}
-        # A paragraph that has not changed stays as it is written.
-        if stated.get("prepend", "").rstrip("\n") == paragraphs["prepend"]:
-            paragraphs["prepend"] = stated.get("prepend", "")
-        paragraphs = {key: text for key, text in paragraphs.items() if text.strip()}
-        if add_paragraphs(lower, **paragraphs) == value:
-            return paragraphs or None
-    return value
+    if _is_rewritten(lower, text) and _is_rewritten(
+        entry.template("instructions"), text
+    ):
+        return text
+    middle, paragraphs = _without_added_paragraphs(lower, text)
+    passages = _passages(lower, middle)
+    # `old` has to be found as it is, and `replace` refuses half of a variable.
+    if "\r" in lower or any(
+        splits_a_variable(list(side)) for side in zip(*passages, strict=True)
+    ):
+        return text
+
+    patch: dict[str, Value] = {}
+    replacements = [
+        replacement
+        for old, new in passages
+        if old != new
+        for replacement in _replacements(old, new, stated)
+    ]
+    if replacements:
+        patch["replace"] = replacements
+    for key, paragraph in paragraphs.items():
+        patch[key] = with_ends_of(stated.template(key) if stated else "", paragraph)
+    return patch or None
+
+
+def _is_rewritten(old: str, new: str) -> bool:
+    """Tell whether `new` has lost most of the words of `old`."""
+    before, after = (re.findall(_WORD, text)[:_MOST_WORDS] for text in (old, new))
+    return LCSseq.similarity(before, after) < len(before) / 2
+
+
+def _without_added_paragraphs(lower: str, text: str) -> tuple[str, dict[str, str]]:
+    """Split `text` into what stands for `lower`, and what to prepend and append."""
+    old, new = sentences_of(lower), sentences_of(text)
+    blank_lines = [index for index, sentence in enumerate(new) if sentence == "\n"]
+    start, end = 0, len(new)
+    for change in changes_between(old, new):
+        added = change.sentences.count("\n") - old[change.start : change.end].count(
+            "\n"
+        )
+        if added > 0 and change.end == len(old):
+            end = blank_lines[-added]
+        elif added > 0 and change.start == 0:
+            start = blank_lines[added - 1]
+
+    middle = "".join(new[start:end])
+    ends = {"prepend": new[:start], "append": new[end:]}
+    paragraphs = {key: "".join(each).strip() for key, each in ends.items() if each}
+    # A paragraph is always set off by one blank line, which `text` may not have.
+    if same_text(add_paragraphs(with_ends_of(lower, middle), **paragraphs), text):
+        return middle, paragraphs
+    return text, {}
+
+
+def _passages(lower: str, text: str) -> list[tuple[str, str]]:
+    """Cut `lower` into passages, and pair each with what it becomes in `text`.
+
+    A passage that changes has enough sentences around the change to occur only once.
+    """
+    # Added sentences join the one before them, so there must always be one.
+    old = ["", *sentences_of(lower)]
+    new = list(old)
+    changes = list(changes_between(old, ["", *sentences_of(text)]))
+    for start, end, sentences in changes:
+        new[start:end] = [""] * (end - start)
+        new[end - 1] += "".join(sentences)
+
+    def is_enough(span: slice) -> bool:
+        passage = "".join(old[span]).strip()
+        # Deleting the first passage would leave the whitespace that follows it.
+        deletes_the_start = span.start <= 1 and not "".join(new[span]).strip()
+        return lower.find(passage) == lower.rfind(passage) and not deletes_the_start
+
+    to_replace: set[int] = set()
+    for start, end, _ in changes:
+        span = slice(min(start, end - 1), end)
+        while end - 1 not in to_replace and not is_enough(span):
+            more = (span.stop - span.start + 1) // 2
+            span = slice(max(span.start - more, 0), span.stop + more)
+        to_replace.update(range(span.start, span.stop))
+
+    runs = groupby(range(len(old)), key=to_replace.__contains__)
+    spans = (list(indexes) for _, indexes in runs)
+    return [
+        ("".join(old[index] for index in span), "".join(new[index] for index in span))
+        for span in spans
+    ]
+
+
+def _replacements(old: str, new: str, stated: Map | None) -> list[dict[str, str]]:
+    """Return the entries of `replace` for a passage: those stated, if they suffice."""
+    entries = stated.get("replace", ()) if stated else ()
+    inside = [
+        {"old": each["old"], "new": each.template("new")}
+        for each in entries
+        if each["old"] in old
+    ]
+    replaced = old
+    for each in inside:
+        replaced = replaced.replace(each["old"], each["new"])
+    if replaced == new:
+        return inside
+    shared = old[: Prefix.similarity(old, new)]
+    indent = len(shared) - len(shared.lstrip())
+    return [{"old": old[indent:], "new": new[indent:]}]
 
 
 def _change_skill_md(editor: Editor, entry: Entry, field: str, value: Any) -> None:
+    if field == "tools":
+        _set_frontmatter_tools(editor, entry.listed("tools"), value)
+        return
+    # A SKILL.md has no variables, so this only takes the escapes out.
+    text, _ = Variables({}).expand(value, entry.at(field))
     if field == "title":
-        _set_frontmatter(editor, "title", value)
+        _set_frontmatter(editor, "title", text)
     elif field == "summary":
-        _set_frontmatter(editor, "description", value)
+        _set_frontmatter(editor, "description", text)
         _set_frontmatter(editor, "description_rest", "")
-    elif field == "instructions":
-        _set_frontmatter(editor, "exact", exact_spacing(value))
+    else:
         frontmatter_end = line_end(editor.text, editor.yaml_end)
         body = body_of(editor.text[frontmatter_end:])
         start = editor.text.index(body, frontmatter_end)
-        editor.replace(start, start + len(body), body_of(value))
-    else:
-        _set_frontmatter_tools(editor, entry.listed("tools"), value)
+        editor.replace(start, start + len(body), body_of(text))
 
 
 def _mappings_with(editor: Editor, key: str) -> list[Node]:

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
 from textwrap import indent
+
+from seeder.merge import changes_between
 
 Value = str | Sequence["Value"] | Mapping[str, "Value"] | None
 
@@ -16,13 +17,12 @@ _PLAIN = re.compile(
 _SPECIAL_IN_BRACKETS = re.compile(r"[,:?\[\]{}]")
 _UNCLOSED_DEFAULT = re.compile(r"(\$\{\w+:)-(?![^{}]*\})")
 _BLOCK_HEADER = re.compile(r"([|>]\d?)[-+]?(\d?[^\n]*\n\s*)")
-_MOST_PIECES = 5_000  # comparing more words or lines than this could take seconds
+_MOST_PIECES = 50_000  # comparing more words or lines than this could take seconds
 
 
-def block_entries(entries: Sequence[Mapping[str, Value]]) -> str:
-    """Return the items of a list of mappings, with a blank line between items."""
-    items = ["- " + indented(block_fields(entry), 2).lstrip() for entry in entries]
-    return "\n\n".join(items)
+def block_entries(entries: Sequence[Value], separator: str = "\n\n") -> str:
+    """Return the items of a list, by default with a blank line between them."""
+    return separator.join("- " + block_value(entry).lstrip() for entry in entries)
 
 
 def block_fields(fields: Mapping[str, Value]) -> str:
@@ -34,6 +34,8 @@ def block_value(value: Value) -> str:
     """Return what follows a key's colon. Text of several lines becomes a `|` block."""
     if isinstance(value, Mapping):
         return "\n" + indented(block_fields(value), 2)
+    if isinstance(value, list) and any(isinstance(item, Mapping) for item in value):
+        return "\n" + indented(block_entries(value, "\n"), 2)
     if isinstance(value, str) and _can_be_plain(value):
         return f" {value}"
     if isinstance(value, str) and _can_be_literal(value):
@@ -97,18 +99,14 @@ def reworded(written: str, style: str, old: str, new: str) -> str | None:
         return None
 
     newline = "\n" + opening.rpartition("\n")[2]
-    pieces = []
-    changes = SequenceMatcher(None, old_pieces, new_pieces).get_opcodes()
-    for change, old_start, old_end, new_start, new_end in changes:
-        if change == "equal":
-            pieces += written_pieces[old_start:old_end]
-            continue
-        text = _in_style("".join(new_pieces[new_start:new_end]), style, newline)
+    pieces = list(written_pieces)
+    for start, end, added in reversed(list(changes_between(old_pieces, new_pieces))):
+        text = _in_style("".join(added), style, newline)
         # If the old words ended a wrapped line, the new ones end it too.
-        replaces_words = change == "replace" and text.endswith(" ")
-        if replaces_words and _space_after(old_pieces[old_end - 1]) == " ":
-            text = text.removesuffix(" ") + _space_after(written_pieces[old_end - 1])
-        pieces.append(text)
+        replaces_words = start < end and text.endswith(" ")
+        if replaces_words and _space_after(old_pieces[end - 1]) == " ":
+            text = text.removesuffix(" ") + _space_after(written_pieces[end - 1])
+        pieces[start:end] = [text]
     return opening + "".join(pieces) + closing
 
 

@@ -13,6 +13,7 @@ import click
 from seeder.authoring import starter
 from seeder.authoring.add import add as add_skill
 from seeder.authoring.build import build_for_openbot, build_package, build_skills
+from seeder.authoring.files import first_few
 from seeder.cli import options, output
 from seeder.cli.options import Command, example, option
 from seeder.log import get_logger
@@ -184,6 +185,12 @@ def _build_for_openbot(source: Source, folder: Path, overwrite: bool) -> None:
 )
 @folder
 @option("--include-personal", is_flag=True, help="Export people's own skills too.")
+@click.option(
+    "--prefer-database",
+    is_flag=True,
+    help="Where an edit conflicts with the package, write the edit's sentences.",
+)
+@option("--check", is_flag=True, help="Write nothing, and exit 6 if DIR lacks an edit.")
 @overwrite("Replace existing files, if DIR is not a package.")
 @options.connection()
 @options.tenant
@@ -191,13 +198,16 @@ def _build_for_openbot(source: Source, folder: Path, overwrite: bool) -> None:
 def export(
     folder: Path,
     include_personal: bool,
+    prefer_database: bool,
+    check: bool,
     overwrite: bool,
     connection: options.ConnectionOptions,
     tenant: str | None,
-) -> None:
+) -> int:
     """Write what people edited or added in the application into the package in DIR.
 
-    If DIR holds no package yet, write all the deployment's skills as a new one.
+    Exit 6 if an edit of a skill is left behind. If DIR holds no package yet, write all
+    the deployment's skills as a new one.
     """
     # Imported here because it loads psycopg, which the other commands do not need.
     from seeder.authoring.export import export_to, read_deployment
@@ -206,10 +216,22 @@ def export(
     for note in deployment.notes:
         get_logger().warning("edit_noted", reason=note)
     with clean_up_if_interrupted():
-        exported = export_to(folder, deployment, overwrite, warn_of_skill)
-    lines = [f"changed {file}" for file in exported.files]
+        exported = export_to(
+            folder,
+            deployment,
+            warn_of_skill,
+            overwrite=overwrite,
+            prefer_database=prefer_database,
+            check=check,
+        )
+    changed, wrote = ("would change", "would write") if check else ("changed", "wrote")
+    lines = [f"{changed} {file}" for file in exported.files]
     if exported.skills or not deployment.into_existing_package:
-        lines.append(f"wrote {counted(len(exported.skills), 'skill')} in {folder}")
+        lines.append(f"{wrote} {counted(len(exported.skills), 'skill')} in {folder}")
     else:
         lines.append(f"nothing to write in {folder}")
+    if exported.left_behind:
+        lines.append(f"left edits behind in {first_few(exported.left_behind)}")
     output.show(asdict(exported), "\n".join(lines))
+    is_incomplete = exported.left_behind or (check and exported.skills)
+    return options.CHECK_FAILED if is_incomplete else 0

@@ -27,10 +27,14 @@ class ListedSkill:
 
 @dataclass(frozen=True)
 class DeployedSkill:
-    """A skill's row and, if a package ships it, the same without people's edits."""
+    """A skill's row, and the package's values that its edits were made on.
+
+    `ancestors` has each field in which the row shows an edit, with None if its ancestor
+    is unknown. It is None itself for a skill that the tenant's package has not seeded.
+    """
 
     skill: Skill
-    base: Skill | None
+    ancestors: Values | None
 
 
 def as_skill(slug: str, values: Values) -> Skill:
@@ -86,22 +90,24 @@ def deployment_skills(
 
 
 def _deployed(item: Item) -> DeployedSkill:
-    """Pair a skill with the same skill in which each edited field has its base.
+    """Pair a skill with the ancestor of each edited field.
 
     An administrator's skill can still have an edit whose base the package has changed.
-    That base is no longer known, and is given as empty.
+    That base is no longer known.
     """
-    base = dict(item.last)
+    ancestors = {}
     in_effect = item.edited_values()
     for name in SAVED_FIELDS:
         value = item.last[name]
+        if value == item.base[name]:
+            continue
         if value == in_effect[name] or (
             name == "tools" and not item.administrators_text
         ):
-            base[name] = item.base[name]
+            ancestors[name] = item.base[name]
         elif value in item.edits_of(name):
-            base[name] = type(value)()
-    return DeployedSkill(as_skill(item.id, item.last), as_skill(item.id, base))
+            ancestors[name] = None
+    return DeployedSkill(as_skill(item.id, item.last), ancestors)
 
 
 def edit_notes(snapshot: Snapshot) -> list[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,26 +13,32 @@ import seeder
 from seeder.authoring import editor
 from seeder.authoring.export import Deployment, export_to
 from seeder.errors import SeederError
+from seeder.merge import normalized
 from seeder.package.model import Skill
 from seeder.store.catalogue import DeployedSkill
 from tests.authoring.texts import contents, texts
-from tests.support.packages import PackageFolder
+from tests.support.packages import PackageFolder, skill
 
 REST = "title: T, summary: S, instructions: I"
 ADDED = Skill("new", "New", "Brand new.", "One.\nTwo.\n", ["a/b"], {})
 
 
-def export(package, *added, **edits):
-    """Export the edits, which are fields by slug. Return the warnings."""
-    shipped = seeder.validate(package).skills
-    stored = [DeployedSkill(skill=skill, base=None) for skill in added]
-    for slug, base in shipped.items():
-        skill = base._replace(**edits.get(slug, {}))
-        stored.append(DeployedSkill(skill=skill, base=base))
+def export(package, *added, made_on=None, prefer_database=False, **edits):
+    """Export the edits, which are fields by slug. Return the warnings.
+
+    They were made on the package as it is, except for the fields in `made_on`.
+    """
+    stored = [DeployedSkill(each, ancestors=None) for each in added]
+    for slug, base in seeder.validate(package).skills.items():
+        edit = edits.get(slug, {})
+        ancestors = {name: getattr(base, name) for name in edit} | (made_on or {})
+        stored.append(DeployedSkill(base._replace(**edit), ancestors))
     warnings = []
-    deployment = Deployment("acme", stored)
     export_to(
-        package.path, deployment, False, lambda *warning: warnings.append(warning)
+        package.path,
+        Deployment("acme", stored),
+        lambda *warning: warnings.append(warning),
+        prefer_database=prefer_database,
     )
     return warnings
 
@@ -58,8 +65,8 @@ def entry_with(field, written):
         ("'Old'", "It's new", "'It''s new'"),
         ('"1.10"', "1.11", '"1.11"'),
         ("&unused Old", "New", "&unused New"),
-        ("Old # why", "A 🙂\nB\n", "| # why\n      A 🙂\n      B"),
-        ("| # why\n       a\n       b", "a\n\nc", "|- # why\n       a\n\n       c"),
+        ("Old # why", "A 🙂\nB\n", "|- # why\n      A 🙂\n      B"),
+        ("| # why\n       a\n       b", "a\n\nc", "| # why\n       a\n\n       c"),
         (
             ">-\n      a b\n      c d\n      e",
             "a x c d e",
@@ -288,13 +295,14 @@ def test_any_edit_of_any_style_reads_back(listed, front, made, new_text, trimmed
         wanted = {"new": ADDED._replace(title=new_text, instructions=new_text)}
         changes = {}
         shipped = seeder.validate(package).skills
-        for (slug, skill), edit in zip(shipped.items(), made, strict=True):
+        for (slug, base), edit in zip(shipped.items(), made, strict=True):
             changes[slug] = {
-                field: _edited(getattr(skill, field), change)
+                field: _edited(getattr(base, field), change)
                 for field, change in edit.items()
             }
-            wanted[slug] = skill._replace(**changes[slug])
-        assert export(package, wanted["new"], **changes) == []
+            wanted[slug] = base._replace(**changes[slug])
+        warnings = export(package, wanted["new"], **changes)
+        assert all("a whole copy" in reason for _, reason in warnings)
         found = seeder.validate(package).skills
         assert {slug: _fields(skill) for slug, skill in found.items()} == {
             slug: _fields(skill) for slug, skill in wanted.items()
@@ -302,8 +310,8 @@ def test_any_edit_of_any_style_reads_back(listed, front, made, new_text, trimmed
         assert read(package).count("# why") >= skills_yaml.count("# why") - 1
 
 
-def _fields(skill):
-    return [text.replace("\r\n", "\n") for text in skill.text], skill.tools
+def _fields(each):
+    return list(map(normalized, each.text)), each.tools
 
 
 def _edited(old, change):
@@ -388,18 +396,199 @@ def test_an_added_paragraph_becomes_append_or_prepend(fork, before, text, after)
     assert seeder.validate(fork).skills["one"].instructions == text
 
 
-@pytest.mark.parametrize("text", ["Lower.\nSame paragraph.", "Other.\n\nOurs."])
-def test_an_edit_that_append_cannot_reproduce_replaces_the_text(
-    package, tmp_path, text
+TEXT = "# Refunds\n\nCheck the order. Ask why. Refund within 30 days.\n\n- Ask why.\n- Be kind."
+
+
+@pytest.fixture
+def included(package):
+    package.folder_skill("one", TEXT, root="kit")
+    return package.write("seeder.yaml", "include: [./kit]")
+
+
+def patch_in(package):
+    (entry,) = yaml.safe_load(read(package))["skills"]
+    return entry["instructions"]
+
+
+def replace(*pairs):
+    return {"replace": [{"old": old, "new": new} for old, new in pairs]}
+
+
+@pytest.mark.parametrize(
+    "old, new, patch",
+    [
+        ("30", "45", replace(("Refund within 30 days.", "Refund within 45 days."))),
+        ("# Refunds", "# Money", replace(("# Refunds", "# Money"))),
+        ("\n- Be kind.", "", replace(("\n- Be kind.", ""))),
+        (" Refund within 30 days.", "", replace((" Refund within 30 days.", ""))),
+        ("kind.", "kind. Smile.", replace(("- Be kind.", "- Be kind. Smile."))),
+        ("# Refunds", "Hi.\n# Refunds", replace(("# Refunds", "Hi.\n# Refunds"))),
+        ("kind.", "kind to ${A}.", replace(("- Be kind.", "- Be kind to $${A}."))),
+        ("kind.", "kind.\n\n\nZ.", replace(("- Be kind.", "- Be kind.\n\n\nZ."))),
+        ("kind.", "kind.\n\nY.\n\nZ.", {"append": "Y.\n\nZ."}),
+        ("# Refunds", "A.\n\nB.\n\n# Refunds", {"prepend": "A.\n\nB."}),
+        ("kind.", "nice.\n\nZ.", replace(("- Be kind.", "- Be nice.")) | {"append": "Z."}),
+        ("# Refunds", "A.\n\n# R", replace(("# Refunds", "# R")) | {"prepend": "A."}),
+        (
+            "# Refunds\n\n",
+            "",
+            replace(("# Refunds\n\nCheck the order.", "Check the order.")),
+        ),
+        (
+            "Ask why. R",
+            "Ask how. R",
+            replace(
+                (
+                    "Check the order. Ask why. Refund within 30 days.",
+                    "Check the order. Ask how. Refund within 30 days.",
+                )
+            ),
+        ),
+    ],
+)  # fmt: skip
+def test_an_included_skill_gets_the_smallest_patch(included, old, new, patch):
+    text = TEXT.replace(old, new)
+    assert export(included, one={"instructions": text}) == []
+    assert patch_in(included) == patch
+    assert seeder.validate(included).skills["one"].instructions == text
+
+
+PATCH = """\
+skills:
+  - slug: one
+    instructions:
+      replace:
+        - {old: 30 days, new: 45 days} # the law
+        - old: Be kind
+          new: Be brief
+      append: |
+        Ours.
+"""
+
+
+@pytest.mark.parametrize(
+    "old, new, in_file, after",
+    [
+        ("Ours", "Mine", "Ours", "Mine"),
+        ("brief", "kind", "        - old: Be kind\n          new: Be brief\n", ""),
+        ("Check", "See", "brief\n", "brief\n        - old: Check the order.\n          new: See the order.\n"),
+        ("brief", "short", "Be kind\n          new: Be brief", '"- Be kind."\n          new: "- Be short."'),
+    ],
+)  # fmt: skip
+def test_what_still_holds_of_a_patch_stays_as_written(
+    included, old, new, in_file, after
 ):
-    PackageFolder(tmp_path / "base").folder_skill("one", "Lower.")
+    included.write("skills.yaml", PATCH)
+    text = seeder.validate(included).skills["one"].instructions.replace(old, new)
+    assert export(included, one={"instructions": text.strip()}) == []
+    assert read(included) == PATCH.replace(in_file, after)
+
+
+def test_the_last_entry_of_a_file_without_a_final_newline_can_be_replaced(included):
+    patch = "skills:\n- slug: one\n  instructions:\n    replace:\n    - old: '30'\n      new: |\n        45"
+    included.write("skills.yaml", patch)
+    text = TEXT.replace("30", "60")
+    assert export(included, one={"instructions": text}) == []
+    assert seeder.validate(included).skills["one"].instructions == text
+
+
+def test_a_rewritten_text_is_copied_whole_with_a_warning(included):
+    ((_, warning),) = export(included, one={"instructions": "# Refunds\n\nNever."})
+    assert "no longer follows" in warning and "kit/one/SKILL.md" in warning
+    assert patch_in(included) == "# Refunds\n\nNever."
+    assert export(included, one={"instructions": "Always."}) == []
+
+
+def test_a_patch_that_has_rewritten_the_text_stays_a_patch(included):
+    entry = {"slug": "one", "instructions": replace((TEXT[11:], "Never do it. No."))}
+    included.ship(skills=[entry])
+    text = "# Money\n\nNever do it. No."
+    assert export(included, one={"instructions": text}) == []
+    assert "replace" in patch_in(included)
+
+
+def test_a_text_that_replace_cannot_match_is_copied_whole(package, tmp_path):
+    lower = skill("one", instructions="A b c.\r\nD.\r\nD.")
+    PackageFolder(tmp_path / "base").ship(skills=[lower])
     package.write("seeder.yaml", "extends: ../base")
-    patch = "skills:\n  - slug: one\n    instructions:\n      append: Ours.\n"
-    assert export(package.write("skills.yaml", patch), one={"instructions": text}) == []
-    assert "instructions: |-" in read(package)
-    assert seeder.validate(package).skills["one"].instructions == text
+    ((_, warning),) = export(package, one={"instructions": "A b c.\nE.\nD."})
+    assert ("a whole copy" in warning, patch_in(package)) == (True, "A b c.\nE.\nD.")
 
 
-def test_an_inherited_variable_is_not_replaced_by_its_value(fork):
-    ((_, warning),) = export(fork, one={"instructions": LOWER.replace("kind", "brief")})
+def test_an_inherited_variable_stays_in_a_patch(fork):
+    assert export(fork, one={"instructions": "Up to 5. Ask first.\nBe kind."}) == []
+    written = "Up to ${LIMIT:-5}."
+    assert patch_in(fork) == replace((written, f"{written} Ask first."))
+
+
+VARIABLES = "Hello. Up to ${LIMIT:-5} [EUR]. Yes. ${NOTE:-Be kind. Smile}. So. Go."
+EXPANDED = "Hello. Up to 5 [EUR]. Yes. Be kind. Smile. So. Go."
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("Hello", "Hi"),
+        ("Go", "Use ${A}"),
+        ("Hello.", "Hello. Wait."),
+        (". Up", ".\nUp"),
+    ],
+)
+def test_an_edit_beside_a_variable_is_written_once(package, old, new):
+    package.ship(skills=[skill("one", instructions=VARIABLES)])
+    edit = {"instructions": EXPANDED.replace(old, new)}
+    for _ in range(2):
+        assert export(package, one=edit, made_on={"instructions": EXPANDED}) == []
+        assert patch_in(package) == VARIABLES.replace(old, new.replace("$", "$$"))
+
+
+@pytest.mark.parametrize("prefer_database", [False, True])
+@pytest.mark.parametrize(
+    "ancestor, text",
+    [
+        (EXPANDED, EXPANDED.replace("Up to", "At most")),
+        (EXPANDED, EXPANDED.replace("5", "50")),
+        (EXPANDED, EXPANDED.replace("Smile", "Grin")),
+        (EXPANDED, "Hello. Yes. Be kind. Smile. So. Go. Up to 5 euros."),
+        (None, EXPANDED),
+    ],
+)
+def test_a_variable_is_never_replaced_by_its_value(
+    package, ancestor, text, prefer_database
+):
+    before = read(package.ship(skills=[skill("one", instructions=VARIABLES)]))
+    ((_, warning),) = export(
+        package,
+        one={"instructions": text},
+        made_on={"instructions": ancestor},
+        prefer_database=prefer_database,
+    )
+    assert ("holds a variable" in warning, read(package)) == (True, before)
+
+
+@pytest.mark.parametrize("line", ["Up to ${LIMIT:-5}.", "${A:-Up to 5}."])
+def test_prefer_database_keeps_a_variable_within_the_conflict(package, line):
+    package.ship(skills=[skill("one", instructions=f"${{N:-1}} day.\n\n{line} Ours.")])
+    deployed = {"instructions": "1 day.\n\nUp to 5."}
+    edit = {"instructions": "1 day.\n\nUp to 5. Theirs."}
+    assert export(package, one=edit, made_on=deployed, prefer_database=True) == []
+    assert patch_in(package) == f"${{N:-1}} day.\n\n{line} Theirs."
+
+
+def test_tool_refs_are_merged_as_sets(package):
+    package.ship(skills=[skill("one", tools=["a/kept", "a/removed", "a/undeployed"])])
+    deployed = {"tools": ["a/dropped", "a/kept", "a/removed"]}
+    edit = {"tools": ["a/added", "a/dropped", "a/kept"]}
+    assert export(package, one=edit, made_on=deployed) == []
+    tools = seeder.validate(package).skills["one"].tools
+    assert tools == ["a/added", "a/kept", "a/undeployed"]
+
+
+def test_an_inherited_list_with_a_variable_takes_only_additions(package, tmp_path):
+    PackageFolder(tmp_path / "base").ship(skills=[skill("one", tools=["${A:-a}/x"])])
+    package.write("seeder.yaml", "extends: ../base")
+    deployed = {"tools": ["live/x"]}
+    ((_, warning),) = export(package, one={"tools": []}, made_on=deployed)
     assert "holds a variable" in warning
+    assert export(package, one={"tools": ["b/b", "live/x"]}, made_on=deployed) == []
+    assert read(package).endswith("tools:\n      add: [b/b]\n")

@@ -1,28 +1,17 @@
 """`export` into the package that a database was seeded from."""
 
+import os
+import re
 import shutil
-import tempfile
 from difflib import ndiff
-from pathlib import Path
+from textwrap import dedent
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import yaml
 
 import seeder
-from tests.authoring.texts import contents, texts
+from tests.authoring.texts import contents
 from tests.support.packages import ROOT, PackageFolder, agent, skill
-from tests.support.processes import run_here
-
-FIELDS = ["title", "summary", "instructions", "tools"]
-# Of packages/staging: patched twice, untouched, a folder, a lower layer's, and its own.
-SLUGS = [
-    "issue-refund",
-    "hand-over",
-    "write-help-article",
-    "track-order",
-    "suggest-article",
-]
 
 
 @pytest.fixture
@@ -40,73 +29,11 @@ def replace_in_application(app, old, new):
     app.sql("UPDATE skills SET instructions = replace(instructions, %s, %s)", old, new)
 
 
-def rows(app):
-    found = app.sql("SELECT slug, title, summary, instructions FROM skills")
-    return {
-        (slug, field): value if field == "tools" else value.replace("\r\n", "\n")
-        for slug, *text in found
-        for field, value in zip(FIELDS, [*text, app.tools(slug)], strict=True)
-    }
-
-
-def edit(app, slug, field, text, by_administrator):
-    if field == "tools":
-        declared = "SELECT id FROM skills WHERE slug = %s"
-        app.sql(
-            f"DELETE FROM skill_tools WHERE skill_id = ({declared}) AND ref LIKE 'help%%'",
-            slug,
-        )
-        insert = f"INSERT INTO skill_tools (skill_id, ref) VALUES (({declared}), %s)"
-        app.sql(f"{insert} ON CONFLICT DO NOTHING", slug, f"added/tool-{len(text)}")
-    else:
-        app.sql(
-            f"UPDATE skills SET {field} = {field} || %s WHERE slug = %s", text, slug
-        )
-    if by_administrator:
-        app.sql("UPDATE skills SET origin = 'yours' WHERE slug = %s", slug)
-
-
-edits = st.tuples(st.sampled_from(SLUGS), st.sampled_from(FIELDS), texts, st.booleans())
-
-
-@settings(max_examples=6)
-@given(
-    st.sampled_from(["support-desk", "fork", "staging"]),
-    st.lists(edits, max_size=8),
-    st.lists(texts, max_size=1),
-)
-def test_export_and_a_run_lose_no_edit_and_leave_only_those_reported(
-    new_app, name, made, added
-):
-    with new_app() as app, new_app() as fresh, tempfile.TemporaryDirectory() as folder:
-        packages = shutil.copytree(ROOT / "packages", Path(folder, "packages"))
-        replace_in(packages / "staging/skills.yaml", "${BETA:-false}", "true")
-        top = packages / name
-        app.seed(top)
-        for slug, *change in made:
-            if slug in app.skills():
-                edit(app, slug, *change)
-        for text in added:
-            app.create_skill("added", owner=None, text=text, tools=["a/b"])
-        edited, before = rows(app), contents(packages)
-
-        warnings = run_here("export", top, url=app.url).logged("skill_not_exact")
-        changed = {
-            path for path, file in contents(packages).items() if before[path] != file
-        }
-        assert all(path.startswith(f"{name}/") for path in changed)
-        app.seed(top)
-        assert rows(app) == edited
-
-        fresh.seed(top)
-        left = {key for key, value in rows(fresh).items() if edited[key] != value}
-        assert rows(fresh).keys() == edited.keys()
-        assert left <= {("issue-refund", "instructions")}  # it holds a variable
-        assert [warning["slug"] for warning in warnings] == [slug for slug, _ in left]
-
-        before = contents(packages)
-        run_here("export", top, url=app.url)
-        assert contents(packages) == before
+def save(app, slug, old, new):
+    """Replace some words as OpenBot saves a skill: trimmed, and with its own origin."""
+    text = app.skills()[slug]
+    assert old in text
+    app.save_as_administrator(slug, text.replace(old, new).strip())
 
 
 def test_with_no_edit_no_byte_changes(cli_here, desk):
@@ -160,10 +87,10 @@ def test_work_that_is_not_deployed_stays(app, cli_here, desk):
     replace_in(desk / "skills.yaml", "ten lines", "five lines")
     replace_in_application(app, "ten lines", "twenty lines")
     app.sql("UPDATE skills SET title = 'Refund' WHERE slug = 'issue-refund'")
-    (warning,) = cli_here("export", desk).logged("skill_not_exact")
-    assert (warning["slug"], "has changed too" in warning["reason"]) == (
-        "hand-over",
-        True,
+    (warning,) = cli_here("export", desk, code=6).logged("skill_not_exact")
+    assert warning["slug"] == "hand-over"
+    assert re.search(
+        "database has .*twenty lines.*package has .*five", warning["reason"]
     )
     skills = seeder.validate(desk).skills
     assert "five lines" in skills["hand-over"].instructions
@@ -190,7 +117,7 @@ def test_an_edit_follows_a_rename_and_revives_no_removed_skill(app, cli_here, pa
     app.edit_skill("old")
     app.edit_skill("gone")
     package.ship(skills=[skill("old") | {"slug": "new", "former_slugs": ["old"]}])
-    (warning,) = cli_here("export", package).logged("skill_not_exact")
+    (warning,) = cli_here("export", package, code=6).logged("skill_not_exact")
     assert warning["slug"] == "gone"
     skills = seeder.validate(package).skills
     assert {slug: each.instructions for slug, each in skills.items()} == {
@@ -198,12 +125,116 @@ def test_an_edit_follows_a_rename_and_revives_no_removed_skill(app, cli_here, pa
     }
 
 
-def test_a_strangers_skill_does_not_replace_the_packages(app, cli_here, package):
-    app.create_skill("taken", owner=None)
-    app.seed(package.ship(skills=["taken"]))
+def test_an_administrators_own_skill_replaces_the_packages_only_if_preferred(
+    app, cli_here, package
+):
+    app.create_skill("taken", owner=None, tools=["a/theirs"])
+    app.seed(package.ship(skills=[skill("taken", tools=["a/ours"])]))
     before = contents(package.path)
-    assert cli_here("export", package).logged("skill_not_exact")
+    warnings = cli_here("export", package, code=6).logged("skill_not_exact")
+    assert "has 'a/theirs' where the package has 'a/ours'" in warnings[-1]["reason"]
+    assert (len(warnings), contents(package.path)) == (4, before)
+    cli_here("export", package, "--prefer-database")
+    exported = seeder.validate(package).skills["taken"]
+    assert exported[1:5] == ("Own taken", "Own summary.", "Mine.", ["a/theirs"])
+    cli_here("export", package, "--check")
+
+
+def test_an_administrators_skill_under_a_former_slug_is_another_skill(
+    app, cli_here, package
+):
+    app.create_skill("old", owner=None)
+    app.seed(package.ship(skills=[skill("new", former_slugs=["old"])]))
+    before = contents(package.path)
+    result = cli_here("export", package, "--prefer-database", code=6)
+    assert "a former slug of 'new'" in result.stderr
     assert contents(package.path) == before
+
+
+def test_prefer_database_resolves_only_the_sentences_in_conflict(
+    app, cli_here, package
+):
+    app.seed(package.ship(skills=[skill("one", instructions="A. B. C.")]))
+    save(app, "one", "A.", "Theirs.")
+    package.ship(skills=[skill("one", instructions="Ours. B. Undeployed.")])
+    assert cli_here("export", package, "--json", code=6).json == {
+        "skills": [],
+        "files": [],
+        "left_behind": ["one"],
+    }
+    assert cli_here("export", package, "--prefer-database").stderr == ""
+    assert (
+        seeder.validate(package).skills["one"].instructions == "Theirs. B. Undeployed."
+    )
+
+
+def test_an_edit_on_another_line_than_a_variable_changes_that_line(
+    app, cli_here, package
+):
+    text = "Refund up to ${LIMIT}.\nRefund within 30 days.\n"
+    package.ship(skills=[skill("one", instructions=text)])
+    cli_here("run", package, env={"LIMIT": "200 EUR"})
+    before = (package.path / "skills.yaml").read_text()
+    save(app, "one", "30 days", "45 days")
+    assert cli_here("export", package).stderr == ""
+    after = (package.path / "skills.yaml").read_text()
+    assert yaml.safe_load(after) == yaml.safe_load(before.replace("30", "45"))
+
+
+def test_one_word_in_an_included_skill_is_a_small_patch(app, cli_here, package):
+    body = "\n".join(f"This is line {number}." for number in range(590))
+    package.folder_skill("one", body, root="kit").write(
+        "seeder.yaml", "include: [./kit]"
+    )
+    app.seed(package)
+    save(app, "one", "line 59.", "the line 59.")
+    assert cli_here("export", package).stderr == ""
+    assert (package.path / "skills.yaml").read_text() == dedent("""\
+        skills:
+          - slug: one
+            instructions:
+              replace:
+                - old: This is line 59.
+                  new: This is the line 59.
+        """)
+    replace_in(package.path / "kit/one/SKILL.md", "line 60.", "fixed.")
+    text = seeder.validate(package).skills["one"].instructions
+    assert "the line 59.\nThis is fixed." in text
+
+
+def test_check_fails_until_the_saved_edits_are_in_the_files(app, cli_here, package):
+    slugs = ["aa", "bb", "cc", "dd"]
+    app.seed(package.ship(skills=slugs))
+    cli_here("export", package, "--check")
+    for slug in slugs:
+        save(app, slug, "Shipped", "Saved")
+    before = contents(package.path)
+    assert cli_here("export", package, "--check", code=6).stdout == (
+        f"would change {package.path}/skills.yaml\nwould write 4 skills in {package.path}\n"
+    )
+    assert contents(package.path) == before
+    cli_here("export", package)
+    cli_here("export", package, "--check")
+
+
+def test_check_refuses_a_folder_that_holds_no_package(app, cli_here, package, tmp_path):
+    app.seed(package.ship(skills=["one"]))
+    assert (
+        "no package" in cli_here("export", tmp_path / "typo", "--check", code=2).stderr
+    )
+    assert not (tmp_path / "typo").exists()
+
+
+def test_a_file_keeps_its_mode_whatever_the_umask(app, cli_here, package):
+    app.seed(package.ship(skills=["one"]))
+    save(app, "one", "Shipped", "Saved")
+    (package.path / "skills.yaml").chmod(0o664)
+    umask = os.umask(0o077)
+    try:
+        assert cli_here("export", package, "--json").json["skills"] == ["one"]
+    finally:
+        os.umask(umask)
+    assert (package.path / "skills.yaml").stat().st_mode & 0o777 == 0o664
 
 
 def test_the_variables_of_a_deployment_need_not_be_set(app, cli_here, package):
