@@ -36,8 +36,9 @@ def seed(url, folder, size):
         skill(
             f"skill-{number}",
             title=f"{words(chance, 3)} {number}",
-            summary=words(chance, 10),
-            instructions=words(chance, 80),
+            summary=words(chance, 30),
+            # Half have over 900 words, and a few ten times as many.
+            instructions=words(chance, round(chance.lognormvariate(6.8, 0.8))),
             categories=[f"area-{number % 12}"],
             tools=chance.sample(REFS, 3),
         )

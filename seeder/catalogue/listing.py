@@ -26,10 +26,9 @@ class Listing:
     tenant: str  # empty if the database has no tenant yet
     skills: dict[str, ServedSkill]  # by slug, in order
     disabled: dict[str, str]  # the last title of each disabled skill, by slug
-    # The results of `version` and `skill_versions` in reader.sql at that moment.
-    # Both are empty if the seeder's tables did not exist.
-    version: str
-    skill_versions: dict[str, str]
+    # The result of `versions` in reader.sql, or None if the tenant was not yet seeded.
+    versions: dict[str, int] | None
+    index: SearchIndex[ServedSkill]  # shared by all of a reader's listings
 
     @cached_property
     def for_models(self) -> list[ServedSkill]:
@@ -40,6 +39,14 @@ class Listing:
     def declared_tools(self) -> set[str]:
         """The tool refs that at least one skill declares."""
         return {ref for skill in self.skills.values() for ref in skill.tools}
+
+    def unchanged_skills(self, versions: dict[str, int]) -> dict[str, ServedSkill]:
+        """Return the skills that have the same version in a later `versions`."""
+        return {
+            slug: skill
+            for slug, skill in self.skills.items()
+            if self.versions and self.versions[slug] == versions.get(slug)
+        }
 
     def find(self, name: str) -> ServedSkill:
         """Return the skill with this slug or else this title, in any letter case."""
@@ -58,7 +65,7 @@ class Listing:
         """Return the best matches first. A blank query matches every skill."""
         if not query.strip():
             return self.for_models[skip : skip + limit]
-        return self._index.search(query, limit, skip)
+        return self.index.search(query, limit, skip, among=self.for_models)
 
     def search_page(self, query: str, size: int, cursor: str | None) -> Page:
         """Return one page of the results of `search`."""
@@ -90,10 +97,6 @@ class Listing:
         )
 
     @cached_property
-    def _index(self) -> SearchIndex[ServedSkill]:
-        return SearchIndex(self.skills.values())
-
-    @cached_property
     def _slugs_by_title(self) -> dict[str, list[str]]:
         titles = {slug: skill.title for slug, skill in self.skills.items()}
         slugs = defaultdict(list)
@@ -105,11 +108,10 @@ class Listing:
 
     @cached_property
     def _slug_by_spec_name(self) -> dict[str, str]:
-        names = {slug: spec_name(slug) for slug in [*self.disabled, *self.skills]}
-        generated = {name: slug for slug, name in names.items() if name != slug}
+        slugs = [*self.disabled, *self.skills]
         # If a real slug equals another skill's generated name, the real slug wins.
-        real = {name: slug for slug, name in names.items() if name == slug}
-        return generated | real
+        slugs.sort(key=lambda slug: spec_name(slug) == slug)
+        return {spec_name(slug): slug for slug in slugs}
 
 
 def page(skills: Sequence[ServedSkill], size: int, cursor: str | None) -> Page:

@@ -83,8 +83,11 @@ def block(skill: Skill, blobs: Mapping[str, bytes]) -> str:
 
 def references(skill: Skill) -> dict[str, str]:
     """Return the SHA-256 of each file in the skill's references/ folder, by path."""
-    files = digests_of(skill)
-    return {path: files[path] for path in files if path.startswith("references/")}
+    return {
+        path: digest
+        for path, digest in digests_of(skill).items()
+        if path.startswith("references/")
+    }
 
 
 def _index_text(lines: list[str], total: int) -> str:

@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 
 from seeder.catalogue.errors import DamagedError, NotFoundError
 from seeder.catalogue.listing import Listing
+from seeder.catalogue.search import SearchIndex
 from seeder.catalogue.skills import SKILL_MD, ServedSkill, skill_md
 from seeder.errors import DatabaseError, NotReadyError, SettingsError
-from seeder.package.model import Extras, digests_of
+from seeder.package.model import digests_of
 from seeder.postgres.connection import Database, OnWait
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
@@ -28,8 +29,6 @@ from seeder.text import quoted
 T = TypeVar("T")
 
 SQL = Statements(__file__, "reader")
-VERSION = SQL["version"].format(tenant_rows=SQL["tenant_rows"])
-SKILL_VERSIONS = SQL["skill_versions"].format(tenant_rows=SQL["tenant_rows"])
 
 CONNECTIONS = 4
 
@@ -111,7 +110,7 @@ class Reader:
     """The skills of one tenant, or of one of its agents. Any thread may use it.
 
     The skills are kept in memory. Each call first asks the database whether they have
-    changed, and reads them again if so.
+    changed, and reads again those that have.
     """
 
     def __init__(self, pool: Pool, tenant: str | None, agent: str | None) -> None:
@@ -120,6 +119,7 @@ class Reader:
         self._wanted_tenant = tenant
         self._schema = ""
         self._reloading = threading.Lock()
+        self._listing = Listing("", {}, {}, None, SearchIndex())
         try:
             self._listing = self.read(self._first_load)
         except BaseException:
@@ -153,10 +153,8 @@ class Reader:
     def find(self, name: str) -> ServedSkill:
         """Return the skill with this slug or title, or raise `NotFoundError`."""
         listing = self._listing
-        if name in listing.skills and listing.version:
-            version = self._version(SKILL_VERSIONS, slug=name)
-            if version == listing.skill_versions[name]:
-                return listing.skills[name]
+        if name in listing.skills and self._is_current(listing, name):
+            return listing.skills[name]
         return self.listing().find(name)
 
     def file(self, skill: ServedSkill, path: str) -> bytes:
@@ -179,18 +177,27 @@ class Reader:
         rows = self._query(CATALOGUE["blobs"], digests=array(digests))
         return {row["sha256"]: row["content"] for row in rows}
 
-    def _is_current(self, listing: Listing) -> bool:
-        return bool(listing.version) and self._version(VERSION) == listing.version
-
-    def _version(self, statement: str, slug: str | None = None) -> str | None:
+    def _is_current(self, listing: Listing, slug: str | None = None) -> bool:
+        """Return whether the listing, or only one of its skills, is unchanged."""
+        if listing.versions is None:
+            return False
+        slugs = None if slug is None else [slug]
+        known = (
+            sum(listing.versions.values()) if slug is None else listing.versions[slug]
+        )
         try:
-            rows = self._query(statement, slug=slug)
+            rows = self._query(
+                statement("version"),
+                tenant=listing.tenant,
+                agent=self.agent,
+                slugs=slugs,
+            )
         except DatabaseError:
-            return None  # the reload then fails too, and says which privilege to grant
-        return rows[0]["version"] if rows else None
+            return False  # the reload then fails too, and says which privilege to grant
+        return rows == [{"version": known}]
 
-    def _query(self, statement: str, **values: Any) -> list[dict[str, Any]]:
-        query = SQL["use_schema"] + statement
+    def _query(self, select: str, **values: Any) -> list[dict[str, Any]]:
+        query = SQL["use_schema"] + select
         return self._pool.run(
             lambda database: database.query(query, schema=self._schema, **values)
         )
@@ -202,37 +209,41 @@ class Reader:
         return self._load(transaction)
 
     def _load(self, transaction: Transaction) -> Listing:
+        """Return the present listing. It takes unchanged skills from the last one."""
         transaction.require_every_row(TABLES_READ)
         tenant = choose_tenant(transaction, self._wanted_tenant, self.agent)
-        if tenant in current_tenants(transaction):
-            self._wanted_tenant = tenant  # stay with it if a second tenant is seeded
         self._schema = transaction.schema
-        return read_listing(transaction, tenant, self.agent)
+        index = self._listing.index
+        if tenant not in current_tenants(transaction):
+            skills = read_skills(transaction, tenant, self.agent)
+            return Listing(tenant, skills, {}, None, index)
+
+        self._wanted_tenant = tenant  # stay with it if a second tenant is seeded
+        values = {"tenant": tenant, "agent": self.agent, "slugs": None}
+        disabled = dict(transaction.run(SQL["disabled"], **values).fetchall())
+        versions = dict(transaction.run(statement("versions"), **values).fetchall())
+        unchanged = self._listing.unchanged_skills(versions)
+        changed = list(versions.keys() - unchanged.keys()) if unchanged else None
+        skills = unchanged | read_skills(transaction, tenant, self.agent, changed)
+        return Listing(tenant, dict(sorted(skills.items())), disabled, versions, index)
 
 
-def read_listing(transaction: Transaction, tenant: str, agent: str | None) -> Listing:
-    """Read the skills that a tenant is served, or only those granted to `agent`."""
-    values = {"tenant": tenant, "agent": agent, "slug": None}
-    query = SQL["skills"].format(tenant_skills=tenant_skills(transaction.migrated))
-    found = {row["slug"]: _skill(row) for row in transaction.dicts(query, **values)}
-    skills = {slug: found[slug] for slug in sorted(found)}
-    if not transaction.migrated:
-        return Listing(tenant, skills, disabled={}, version="", skill_versions={})
-    return Listing(
-        tenant=tenant,
-        skills=skills,
-        disabled=dict(transaction.run(SQL["disabled"], **values).fetchall()),
-        version=transaction.column(VERSION, **values)[0],
-        skill_versions=dict(transaction.run(SKILL_VERSIONS, **values).fetchall()),
+def read_skills(
+    transaction: Transaction,
+    tenant: str,
+    agent: str | None,
+    slugs: list[str] | None = None,
+) -> dict[str, ServedSkill]:
+    """Read a tenant's skills: all, or those granted to `agent`, or those in `slugs`."""
+    query = statement("skills", transaction.migrated)
+    skills = transaction.objects(
+        ServedSkill, query, tenant=tenant, agent=agent, slugs=slugs
     )
+    return {skill.slug: skill for skill in sorted(skills)}
 
 
-def _skill(row: dict[str, Any]) -> ServedSkill:
-    return ServedSkill(
-        slug=row["slug"],
-        title=row["title"],
-        summary=row["summary"],
-        instructions=row["instructions"],
-        tools=sorted(row["tools"]),
-        extras=row["extras"] or Extras(),
-    )
+def statement(name: str, migrated: bool = True) -> str:
+    """Return a statement of reader.sql, with the subqueries that it names."""
+    served = SQL["served"].format(tenant_skills=tenant_skills(migrated))
+    row_hashes = SQL["row_hashes"].format(served=served)
+    return SQL[name].format(served=served, row_hashes=row_hashes)

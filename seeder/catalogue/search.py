@@ -8,7 +8,7 @@ import sqlite3
 import threading
 import unicodedata
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Generic, TypeVar
 
@@ -27,19 +27,22 @@ SHORTEST_PREFIX = 3  # a shorter word must match exactly
 # The table keeps no copy of the text. Marks (M*) are part of words in Hindi and Thai.
 _CREATE = """
     CREATE VIRTUAL TABLE skills USING fts5(
-        slug, title, categories, summary,
+        slug, title, categories, summary, instructions,
         content = '',
         tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
     )
 """
-_INSERT = """
-    INSERT INTO skills (rowid, slug, title, categories, summary) VALUES (?, ?, ?, ?, ?)
+# With a null command this adds a row. To delete one, FTS5 needs its text again.
+_WRITE = """
+    INSERT INTO skills (skills, rowid, slug, title, categories, summary, instructions)
+    VALUES (?, ?, ?, ?, ?, ?, ?)
 """
-# A word counts twice in the slug, title or categories, and once in the summary.
+# A word counts twice in the slug, title or categories, once in the summary, and a tenth
+# in the instructions.
 _BEST_MATCHES = """
-    SELECT rowid FROM skills
+    SELECT slug_of(rowid) AS found FROM skills
     WHERE skills MATCH :query
-    ORDER BY bm25(skills, 2, 2, 2, 1), rowid
+    ORDER BY bm25(skills, 2, 2, 2, 1, 0.1), found
     LIMIT :limit OFFSET :skip
 """
 
@@ -60,6 +63,9 @@ _HANGUL = "\uac00-\ud7af"  # Korean has spaces, but attaches particles to its wo
 _THAI_LAO_MYANMAR_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _UNSPACED = re.compile(f"[{_HAN}{_KANA}{_HANGUL}{_THAI_LAO_MYANMAR_KHMER}]+")
 _IDEOGRAPH = re.compile(f"[{_HAN}]")
+# FTS5 drops these signs, so after a single letter they are spelt out: csharp, cpp.
+_SHARP = re.compile(r"#(?<=\b[A-Za-z]#)")
+_PLUS_PLUS = re.compile(r"\+\+(?<=\b[A-Za-z]\+\+)")
 
 
 class SearchIndex(Generic[AnySkill]):
@@ -68,47 +74,70 @@ class SearchIndex(Generic[AnySkill]):
     Any thread may search it.
     """
 
-    def __init__(self, skills: Iterable[AnySkill]) -> None:
-        self._skills = [skill for skill in skills if for_models(skill.extras)]
-        self._skills.sort(key=lambda skill: skill.slug)
+    def __init__(self, skills: Iterable[AnySkill] = ()) -> None:
+        self._indexed: dict[str, AnySkill] = {}  # by slug
+        self._rowids: dict[str, int] = {}  # by slug
+        self._slugs: dict[int, str] = {}  # by rowid
         self._lock = threading.Lock()
         self._sqlite = sqlite3.connect(":memory:", check_same_thread=False)
         weakref.finalize(self, self._sqlite.close)
-        rows = (_row(number, skill) for number, skill in enumerate(self._skills))
-        with self._sqlite:
-            self._sqlite.execute(_CREATE)
-            self._sqlite.executemany(_INSERT, rows)
+        self._sqlite.create_function("slug_of", 1, self._slugs.get)
+        self._sqlite.execute(_CREATE)
+        self._index(skills)
 
-    def search(self, query: str, limit: int, skip: int = 0) -> list[AnySkill]:
+    def search(
+        self, query: str, limit: int, skip: int = 0, among: list[AnySkill] | None = None
+    ) -> list[AnySkill]:
         """Return the skills that have any word of the query, the best match first.
 
-        The first `skip` matches are left out, and at most `limit` are returned.
+        The first `skip` matches are left out, and at most `limit` are returned. `among`
+        replaces the index's skills, and only those that differ are indexed again.
         """
         words = _query_words(query[:MAX_QUERY_CHARACTERS])
         if not words:
             return []
-        values = {
-            "query": " OR ".join(_match_expression(word) for word in words),
-            "limit": min(limit, len(self._skills)),
-            "skip": skip,
-        }
         with self._lock:
-            rows = self._sqlite.execute(_BEST_MATCHES, values).fetchall()
-        return [self._skills[number] for (number,) in rows]
+            if among is not None and among is not self._given:
+                self._index(among)
+            values = {
+                "query": " OR ".join(_match_expression(word) for word in words),
+                "limit": min(limit, len(self._indexed)),
+                "skip": skip,
+            }
+            rows = self._sqlite.execute(_BEST_MATCHES, values)
+            return [self._indexed[slug] for (slug,) in rows]
+
+    def _index(self, skills: Iterable[AnySkill]) -> None:
+        wanted = {skill.slug: skill for skill in skills if for_models(skill.extras)}
+        with self._sqlite:
+            self._sqlite.executemany(
+                _WRITE, self._rows("delete", self._indexed, wanted)
+            )
+            self._sqlite.executemany(_WRITE, self._rows(None, wanted, self._indexed))
+        self._given, self._indexed = skills, wanted
+
+    def _rows(
+        self,
+        command: str | None,
+        skills: dict[str, AnySkill],
+        others: dict[str, AnySkill],
+    ) -> Iterator[list[object]]:
+        """Yield the values of `_WRITE` for each skill that is not also in `others`."""
+        for slug, skill in skills.items():
+            if others.get(slug) != skill:
+                rowid = self._rowids.setdefault(slug, len(self._rowids))
+                self._slugs[rowid] = slug
+                categories = " ".join(skill.extras.get("categories", []))
+                texts = slug, skill.title, categories, skill.summary, skill.instructions
+                yield [command, rowid, *map(_as_words, texts)]
 
 
-def _row(number: int, skill: Skill) -> list[object]:
-    categories = " ".join(skill.extras.get("categories", []))
-    texts = (skill.slug, skill.title, categories, skill.summary)
-    return [number, *map(_with_spaces, texts)]
-
-
-def _with_spaces(text: str) -> str:
-    """Return the text with spaces between its words, even in a script that has none."""
-    if text.isascii():
-        return text
-    plain = unicodedata.normalize("NFKC", storable(text)).casefold()
-    return _UNSPACED.sub(_split_into_pairs, plain)
+def _as_words(text: str) -> str:
+    """Return the text in a form in which FTS5 finds its words, in any script."""
+    if not text.isascii():
+        plain = unicodedata.normalize("NFKC", storable(text)).casefold()
+        text = _UNSPACED.sub(_split_into_pairs, plain)
+    return _PLUS_PLUS.sub("pp ", _SHARP.sub("sharp ", text))
 
 
 def _split_into_pairs(unspaced: re.Match[str]) -> str:
@@ -122,7 +151,7 @@ def _query_words(query: str) -> list[str]:
     """Keep only letters, digits and marks, so that FTS5 sees no operators."""
     characters = [
         character if unicodedata.category(character)[0] in "LNM" else " "
-        for character in _with_spaces(query).lower()
+        for character in _as_words(query).lower()
     ]
     words = list(dict.fromkeys("".join(characters).split()))
     meaningful = [word for word in words if word not in FILLERS]

@@ -12,11 +12,12 @@ from typing import Any
 
 import psycopg
 
-from seeder.catalogue.reader import Reader, read_listing
+from seeder.catalogue.reader import Reader, read_skills
 from seeder.catalogue.skills import ServedSkill
 from seeder.errors import DatabaseError, SettingsError
 from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
+from seeder.store.lookup import ids_of
 
 SQL = Statements(__file__, "usage")
 
@@ -111,12 +112,14 @@ def review(reader: Reader, run: str, category: str | None) -> Review:
     rows = _stored_rows(reader, "run", run=run, agent=reader.agent)
     read = {slug for row in rows for slug in row["slugs"]}
     agents = {reader.agent or row["agent"] for row in rows} or {reader.agent}
-    applicable = set()
+    applicable: set[str] = set()
     for agent in agents:
-        listing = reader.read(partial(read_listing, tenant=reader.tenant, agent=agent))
-        for skill in listing.for_models:
-            if _applies(skill, category):
-                applicable.add(skill.slug)
+        skills = reader.read(partial(read_skills, tenant=reader.tenant, agent=agent))
+        applicable |= {
+            slug
+            for slug, skill in skills.items()
+            if skill.for_models and _applies(skill, category)
+        }
     return Review(
         run=run,
         category=category,
@@ -131,7 +134,10 @@ def _stored_rows(reader: Reader, name: str, **values: object) -> list[dict[str, 
     def read(transaction: Transaction) -> list[dict[str, Any]]:
         if "seeder_usage" not in transaction.tables:
             return []
-        return transaction.dicts(SQL[name], tenant=reader.tenant, **values)
+        # A read is stored under the id that its tenant had then.
+        return transaction.dicts(
+            SQL[name], tenants=ids_of(transaction, reader.tenant), **values
+        )
 
     return reader.read(read)
 

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 
 import seeder
-from seeder.catalogue.reader import SKILL_VERSIONS
+from seeder.catalogue.reader import statement
 from tests.support import processes
 from tests.support.app import as_role
 from tests.support.network import Relay, free_port, pgbouncer, via
@@ -94,12 +94,12 @@ def test_finding_a_skill_visits_few_rows_with_or_without_statistics(fresh, packa
     slugs = [f"s{number}" for number in range(1500)]
     skills = [skill(slug, instructions="Step. " * 150, tools=["a/b"]) for slug in slugs]
     app.seed(package.ship(skills=skills, agents=[agent("holder", *slugs)]))
-    values = {"slug": "s700"}
+    values = {"tenant": "acme", "agent": "holder", "slugs": ["s700"]}
 
     def visited():
         with app.connection.transaction():
             before = app.one(ROWS_VISITED)
-            assert app.connection.execute(SKILL_VERSIONS, values).rowcount == 1
+            assert app.connection.execute(statement("version"), values).rowcount == 1
             return app.one(ROWS_VISITED) - before
 
     for _ in ("without", "with"):

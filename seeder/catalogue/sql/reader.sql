@@ -2,14 +2,19 @@
 -- The seeder's tables are in the same schema as the application's.
 SELECT set_config('search_path', %(schema)s || ', ' || current_setting('search_path'), true);
 
+-- name: served
+-- The skills that the tenant may use. Unless they are null, `agent` limits them to those
+-- granted to it, and `slugs` to those named.
+SELECT * FROM ({tenant_skills}) AS s
+WHERE (%(slugs)s::text[] IS NULL OR slug = ANY(%(slugs)s)) AND (%(agent)s::text IS NULL OR slug::text IN (
+    SELECT ref::text FROM plugin_grants
+    WHERE kind = 'skill' AND agent_id = %(agent)s AND (%(slugs)s::text[] IS NULL OR ref = ANY(%(slugs)s))
+))
+
 -- name: skills
--- The skills that the tenant may use. With an agent, only those granted to it.
-SELECT slug::text, title::text, summary::text, instructions::text, extras,
-       ARRAY(SELECT ref::text FROM skill_tools WHERE skill_id = s.id) AS tools
-FROM ({tenant_skills}) AS s
-WHERE %(agent)s::text IS NULL OR slug::text IN (
-    SELECT ref::text FROM plugin_grants WHERE kind = 'skill' AND agent_id = %(agent)s
-);
+SELECT slug::text, title::text, summary::text, instructions::text, coalesce(extras, '{{}}') AS extras,
+       ARRAY(SELECT ref::text COLLATE "C" FROM skill_tools WHERE skill_id = s.id ORDER BY 1) AS tools
+FROM ({served}) AS s;
 
 -- name: disabled
 -- The tenant's disabled skills. With an agent, only those that it was granted.
@@ -26,33 +31,21 @@ WHERE r.status = 'disabled' AND r.tenant = %(tenant)s AND (
     OR %(agent)s IN (SELECT json_array_elements(saved_grants) ->> 'agent_id')
 );
 
--- name: tenant_rows
--- The rows that say which tenants exist. This is part of the next two statements.
-SELECT xmin FROM seeder_tenants
-UNION ALL SELECT xmin FROM deployment_packages
-UNION ALL SELECT xmin FROM agents WHERE package_id IS NOT NULL
+-- name: row_hashes
+-- A hash of each row that `skills` and `disabled` depend on.
+-- Every write gives a row a new xmin. Other tenants' rows are left out.
+WITH served AS (SELECT id, slug FROM ({served}) AS s)
+SELECT s.slug::text, hashtext(concat(s.slug, s.xmin)) AS hash FROM skills s JOIN served USING (id)
+UNION ALL
+SELECT slug::text, hashtext(t.xmin::text) FROM skill_tools t JOIN served ON served.id = t.skill_id
+UNION ALL
+SELECT slug, hashtext(xmin::text) FROM seeder_skills
+WHERE tenant = %(tenant)s AND (%(slugs)s::text[] IS NULL OR slug = ANY(%(slugs)s))
+
+-- name: versions
+SELECT slug, sum(hash) FROM ({row_hashes}) AS hashes GROUP BY slug;
 
 -- name: version
--- Every write gives a row a new xmin, so this sum changes whenever a row is added, changed
--- or deleted. It must cover every table that `skills`, with its `tenant_skills`, reads.
-SELECT concat(count(*), ' ', sum(hashtext(xmin::text))) AS version
-FROM (
-    {tenant_rows}
-    UNION ALL SELECT xmin FROM skills WHERE owner_user_id IS NULL
-    UNION ALL SELECT xmin FROM seeder_skills
-    UNION ALL SELECT xmin FROM skill_tools
-    UNION ALL SELECT xmin FROM plugin_grants WHERE kind = 'skill'
-) AS watched;
-
--- name: skill_versions
--- A version for each skill on its own, or for one slug. Checking one slug takes the same
--- time however many skills there are.
-SELECT slug::text, concat(
-    hash_array_extended(ARRAY({tenant_rows}), 0),
-    ARRAY[s.xmin],
-    ARRAY(SELECT xmin FROM seeder_skills WHERE slug = s.slug::text),
-    ARRAY(SELECT xmin FROM skill_tools WHERE skill_id = s.id),
-    ARRAY(SELECT xmin FROM plugin_grants WHERE kind = 'skill' AND ref = s.slug)
-) AS version
-FROM skills s
-WHERE %(slug)s::text IS NULL OR slug = %(slug)s;
+-- The sum of `versions`. There is no row if the tenant has been renamed or removed.
+SELECT coalesce(sum(hash), 0) AS version FROM ({row_hashes}) AS hashes
+HAVING EXISTS (SELECT FROM seeder_tenants WHERE tenant = %(tenant)s AND moved_to IS NULL);

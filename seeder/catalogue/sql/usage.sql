@@ -28,20 +28,14 @@ WHERE last_read < (
 );
 
 -- name: totals
--- A count is stored under the id that its tenant had then, so former ids are included.
 SELECT slug, sum(reads)::bigint AS reads, max(last_read) AS last_read
 FROM seeder_usage
-WHERE tenant = %(tenant)s
-   OR tenant IN (SELECT tenant FROM seeder_tenants WHERE moved_to = %(tenant)s)
+WHERE tenant = ANY(%(tenants)s)
 GROUP BY slug;
 
 -- name: run
 -- The stored agent is '' if the server was started without one.
 SELECT nullif(agent, '') AS agent, slugs
 FROM seeder_usage_runs
-WHERE run = %(run)s
-  AND (%(agent)s::text IS NULL OR agent IN (%(agent)s, ''))
-  AND (
-      tenant = %(tenant)s
-      OR tenant IN (SELECT tenant FROM seeder_tenants WHERE moved_to = %(tenant)s)
-  );
+WHERE run = %(run)s AND tenant = ANY(%(tenants)s)
+  AND (%(agent)s::text IS NULL OR agent IN (%(agent)s, ''));

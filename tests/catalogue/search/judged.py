@@ -10,8 +10,15 @@ def _rows(name):
     return [line.split(" | ") for line in lines if not line.startswith("#")]
 
 
+INSTRUCTIONS = dict(_rows("instructions.txt"))
 SKILLS = [
-    skill(slug, title=title, categories=categories.split(), summary=summary)
+    skill(
+        slug,
+        title=title,
+        categories=categories.split(),
+        summary=summary,
+        instructions=INSTRUCTIONS[slug],
+    )
     for slug, title, categories, summary in _rows("skills.txt")
 ]
 REQUESTS = dict(_rows("requests.txt"))
