@@ -80,7 +80,7 @@ class Catalogue:
 
     def file(self, skill: str, path: str) -> bytes:
         """Return a bundled file or the skill's SKILL.md, or raise `NotFoundError`."""
-        return self._reader.file(self._reader.find(skill), tools.file_path(path))
+        return self._reader.file(*tools.find_file(self._reader, skill, path))
 
     def tools(self, api: tools.ModelApi) -> list[dict[str, Any]]:
         """Return the definitions of skills_list and skill_get, in that API's format."""
@@ -93,7 +93,7 @@ class Catalogue:
         in the result. Only a problem with the database raises an error.
         """
         try:
-            return tools.call(self._reader, name, arguments)
+            return tools.call(self._reader, tools.tool_named(name), arguments)
         except RefusalError as refusal:
             return str(refusal)
 

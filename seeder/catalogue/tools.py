@@ -1,7 +1,8 @@
 """The tools skills_list and skill_get, which `Catalogue` and the MCP server share."""
 
 import json
-from collections.abc import Mapping
+import posixpath
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -17,6 +18,10 @@ ModelApi = Literal["anthropic", "openai", "openai-responses"]
 LINES_PER_PAGE = 50
 MAX_FILES_LISTED = 200
 MAX_FILE_BYTES = 2**20  # about a quarter of a million tokens
+
+_FILES_HEADING = (
+    "This skill has these files. To read one, pass it to skill_get as file:"
+)
 
 
 @dataclass(frozen=True)
@@ -110,7 +115,10 @@ SKILL_GET = Tool(
     ),
     arguments={
         "skill": "The skill's slug, or its exact title.",
-        "file": "The path of a file of the skill, such as references/policy.md.",
+        "file": (
+            "The path of a file of the skill, such as references/policy.md, or a link "
+            "from it to another skill, such as ../other/SKILL.md."
+        ),
     },
     required=["skill"],
 )
@@ -128,25 +136,24 @@ def tool_named(name: str) -> Tool:
     )
 
 
-def call(reader: Reader, name: str, arguments: object) -> str:
-    """Run a tool call for a model that accepts only text, and return the result."""
-    tool = tool_named(name)
+def call(
+    reader: Reader,
+    tool: Tool,
+    arguments: object,
+    before_sending: Callable[[ServedSkill, str], None] = lambda skill, text: None,
+) -> str:
+    """Run a model's tool call, and return the result. A mistake raises `RefusalError`.
+
+    `before_sending` is given the skill that skill_get has read, and the result.
+    """
     given = tool.parse(arguments)
     if tool is SKILLS_LIST:
         return list_skills(reader, **given)
-    skill = reader.find(given["skill"])
-    path = file_path(given.get("file"))
+    skill, path = find_file(reader, given["skill"], given.get("file", ""))
     require_for_models(skill, path)
-    content = reader.file(skill, path)
-    if path != SKILL_MD and len(content) > MAX_FILE_BYTES:
-        raise RefusalError(
-            f"The file {quoted(path)} has over {MAX_FILE_BYTES:,} bytes, which is too "
-            "many to show. Go on without it, or ask the user for the part you need."
-        )
-    text = as_text(content)
-    if text is None:
-        raise RefusalError(f"The file {quoted(path)} is not text, so it is not shown.")
-    return "\n".join(with_file_list(text, skill, path))
+    text = file_text(reader, skill, path)
+    before_sending(skill, text)
+    return text
 
 
 def list_skills(reader: Reader, query: str = "", cursor: str | None = None) -> str:
@@ -163,9 +170,18 @@ def list_skills(reader: Reader, query: str = "", cursor: str | None = None) -> s
     return "".join(lines)
 
 
-def file_path(typed: str | None) -> str:
-    """Return the path that a caller means. The default is the skill's SKILL.md."""
-    return (typed or SKILL_MD).removeprefix("./")
+def find_file(reader: Reader, name: str, typed: str) -> tuple[ServedSkill, str]:
+    """Return the skill and the path that are meant by a file of the skill `name`.
+
+    The default is its SKILL.md. A link such as ../other/SKILL.md leads to the skill
+    `other`, if the reader is served that too.
+    """
+    skill = reader.find(name)
+    path = posixpath.normpath(typed or SKILL_MD)
+    if path.startswith("../"):
+        other, _, path = path.removeprefix("../").partition("/")
+        skill = reader.find(other)
+    return skill, path or SKILL_MD
 
 
 def require_for_models(skill: ServedSkill, path: str) -> None:
@@ -180,15 +196,23 @@ def require_for_models(skill: ServedSkill, path: str) -> None:
         )
 
 
-def with_file_list(text: str, skill: ServedSkill, path: str) -> list[str]:
-    """Return a file's text and, after a SKILL.md, a list of the bundled files."""
+def file_text(reader: Reader, skill: ServedSkill, path: str) -> str:
+    """Return a file as a model is shown it. A SKILL.md ends with the other files."""
+    content = reader.file(skill, path)
+    if path != SKILL_MD and len(content) > MAX_FILE_BYTES:
+        raise RefusalError(
+            f"The file {quoted(path)} has over {MAX_FILE_BYTES:,} bytes, which is too "
+            "many to show. Go on without it, or ask the user for the part you need."
+        )
+    text = as_text(content)
+    if text is None:
+        raise RefusalError(f"The file {quoted(path)} is not text, so it is not shown.")
     if path != SKILL_MD or not skill.files:
-        return [text]
-    lines = ["This skill has these files. To read one, pass it to skill_get as file:"]
-    lines += skill.files[:MAX_FILES_LISTED]
+        return text
+    lines = [text, _FILES_HEADING, *skill.files[:MAX_FILES_LISTED]]
     if len(skill.files) > MAX_FILES_LISTED:
         lines.append(f"and {len(skill.files) - MAX_FILES_LISTED:,} more")
-    return [text, "\n".join(lines)]
+    return "\n".join(lines)
 
 
 def _shown(name: object) -> str:

@@ -1,9 +1,11 @@
 """The responses to MCP requests for tools, prompts, resources and skills."""
 
+import json
 import mimetypes
 from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 from typing import Any
 from urllib.parse import quote, unquote
@@ -83,22 +85,16 @@ class Handlers:
     def call_tool(
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        """Run skills_list or skill_get. Unlike `Catalogue.call`, it sends any file."""
+        """Run skills_list or skill_get, as `Catalogue.call` does."""
         tool = tools.tool_named(params.name)
+        before_sending = partial(self._check_and_count, context)
         try:
-            given = tool.parse(params.arguments)
-            if tool is tools.SKILLS_LIST:
-                content = _text_blocks([tools.list_skills(self.reader, **given)])
-            else:
-                skill = self.reader.find(given["skill"])
-                path = tools.file_path(given.get("file"))
-                tools.require_for_models(skill, path)
-                content = self._file_blocks(context, skill, path)
+            text = tools.call(self.reader, tool, params.arguments, before_sending)
         except SeederError as error:
             # A protocol error would not reach the model, but a result does.
-            content = _text_blocks([message_for_client(error)])
-            return types.CallToolResult(content=content, is_error=True)
-        return types.CallToolResult(content=content)
+            message = types.TextContent(text=message_for_client(error))
+            return types.CallToolResult(content=[message], is_error=True)
+        return types.CallToolResult(content=[types.TextContent(text=text)])
 
     def list_prompts(self, context: Context, params: Paging) -> types.ListPromptsResult:
         """List every skill as a prompt, including those that only people may pick."""
@@ -117,9 +113,11 @@ class Handlers:
         self, context: Context, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
         """Return a skill's SKILL.md as a message from the user."""
-        blocks = self._file_blocks(context, self.reader.find(params.name), SKILL_MD)
-        messages = [types.PromptMessage(role="user", content=each) for each in blocks]
-        return types.GetPromptResult(messages=messages)
+        skill = self.reader.find(params.name)
+        text = tools.file_text(self.reader, skill, SKILL_MD)
+        self._check_and_count(context, skill, text)
+        message = types.PromptMessage(role="user", content=types.TextContent(text=text))
+        return types.GetPromptResult(messages=[message])
 
     def list_resources(
         self, context: Context, params: Paging
@@ -142,8 +140,8 @@ class Handlers:
     ) -> types.ReadResourceResult:
         """Return the file at a skill://NAME/PATH address."""
         skill, path = self._resolve(params.uri)
-        file = self._read_and_count(context, skill, path)
-        file.uri = params.uri
+        file = _file_contents(params.uri, path, self.reader.file(skill, path))
+        self._check_and_count(context, skill, file.model_dump())
         return types.ReadResourceResult(contents=[file])
 
     def list_skills(
@@ -192,25 +190,16 @@ class Handlers:
         digests = file_digests(skills)
         return self.reader.read(lambda transaction: read_sizes(transaction, digests))
 
-    def _file_blocks(
-        self, context: Context, skill: ServedSkill, path: str
-    ) -> list[types.ContentBlock]:
-        file = self._read_and_count(context, skill, path)
-        if isinstance(file, types.BlobResourceContents):
-            return [types.EmbeddedResource(resource=file)]
-        return _text_blocks(tools.with_file_list(file.text, skill, path))
-
-    def _read_and_count(
-        self, context: Context, skill: ServedSkill, path: str
-    ) -> FileContents:
-        file = _file_contents(skill, path, self.reader.file(skill, path))
+    def _check_and_count(
+        self, context: Context, skill: ServedSkill, content: object
+    ) -> None:
+        """Count a read of the skill, unless the transport cannot carry its content."""
         run = self.default_run
         if context.request is None:  # only HTTP has a request object
-            _require_fit_for_stdio(file, path)
+            _require_fit_for_stdio(content)
         elif header := context.request.headers.get(RUN_HEADER):
             run = header if is_run_id(header) else None
         self.counter.add(Read(self.reader.tenant, skill.slug, self.reader.agent, run))
-        return file
 
 
 def message_for_client(error: SeederError) -> str:
@@ -233,17 +222,12 @@ def _page(skills: Sequence[ServedSkill], params: Paging) -> Page:
     return page(skills, SKILLS_PER_PAGE, params.cursor if params else None)
 
 
-def _text_blocks(texts: list[str]) -> list[types.ContentBlock]:
-    return [types.TextContent(text=text) for text in texts]
-
-
 def _uri(skill: ServedSkill, path: str = SKILL_MD) -> str:
     return f"{SCHEME}{spec_name(skill.slug)}/{quote(path)}"
 
 
-def _file_contents(skill: ServedSkill, path: str, content: bytes) -> FileContents:
+def _file_contents(uri: str, path: str, content: bytes) -> FileContents:
     """Return a file as MCP carries it: as text if possible, and otherwise in base64."""
-    uri = _uri(skill, path)
     # The slash keeps a name such as "data:x" from being read as a URL.
     mime_type, compression = _MIME_TYPES.guess_type("/" + path)
     text = as_text(content)
@@ -257,11 +241,11 @@ def _file_contents(skill: ServedSkill, path: str, content: bytes) -> FileContent
     return types.BlobResourceContents(uri=uri, mime_type=mime_type, blob=blob)
 
 
-def _require_fit_for_stdio(file: FileContents, path: str) -> None:
-    size = len(file.model_dump_json().encode())
+def _require_fit_for_stdio(content: object) -> None:
+    size = len(json.dumps(content, ensure_ascii=False).encode())
     if size > MAX_STDIO_BYTES:
         raise RefusalError(
-            f"The file {quoted(path)} needs a message of {size:,} bytes, and the limit "
+            f"This file needs a message of {size:,} bytes, and the limit "
             f"over stdio is {MAX_STDIO_BYTES:,}. Ask the user to get it with "
             "'seeder export', or to serve the skills with 'seeder serve --http'."
         )

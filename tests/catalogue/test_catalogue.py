@@ -2,12 +2,14 @@
 
 import json
 import re
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import seeder
+from seeder.catalogue import search
 from tests.mcp.clients import listed
 from tests.support.packages import SUPPORT_DESK, PackageFolder, agent, skill
 
@@ -127,6 +129,34 @@ def test_the_skills_are_read_again_only_after_one_changes(app, catalogue):
     assert catalogue._reader.listing() is listing
     app.edit_skill("refund")
     assert catalogue.search("refund")[0].instructions == "Edited."
+
+
+def test_an_edit_reads_and_indexes_only_that_skill(app, catalogue, monkeypatch):
+    assert found(catalogue, "zebra") == []
+    triage = catalogue._reader.find("triage")
+    as_words = Mock(wraps=search._as_words)
+    monkeypatch.setattr(search, "_as_words", as_words)
+    app.sql("UPDATE skills SET instructions = 'Zebras.' WHERE slug = 'refund'")
+    assert found(catalogue, "zebra") == ["refund"]
+    assert catalogue._reader.find("triage") is triage
+    indexed = {call.args[0] for call in as_words.call_args_list}
+    assert "refund" in indexed and "triage" not in indexed
+
+
+def test_another_tenants_changes_cause_no_reload(app, catalogue, tmp_path):
+    listing = catalogue._reader.listing()
+    other = PackageFolder(tmp_path / "other", "other")
+    foreign = skill("foreign", tools=["a/b"])
+    app.seed(other.ship(skills=[foreign], agents=[agent("far", "foreign")]))
+    app.edit_skill("foreign")
+    assert catalogue._reader.listing() is listing
+
+
+def test_swapping_a_grant_for_another_shows_in_the_next_call(app, package, catalogue):
+    app.seed(package.ship(skills=["one", "two"], agents=[agent("desk", "one")]))
+    with seeder.Catalogue(app.url, agent="desk") as desk:
+        app.sql("UPDATE plugin_grants SET ref = 'two' WHERE ref = 'one'")
+        assert found(desk, "") == ["two"]
 
 
 def test_every_kind_of_change_shows_in_the_next_get(app, package, catalogue):
@@ -265,6 +295,32 @@ def test_a_call_gives_text(app, package, catalogue):
     assert file("references/a.md") == "Style."
     assert "is not text" in file("logo.png")
     assert "too many to show" in file("long.txt")
+
+
+def test_a_link_leads_only_to_a_skill_that_the_reader_is_served(
+    app, package, catalogue
+):
+    app.seed(package.folder_skill("manual", **{"disable-model-invocation": True}))
+    app.create_skill("personal")
+    app.grant("personal", "desk")
+    app.grant("manual", "desk")
+    with seeder.Catalogue(app.url, agent="desk") as desk:
+
+        def follow(link, start="triage"):
+            return desk.call("skill_get", {"skill": start, "file": link})
+
+        guide = desk.call("skill_get", {"skill": "guide"})
+        for link in ("../guide/SKILL.md", "./../guide/", "a/../../guide/SKILL.md"):
+            assert follow(link) == guide
+        assert follow("../guide/references/a.md") == "Style."
+        assert "only for a person" in follow("../manual/./SKILL.md")
+        missing = follow("../missing/SKILL.md")
+        assert missing.startswith("There is no skill")
+        for hidden in ("refund", "personal"):
+            as_missing = missing.replace("missing", hidden)
+            assert follow(f"../{hidden}/SKILL.md") == as_missing
+            assert follow(f"../guide/../{hidden}/SKILL.md") == as_missing
+            assert follow("../guide/SKILL.md", start=hidden) == as_missing
 
 
 def test_a_models_mistakes_are_explained(catalogue):

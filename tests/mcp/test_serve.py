@@ -13,6 +13,7 @@ from functools import cache, partial
 import pytest
 from mcp.shared.exceptions import MCPError
 
+import seeder
 from tests.mcp.clients import (
     connected,
     http_server,
@@ -158,15 +159,23 @@ def test_a_shared_title_names_only_the_slugs_that_are_served(app, package, model
 def test_files_are_named_and_read_as_stored(model):
     assert model.get("guide").endswith("\nlogo.png\nreferences/a b#1.md")
     assert model.get("guide", file="references/a b#1.md") == "Style.\r\n"
-    (image,) = model.call_tool(
-        "skill_get", {"skill": "guide", "file": "logo.png"}
-    ).content
-    assert (b64decode(image.resource.blob), image.resource.mime_type) == (
-        PNG,
-        "image/png",
-    )
-    for path in ("../refund/SKILL.md", "/logo.png", "references"):
+    (image,) = model.read_resource("skill://guide/logo.png").contents
+    assert (b64decode(image.blob), image.mime_type) == (PNG, "image/png")
+    for path in ("/logo.png", "references"):
         assert "has no file" in model.refusal("guide", file=path)
+
+
+def test_skill_get_gives_what_a_catalogue_gives(app, desk):
+    with seeder.Catalogue(app.url, agent="desk") as catalogue:
+        for is_error, slug, file in [
+            (False, "guide", "SKILL.md"),
+            (False, "triage", "../guide/references/a b#1.md"),
+            (True, "guide", "logo.png"),
+            (True, "guide", "../refund/SKILL.md"),
+        ]:
+            asked = {"skill": slug, "file": file}
+            answer = desk.answer("skill_get", is_error, **asked)
+            assert answer == catalogue.call("skill_get", asked)
 
 
 def test_each_skill_is_a_prompt(model):

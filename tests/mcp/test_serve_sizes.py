@@ -36,18 +36,23 @@ def app(shared_app, tmp_path_factory):
 def test_a_file_that_would_end_a_stdio_session_is_refused_with_a_way_to_get_it(app):
     with serving(app.url) as model:
         for file in ("8.bin", "escapes.txt"):
-            refusal = model.refusal("large", file=file)
-            assert "seeder export" in refusal and "--http" in refusal
-        with pytest.raises(MCPError, match="--http"):
-            model.read_resource("skill://large/8.bin")
-        assert len(model.get("large", file="2.txt")) == 2 * MB
+            assert "too many to show" in model.refusal("large", file=file)
+            with pytest.raises(MCPError, match=r"seeder export.*--http"):
+                model.read_resource(f"skill://large/{file}")
+        (file,) = model.read_resource("skill://large/2.txt").contents
+        assert len(file.text) == 2 * MB
+        app.sql(
+            "UPDATE skills SET instructions = repeat('x', %s) WHERE slug = 'large'",
+            11 * MB,
+        )
+        assert "--http" in model.refusal("large")
 
 
-def test_http_sends_a_file_that_is_too_large_for_stdio(app):
+def test_http_sends_a_large_file_as_a_resource_but_not_to_a_model(app):
     with http_server(app.url) as server, connected(http_transport(server.url)) as model:
-        arguments = {"skill": "large", "file": "8.bin"}
-        (file,) = model.call_tool("skill_get", arguments).content
-    assert b64decode(file.resource.blob) == b"\xff" * 8 * MB
+        assert "too many to show" in model.refusal("large", file="2.txt")
+        (file,) = model.read_resource("skill://large/8.bin").contents
+    assert b64decode(file.blob) == b"\xff" * 8 * MB
 
 
 def test_a_page_of_the_extensions_list_ends_at_its_size(app, monkeypatch):
