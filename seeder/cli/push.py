@@ -174,8 +174,6 @@ def _summary(report: PushReport) -> str:
 
 
 def _in_tense(action: str, dry_run: bool) -> str:
-    if action not in _PAST_TENSE:
-        return action
-    if dry_run:
+    if dry_run and action in _PAST_TENSE:
         return f"to {action}"
-    return _PAST_TENSE[action]
+    return _PAST_TENSE.get(action, action)

@@ -17,7 +17,7 @@ import anthropic
 import httpx2
 from anthropic.types import Skill as RemoteSkill
 
-from seeder.errors import SeederError, SettingsError
+from seeder.errors import NotReadyError, SeederError, SettingsError
 from seeder.push.bundle import Files
 from seeder.text import one_line, without_passwords
 
@@ -73,13 +73,7 @@ class Api:
 
     def skills(self) -> list[RemoteSkill]:
         """Return the workspace's custom skills, oldest first."""
-        found = self._call(
-            lambda: [
-                _with_id(skill)
-                for skill in self._client.skills.list(source="custom", limit=1000)
-            ]
-        )
-        return sorted(found, key=lambda skill: skill.created_at)
+        return sorted(self._call(self._list), key=lambda skill: skill.created_at)
 
     def skill(self, remote_id: str) -> RemoteSkill | None:
         """Return a skill, or None if it does not exist."""
@@ -118,7 +112,7 @@ class Api:
         self._post(lambda: agents.update(agent_id, version=version, **fields))
 
     def explain_first_error(self, error: ApiError) -> SeederError:
-        """Return a `SettingsError` if the first call shows a wrong key or workspace."""
+        """Tell a wrong key or workspace, and an outage, from the first call's error."""
         if self._named_workspace and error.status in (400, 403, 404):
             return SettingsError(
                 "ANTHROPIC_API_KEY is not accepted for the workspace that --workspace "
@@ -131,7 +125,17 @@ class Api:
             )
         if error.status in (401, 403):
             return SettingsError(f"ANTHROPIC_API_KEY is not accepted: {error}")
+        if error.is_temporary or error.status == 429:
+            return NotReadyError(str(error))
         return error
+
+    def _list(self) -> list[RemoteSkill]:
+        pages: dict[str | None, list[RemoteSkill]] = {}  # by the next page's name
+        for page in self._client.skills.list(source="custom", limit=1000).iter_pages():
+            if page.next_page in pages:
+                raise ValueError("the pages of its listing lead in a circle")
+            pages[page.next_page] = page.data or []
+        return [_with_id(skill) for skills in pages.values() for skill in skills]
 
     def _if_found(self, request: Callable[[], T]) -> T | None:
         try:
@@ -244,7 +248,9 @@ def _with_id(result: T) -> T:
 
 
 def _retry_after(response: httpx2.Response) -> float:
-    """Return the Retry-After header in seconds. It may be a number or a date."""
+    """Return the seconds to pause, from the same headers as the SDK reads."""
+    with suppress(ValueError):
+        return float(response.headers.get("retry-after-ms", "")) / 1000
     value = response.headers.get("retry-after", "")
     with suppress(ValueError):
         return float(value)

@@ -195,10 +195,9 @@ class _Push:
             is_needed = reason == "missing" or self._awaits_replacement(copy.slug)
             if reason == "duplicate" or (prune and agents_done and not is_needed):
                 outcomes[copy] = _outcome_of(copy, "delete", reason)
-            elif prune and not agents_done:
-                explained = f"{reason}, but an agent may still have it"
-                outcomes[copy] = _outcome_of(copy, "keep", explained)
             else:
+                if prune and not agents_done:
+                    reason += ", but an agent may still have it"
                 outcomes[copy] = _outcome_of(copy, "keep", reason)
 
         if not self._ledger.dry_run:

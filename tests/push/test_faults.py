@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from email.utils import formatdate
+from itertools import cycle
 
 import pytest
 from hypothesis import given, settings
@@ -173,19 +174,39 @@ def test_a_read_or_delete_that_fails_once_is_repeated(ship, push, fake):
     assert fake.names() == []
 
 
-def test_a_listing_does_not_wait_for_a_pause_of_hours(ship, push, fake):
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"retry_after": "7200"},
+        {"retry_after_ms": "3600000"},
+        {"retry_after_ms": "3600000", "retry_after": "1"},
+    ],
+)
+def test_a_listing_does_not_wait_for_a_pause_of_hours(ship, push, fake, headers):
     ship("one")
-    fake.inject("list", refuse(429, retry_after="7200"), times=99)
-    with pytest.raises(SeederError, match="429"):
+    fake.inject("list", refuse(429, **headers), times=99)
+    with pytest.raises(NotReadyError, match="429"):
         push()
     assert len(fake.calls) == 1
+
+
+@pytest.mark.parametrize("circle", [["0"], ["0", "00"]])
+def test_pages_that_lead_in_a_circle_are_an_error(ship, push, fake, circle):
+    ship("one")
+    names = cycle(circle)
+    fake.inject(
+        "list", lambda carry_out: carry_out() | {"next_page": next(names)}, times=99
+    )
+    with pytest.raises(SeederError, match="in a circle"):
+        push()
+    assert (len(fake.calls), fake.writes) == (len(circle) + 1, 0)
 
 
 @pytest.mark.parametrize("fault", LOST_ANSWERS.values(), ids=LOST_ANSWERS)
 def test_nothing_is_uploaded_without_a_listing(ship, push, fake, fault):
     ship("one")
     fake.inject("list", fault, times=99)
-    with pytest.raises(SeederError, match="API"):
+    with pytest.raises(NotReadyError, match="API"):
         push()
     assert fake.writes == 0
 
