@@ -6,6 +6,8 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0
 
 - id: seeder-lint
   name: lint the tenant package
@@ -15,3 +17,5 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0

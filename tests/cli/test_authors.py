@@ -94,6 +94,7 @@ def test_each_pre_commit_hook_checks_the_package(package, hook_id, skills_yaml, 
     (hook,) = [hook for hook in hooks if hook["id"] == hook_id]
     program, *arguments = shlex.split(hook["entry"]) + hook["args"]
     assert (program, hook["pass_filenames"]) == ("seeder", False)
+    assert hook["stages"] == ["pre-commit", "manual"]  # or it runs in every stage
     run_here(*arguments, cwd=package.path)
     run_here(*arguments, cwd=package.write("skills.yaml", skills_yaml).path, code=code)
 
