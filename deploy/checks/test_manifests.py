@@ -5,11 +5,13 @@ import os
 import random
 import re
 import shutil
+import signal
 import subprocess
 from base64 import b64decode
 
 import pytest
 import yaml
+from psycopg.pq import PGconn
 
 from deploy.checks.programs import DEPLOY, PACKAGE, ROOT, checksum, json_of, run
 
@@ -211,6 +213,40 @@ def test_the_manuals_example_values_give_a_job():
     for example, first in ((with_secret, "migrate"), (with_proxy, "proxy")):
         values = {"database": {}} | yaml.safe_load(example)
         assert list(containers_of(job_pod(values))) == [first, "seeder"]
+
+
+def test_the_rds_values_write_a_password_file_that_libpq_accepts(tmp_path):
+    values = yaml.safe_load((DEPLOY / "rds-values.yaml").read_text())
+    pod = job_pod({"database": {}} | values)
+    sidecar = containers_of(pod)["token"]
+    assert pod["securityContext"]["runAsUser"] == 65532
+    assert sidecar["volumeMounts"] == containers_of(pod)["seeder"]["volumeMounts"]
+
+    token = "db.example:5432/?Action=connect&DBUser=app"
+    (tmp_path / "aws").write_text(f"#!/bin/sh\necho '{token}'\n")
+    (tmp_path / "aws").chmod(0o755)
+    script, probe = (
+        [word.replace("/token", str(tmp_path)) for word in command]
+        for command in (sidecar["command"], sidecar["startupProbe"]["exec"]["command"])
+    )
+    run(*probe, exits=1)
+    variables = {"PATH": f"{tmp_path}:/usr/bin:/bin"}
+    with subprocess.Popen(script, env=variables, start_new_session=True) as process:
+        try:
+            run(
+                "timeout",
+                "10",
+                "sh",
+                "-c",
+                'until "$@"; do sleep 0.1; done',
+                "-",
+                *probe,
+            )
+        finally:
+            os.killpg(process.pid, signal.SIGTERM)
+    # libpq reads the file before it connects, and no server listens in this folder.
+    settings = f"host={tmp_path} passfile={tmp_path}/pgpass"
+    assert PGconn.connect_start(settings.encode()).password == token.encode()
 
 
 def test_the_init_container_example_migrates_first():
