@@ -51,7 +51,7 @@ def seed(
     """
     check_release(release)
     source = read_source(package, tenant, skills_only)
-    loaded = cache(lambda: _load(source, on_tenant))
+    loaded = cache(lambda: _load(source, on_tenant, for_run=True))
     if source.report.errors:
         loaded()  # This raises the errors, before the database is asked anything.
 
@@ -101,7 +101,9 @@ def plan(
             return database.read(lambda each: plan_run(each, new, force, release))
     old = _load(read_source(against, tenant, skills_only))
     planned = plan_against(new, old, force)
-    return replace(planned, warnings=(*planned.warnings, *hidden_changes(old, new)))
+    return replace(
+        planned, warnings=(*planned.warnings, *hidden_changes(old.merged, new.merged))
+    )
 
 
 def _take_shortcut(
@@ -126,10 +128,12 @@ def _take_shortcut(
         return done if note_release(transaction, done, release) else None
 
 
-def _load(source: Source, on_tenant: OnTenant | None = None) -> "Package":
+def _load(
+    source: Source, on_tenant: OnTenant | None = None, for_run: bool = False
+) -> "Package":
     from seeder.package.load import load
 
-    package = load(source)
+    package = load(source, for_run=for_run)
     if on_tenant:
         on_tenant(package.tenant)
     return package

@@ -13,9 +13,12 @@ SOURCE = ROOT / "seeder"
 BASICS = {"errors", "merge", "text"}
 
 
-def imported_names(node):
-    """Yield the dotted names that code imports, except those for type checks only."""
-    if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+def imported_names(node, for_types=False):
+    """Yield the dotted names that code imports. Those for type checks are optional."""
+    is_for_types = (
+        isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+    )
+    if is_for_types and not for_types:
         return
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
@@ -23,7 +26,7 @@ def imported_names(node):
         assert node.level == 0, "imports are absolute"
         yield from (f"{node.module}.{alias.name}" for alias in node.names)
     for child in ast.iter_child_nodes(node):
-        yield from imported_names(child)
+        yield from imported_names(child, for_types)
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +68,42 @@ def test_imports_between_folders_have_no_cycle(uses):
 def test_a_lower_folder_imports_only_those_beneath_it(uses, folder, allowed):
     assert BASICS & uses[folder]
     assert uses[folder] - BASICS - allowed == set()
+
+
+def imports_within(folder):
+    """For each module of a folder, the others that it imports in any way at all."""
+    files = {
+        file.relative_to(SOURCE / folder).with_suffix("").parts: file
+        for file in (SOURCE / folder).rglob("*.py")
+    }
+    found = {module: set() for module in files}
+    for module, file in files.items():
+        for name in imported_names(ast.parse(file.read_text()), for_types=True):
+            if name.startswith(f"seeder.{folder}."):
+                parts = tuple(name.split(".")[2:])
+                # The last part is a module, or a name that a module defines.
+                candidates = [parts, parts[:-1], (*parts[:-1], "__init__")]
+                found[module].add(next(each for each in candidates if each in files))
+    return found
+
+
+@pytest.mark.parametrize("folder", ["package"])
+def test_the_modules_of_a_folder_import_each_other_in_no_circle(folder):
+    graph = imports_within(folder)
+    assert any(graph.values())
+    TopologicalSorter(graph).prepare()  # raises CycleError, which names the circle
+
+
+def test_each_step_of_reading_a_package_imports_only_those_before_it():
+    steps = "limits paths problems reading finding source merging presence model"
+    order = ["__init__", *steps.split(), "load", "render"]
+    backwards = [
+        (module, imported)
+        for module, imports in imports_within("package").items()
+        for imported in imports
+        if order.index(imported[0]) > order.index(module[0])
+    ]
+    assert backwards == []
 
 
 def test_only_the_entry_point_imports_the_command_line(uses):

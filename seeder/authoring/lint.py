@@ -425,8 +425,8 @@ def _suggest(name: str, known: Collection[str], otherwise: str) -> str:
 def _place_of(link: str, text: str, start: Place) -> Place:
     """Return where a link of `text` is in the file that holds `text` at `start`."""
     if f"]({link}" in text:  # An earlier, longer path may contain this one.
-        start = start.find(f"]({link}", most_lines=len(text))
-    return start.find(link, most_lines=len(text))
+        start = start.find(f"]({link}")
+    return start.find(link)
 
 
 def _tools_by_server(refs: Iterable[str]) -> dict[str, Counter[str]]:

@@ -9,7 +9,7 @@ from seeder.catalogue.skills import for_models
 from seeder.errors import SettingsError
 from seeder.package.load import load
 from seeder.package.model import Package
-from seeder.package.problems import File
+from seeder.package.problems import File, Report
 from seeder.package.source import Source
 from seeder.text import counted, one_line
 
@@ -66,12 +66,13 @@ def load_within(source: Source, budget: Budget) -> Package:
     checks = [(package.merged.agents[id].at("id"), granted[id]) for id in granted]
     if not package.agents:
         checks = [(File(source.path).at(), blocks)]
+    report = Report(package.warnings)
     for place, checked_blocks in checks:
         if error := budget.error(checked_blocks):
-            source.report.error(place, error)
+            report.error(place, error)
         elif warning := budget.warning(checked_blocks):
-            source.report.warn(place, warning)
-    return replace(package, warnings=source.report.close())
+            report.warn(place, warning)
+    return replace(package, warnings=report.close())
 
 
 def _over_limit(blocks: Mapping[str, str], option: str, limit: int) -> str | None:

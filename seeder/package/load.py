@@ -2,24 +2,22 @@
 
 import gc
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
+from typing import Any
 
 from seeder.errors import SettingsError
 from seeder.package.finding.disk import by_usual_name, children
-from seeder.package.finding.folders import Folder
 from seeder.package.finding.layers import APPLICATION_FILES, Layer, read_yaml
 from seeder.package.merging.checks import Checker
 from seeder.package.merging.entries import (
     Declaration,
     Entry,
     Merged,
+    Merger,
     lacks_endpoint,
-    merge,
     merge_by_key,
-    merge_tenant,
-    renames,
 )
 from seeder.package.model import Agent, Channel, Extras, LeftOut, Package, Skill
 from seeder.package.paths import PackagePath
@@ -30,6 +28,9 @@ from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import complaints, is_valid
 from seeder.package.reading.skill_md import BY_HAND_ONLY, read_skill
 from seeder.package.source import Source, StrPath, read_source
+
+# What each of a layer's YAML files holds, by its name. None means blank.
+_Contents = Mapping[str, Map | None]
 
 
 def validate(
@@ -56,21 +57,27 @@ def _without_garbage_collection() -> Iterator[None]:
 
 
 @_without_garbage_collection()
-def load(source: Source, unset_ok: bool = False, no_tenant_ok: bool = False) -> Package:
+def load(
+    source: Source,
+    unset_ok: bool = False,
+    no_tenant_ok: bool = False,
+    for_run: bool = False,
+) -> Package:
     """Parse and check a source, and return its package. Raises `PackageError`.
 
-    The options are for commands that work on files before any run. With `unset_ok`,
-    a variable that is unset or empty stays as it is written. With `no_tenant_ok`, a
-    package that relies on --tenant gets the tenant "".
+    With `unset_ok`, a variable that is unset or empty stays as it is written. With
+    `no_tenant_ok`, a package that relies on --tenant gets the tenant "". With
+    `for_run`, the package's `merged` is empty, which saves memory.
     """
     if source.tenant is not None:
         check_tenant_id(source.tenant)
-    merged = _parse_and_merge(source)
-    checker = Checker(merged, source, unset_ok)
+    report = Report(source.report.problems, source.report.has_gaps)
+    merged = _parse_and_merge(source, report)
+    checker = Checker(merged, source, report, unset_ok)
     checker.check_tenant(is_optional=no_tenant_ok and source.is_package)
     checker.check_entries()
     tenant = merged.tenant.name if merged.tenant else source.tenant or ""
-    warnings = source.report.close(tenant or None)
+    warnings = report.close(tenant or None)
 
     former_ids = merged.tenant.listed("former_ids") if merged.tenant else []
     skills = {
@@ -86,7 +93,7 @@ def load(source: Source, unset_ok: bool = False, no_tenant_ok: bool = False) -> 
         former_ids=tuple(former for former in former_ids if former != tenant),
         warnings=warnings,
         skills_only=source.skills_only,
-        presence=_presence(merged, source.skills_only),
+        presence=_presence(merged, skills.values(), source.skills_only),
         skills=skills,
         agents={agent.name: _agent(agent) for agent in agents},
         left_out=left_out,
@@ -98,7 +105,7 @@ def load(source: Source, unset_ok: bool = False, no_tenant_ok: bool = False) -> 
         ),
         channels={channel.name: _channel(channel, left_out) for channel in channels},
         blobs=source.blobs,
-        merged=merged,
+        merged=Merged() if for_run else merged,
     )
 
 
@@ -129,94 +136,95 @@ def read_requests(source: Source) -> list[Map]:
     return content["requests"] if content else []
 
 
-def _parse_and_merge(source: Source) -> Merged:
-    report = source.report
+def _parse_and_merge(source: Source, report: Report) -> Merged:
     reader = Reader(report, source.variables)
+    blank: set[PackagePath] = set()
     tenants = []
     skin = None
     skills = []
     agents = []
     channels = []
     for layer in source.layers:
-        if brand := _read(layer, "brand.yaml", "brand", reader):
-            tenants += _declarations(layer, "brand.yaml", [brand.get("tenant")])
-            skin = merge_by_key(skin, brand.get("skin", skin))
-        skills += _skill_levels(layer, reader)
-        agents.append(_agents_in(layer, reader))
-        channels.append(_entries_in(layer, "channels", reader))
+        files = _parse_files(layer, reader)
+        blank.update(layer.path_of(name) for name in files if files[name] is None)
+        brand: Mapping[str, Any] = files.get("brand.yaml") or {}
+        tenants += _declarations(layer, "brand.yaml", [brand.get("tenant")])
+        skin = merge_by_key(skin, brand.get("skin", skin))
+        skills += _skill_levels(layer, _listed(layer, files, "skills"), reader)
+        agents.append(_agents_in(layer, files))
+        channels.append(_listed(layer, files, "channels"))
     application_files = _application_files(source.layers, reader)
 
-    merged_skills = merge(skills, "slug", report, source.variables)
+    merger = Merger(source, report)
+    merged_skills = merger.merge(skills, "slug")
     return Merged(
         layers=source.layers,
-        tenant=merge_tenant(tenants, report),
+        blank=frozenset(blank),
+        tenant=merger.merge_tenant(tenants),
         skin=skin,
         skills=merged_skills,
-        agents=merge(agents, "id", report, source.variables, renames(merged_skills)),
-        channels=merge(channels, "id", report, source.variables),
+        agents=Merger(source, report, merged_skills).merge(agents, "id"),
+        channels=merger.merge(channels, "id"),
         application_files=application_files,
     )
 
 
-def _read(layer: Layer, name: str, schema: str, reader: Reader) -> Map | None:
-    """Read one of a layer's files, and note that it is present unless it is blank."""
-    content = reader.read(layer.files[name], schema) if name in layer.files else None
-    if content is not None:
-        layer.present.add(name)
-    return content
+def _parse_files(layer: Layer, reader: Reader) -> _Contents:
+    """Parse the files that declare a layer's tenant, skills, agents and channels."""
+    contents = {}
+    for name, file in layer.files.items():
+        if name not in ("seeder.yaml", *APPLICATION_FILES):
+            schema = (
+                "agent" if name.startswith("agents/") else name.removesuffix(".yaml")
+            )
+            contents[name] = reader.read(file, schema)
+    return contents
 
 
 def _declarations(layer: Layer, name: str, entries: object) -> list[Declaration]:
     """Return the mappings in a list. The schema has reported anything else."""
-    declared_in = PackagePath(name, layer.route)
-    listed = entries if isinstance(entries, list) else []
+    declared_in = layer.path_of(name)
     return [
         Declaration(layer, each, declared_in)
-        for each in listed
+        for each in (entries if isinstance(entries, list) else ())
         if isinstance(each, Map)
     ]
 
 
-def _entries_in(layer: Layer, kind: str, reader: Reader) -> list[Declaration]:
-    """Read a layer's skills.yaml, agents.yaml or channels.yaml."""
-    content = _read(layer, f"{kind}.yaml", kind, reader)
+def _listed(layer: Layer, files: _Contents, kind: str) -> list[Declaration]:
+    """Return the entries of a layer's skills.yaml, agents.yaml or channels.yaml."""
+    content = files.get(f"{kind}.yaml")
     return _declarations(layer, f"{kind}.yaml", content and content.get(kind))
 
 
-def _skills_in(
-    layer: Layer, folders: list[Folder], reader: Reader
-) -> list[Declaration]:
-    declarations = []
-    for folder in folders:
-        with reader.report.skip_if_unreadable():
-            fields = read_skill(
-                folder.skill_md, folder.slug, reader, folder.prefix, folder.dotfiles
-            )
-            declarations.append(Declaration(layer, fields, folder.declared_in, folder))
-    return declarations
-
-
-def _skill_levels(layer: Layer, reader: Reader) -> list[list[Declaration]]:
+def _skill_levels(
+    layer: Layer, listed: list[Declaration], reader: Reader
+) -> list[list[Declaration]]:
     """Return a layer's included skills, its own, and the patches of its own folders."""
     folders = {folder.slug for folder in layer.own}
-    listed = []
+    included: list[Declaration] = []
+    own = []
     patches = []
-    for skill in _entries_in(layer, "skills", reader):
+    for skill in listed:
         names_a_folder = str(skill.fields.get("slug")) in folders
         if names_a_folder and not is_valid(skill.fields, "skill", "complete"):
             patches.append(skill)
         else:
-            listed.append(skill)
-    own = listed + _skills_in(layer, layer.own, reader)
-    return [_skills_in(layer, layer.included, reader), own, patches]
+            own.append(skill)
+    for folder in layer.included + layer.own:
+        level = included if folder.declared_in.included else own
+        with reader.report.skip_if_unreadable():
+            fields = read_skill(
+                folder.skill_md, folder.slug, reader, folder.prefix, folder.dotfiles
+            )
+            level.append(Declaration(layer, fields, folder.declared_in, folder))
+    return [included, own, patches]
 
 
-def _agents_in(layer: Layer, reader: Reader) -> list[Declaration]:
-    agents = _entries_in(layer, "agents", reader)
-    for name in layer.files:
-        if name.startswith("agents/") and (
-            content := _read(layer, name, "agent", reader)
-        ):
+def _agents_in(layer: Layer, files: _Contents) -> list[Declaration]:
+    agents = _listed(layer, files, "agents")
+    for name, content in files.items():
+        if content and name.startswith("agents/"):
             agents += _declarations(layer, name, content.get("agents", [content]))
 
     # As in OpenBot, a remote agent with no endpoint gives way to another with its id.
@@ -322,34 +330,32 @@ def _channel(entry: Entry, left_out: Collection[str]) -> Channel:
     )
 
 
-def _presence(merged: Merged, skills_only: bool) -> Presence:
+def _presence(merged: Merged, shipped: Iterable[Skill], skills_only: bool) -> Presence:
     parts = set(PARTS)
     if skills_only:
         parts -= {"agents.yaml", "agents/", "channels.yaml"}
-    missing: set[PackagePath] = set()
-    agent_files: set[PackagePath] = set()
+    absent = set(merged.blank)
     unreached: dict[str, list[PackagePath]] = {}
     for layer in merged.layers:
+        # A seeder.yaml is in `present` only if it is not blank.
+        there = layer.present | (layer.files.keys() - {"seeder.yaml"})
+        absent.update(map(layer.path_of, parts - there), layer.empty.values())
         for folder in sorted(layer.unreached):
             unreached.setdefault(folder.name, []).append(folder)
-        in_agents = {name for name in layer.files if name.startswith("agents/")}
-        absent = (parts | in_agents) - layer.present
-        missing.update(PackagePath(part, layer.route) for part in absent)
-        missing.update(layer.empty.values())
-        if "agents/" in layer.present:
-            names = ["agents/", *in_agents]
-            agent_files.update(PackagePath(name, layer.route) for name in names)
+    # A skill that another one lists as a former slug is renamed, and not switched off.
+    switched_off = {slug for slug, skill in merged.skills.items() if not skill.enabled}
+    switched_off -= {former for skill in shipped for former in skill.former_slugs}
     return Presence(
-        absent=frozenset(missing),
+        absent=frozenset(absent),
         without_skill_md=frozenset(
             each for layer in merged.layers for each in layer.without_skill_md.values()
         ),
         unreached=unreached,
-        agent_files=frozenset(agent_files),
+        files={}
+        if skills_only
+        else {layer.extends: set(layer.files) for layer in merged.layers},
         patched=_patched(merged),
-        switched_off=frozenset(
-            slug for slug, skill in merged.skills.items() if not skill.enabled
-        ),
+        switched_off=frozenset(switched_off),
     )
 
 
@@ -364,7 +370,5 @@ def _patched(merged: Merged) -> frozenset[PackagePath]:
         for version in islice(entry.versions(), len(entry.declarations))
         if version.lower
     }
-    for layer in merged.layers:
-        if layer.excludes_a_skill:
-            paths.add(PackagePath("seeder.yaml", layer.route))
-    return frozenset(paths)
+    excluding = [layer for layer in merged.layers if layer.excludes_a_skill]
+    return frozenset(paths).union(layer.path_of("seeder.yaml") for layer in excluding)

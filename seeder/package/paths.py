@@ -1,7 +1,12 @@
-"""Where a package declares an entry, and how the database stores that."""
+"""Paths within a package, and the patterns that stand for several names."""
 
 import os
 from typing import NamedTuple, Self
+
+
+def is_pattern(name: str) -> bool:
+    """Say whether a name has one of the wildcards that `fnmatch` knows."""
+    return "*" in name or "?" in name or "[" in name
 
 
 class StoredPath(NamedTuple):

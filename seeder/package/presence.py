@@ -1,8 +1,8 @@
 """Say which of a package's files and folders are missing, and what that protects.
 
-Missing files never delete data, because a mount can fail and a submodule may not be
-checked out. Each run stores the path of every skill and agent. When one of them is
-no longer in the package, the planner asks `Presence` whether its path is missing.
+A mount can fail, and a submodule may not be checked out. So each run stores the path
+that declares each skill and agent. When one of them is no longer in the package, the
+planner asks `Presence` whether that path is missing, and if so keeps what it seeded.
 """
 
 import re
@@ -42,12 +42,10 @@ class Presence(NamedTuple):
 
     absent: frozenset[PackagePath] = frozenset()  # missing, blank or empty
     without_skill_md: frozenset[PackagePath] = frozenset()
-    unreached: Mapping[
-        str, list[PackagePath]
-    ] = {}  # each `Layer.unreached`, by folder name
-    agent_files: frozenset[PackagePath] = (
-        frozenset()
-    )  # each agents/ folder, and its files
+    # The folders in each `Layer.unreached`, by their names.
+    unreached: Mapping[str, list[PackagePath]] = {}
+    # The names of each layer's YAML files, unless only skills were read.
+    files: Mapping[tuple[str, ...], set[str]] = {}
     # The files and folders that patch, replace or exclude something. If one of them
     # went missing, what lies beneath it would be switched on.
     patched: frozenset[PackagePath] = frozenset()
@@ -61,7 +59,7 @@ class Presence(NamedTuple):
     def why_skill_stays(self, slug: str, path: PackagePath) -> str | None:
         """Say why a skill that is no longer in the package must not be retired.
 
-        `path` is the one that the skill was last seeded with. Returns None if the
+        `path` is where the last run found the skill. Returns None if the
         skill was removed on purpose.
         """
         if slug in self.switched_off:
@@ -72,20 +70,24 @@ class Presence(NamedTuple):
             candidates += sorted(each for each in named | self.absent if each.included)
         for candidate in candidates:
             if absence := self._absence_of(candidate):
-                return f"{absence.cause}; {absence.remedy} or --force retires it"
+                return (
+                    f"{absence.cause}; {absence.remedy} or --allow-missing retires it"
+                )
         return None
 
     def why_grants_stay(self, path: PackagePath) -> str | None:
         """Say why an agent that is no longer in the package must keep its grants.
 
-        `path` is the one that the agent was last seeded with. Returns None if the
+        `path` is where the last run found the agent. Returns None if the
         agent was removed on purpose.
         """
         absence = self._absence_of(path if path.path else PackagePath("agents.yaml"))
         if absence is None:
             return None
         cause, remedy = absence
-        return f"{cause}, so its grants stay; {remedy} or --force withdraws them"
+        return (
+            f"{cause}, so its grants stay; {remedy} or --allow-missing withdraws them"
+        )
 
     def lost_patch_errors(
         self, earlier: Iterable[PackagePath], had_own_brand: bool = False
@@ -103,16 +105,18 @@ class Presence(NamedTuple):
             if absence := self._deleted_agent_file(path) or self._absence_of(path):
                 message = (
                     f"this held patches at the last run, but {absence.cause}; "
-                    f"put it back, or else {absence.remedy} or --force drops them"
+                    f"put it back, or else {absence.remedy} or --allow-missing "
+                    "drops them"
                 )
                 errors.append(Problem.at(File(str(path)).at(), "error", message))
         return errors
 
     def _as_seen_from_the_top(self, earlier: set[PackagePath]) -> set[PackagePath]:
-        """Allow for new layers on top of the package that was seeded last.
+        """Adjust the last run's paths for any layers that were added on top since.
 
-        That package is taken to be the layer in which most of its patch files are
-        found again. The top layer wins a tie.
+        The package that was seeded last may now be a lower layer, and then its paths
+        need that layer in front of them. This tries each layer, and picks the one for
+        which most of the paths still hold patches. The top layer wins a tie.
         """
         layers = {()} | {path.layers for path in self.patched}
         candidates = [
@@ -135,16 +139,15 @@ class Presence(NamedTuple):
         return None
 
     def _deleted_agent_file(self, path: PackagePath) -> _Absence | None:
-        folder = PackagePath("agents/", path.layers)
-        was_listed = folder in self.agent_files or folder in self.absent
         is_agent_file = path.path.startswith("agents/") and not path.included
-        if was_listed and is_agent_file and path not in self.agent_files:
+        names = self.files.get(path.layers)
+        if is_agent_file and names is not None and path.path not in names:
             return _Absence(f"{path} is missing", "'agents: []' in it")
         return None
 
 
 def _parts_leading_to(path: PackagePath) -> Iterator[PackagePath]:
-    """Yield everything that must be present to reach an path, outermost first."""
+    """Yield everything that must be present to reach a path, outermost first."""
     for depth in range(len(path.layers)):
         yield PackagePath("extends", path.layers[:depth])
     if path.included:

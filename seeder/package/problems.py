@@ -24,21 +24,22 @@ class File:
         self.text = text
 
     @cached_property
-    def _line_starts(self) -> list[int]:
+    def line_starts(self) -> list[int]:
+        """The offset of each line's first character."""
         return [0, *(newline.end() for newline in re.finditer("\n", self.text))]
 
     def line(self, number: int) -> str:
         """Return a line, counting from 1. Lines past the end are empty."""
-        if number > len(self._line_starts):
+        if number > len(self.line_starts):
             return ""
-        start = self._line_starts[number - 1]
+        start = self.line_starts[number - 1]
         end = self.text.find("\n", start)
         return self.text[start : end if end >= 0 else None]
 
     def at(self, offset: int = 0, subject: str = "") -> "Place":
         """Return the place of the character at an offset in the text."""
-        line = bisect_right(self._line_starts, offset)
-        return Place(self, line, offset - self._line_starts[line - 1] + 1, subject)
+        line = bisect_right(self.line_starts, offset)
+        return Place(self, line, offset - self.line_starts[line - 1] + 1, subject)
 
 
 class Place(NamedTuple):
@@ -49,13 +50,11 @@ class Place(NamedTuple):
     column: int = 1
     subject: str = ""  # the skill, agent or channel that is declared there
 
-    def find(self, word: str, most_lines: int) -> "Place":
+    def find(self, word: str) -> "Place":
         """Return where a word next occurs, or this place if it does not."""
-        for line in range(self.line, self.line + most_lines):
-            start = self.column - 1 if line == self.line else 0
-            if (offset := self.file.line(line).find(word, start)) >= 0:
-                return self._replace(line=line, column=offset + 1)
-        return self
+        start = self.file.line_starts[self.line - 1] + self.column - 1
+        offset = self.file.text.find(word, start)
+        return self.file.at(offset, self.subject) if offset >= 0 else self
 
     def __str__(self) -> str:
         return f"{self.file.path}:{self.line}:{self.column}"

@@ -68,17 +68,16 @@ class Source:
         return is_package
 
     def _read_skills_and_bases(self, layer: Layer) -> None:
-        finder = Finder(layer, self.report)
         extends = []
         if "seeder.yaml" in layer.files:
             # Imported here, so that an unchanged boot without the file loads no parser.
             from seeder.package.finding.includes import apply_settings
 
-            extends = apply_settings(finder, self.variables)
+            extends = apply_settings(layer, self.report, self.variables)
         else:
+            finder = Finder(layer, self.report)
             finder.add_own_skills()
-            finder.note_unreached()
-        finder.warn_of_left_out()
+            finder.finish()
         for written, place in extends:
             with self.report.skip_if_unreadable():
                 layer.bases.append(self._read_base(layer, written, place))
@@ -97,7 +96,7 @@ class Source:
             message = f"the package is over the limit of {limits.LAYERS} layers"
             raise UnreadableError(place, message)
 
-        base = Layer(folder, route=(*upper.route, os.path.normpath(written)))
+        base = Layer(folder, (*upper.extends, os.path.normpath(written)))
         with self.report.skip_if_unreadable():
             if not self._read_files(base):
                 raise UnreadableError(

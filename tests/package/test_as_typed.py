@@ -5,6 +5,7 @@ import pytest
 import seeder
 from seeder.package.paths import PackagePath
 from tests.support.packages import agent, channel
+from tests.support.processes import run_here
 
 CLEAN = """\
 skills:
@@ -400,3 +401,36 @@ def test_text_of_only_unusual_spaces_is_empty(package, problems, space):
         "skills.yaml:4:14: error: skill 'one': 'summary' is empty; fill it in",
         "skills/two/SKILL.md:2:14: error: skill 'two': 'description' is empty; fill it in",
     ]
+
+
+CONFLICT = "<<<<<<< HEAD\nOurs.\n=======\nTheirs.\n>>>>>>> main"
+
+
+@pytest.mark.parametrize(
+    "body, line",
+    [
+        (f"First.\n\n{CONFLICT}", 8),
+        ("Half resolved.\n>>>>>>> main", 7),
+        (f"Ééé:\n```\ncode\n```\n{CONFLICT}", 10),
+        (f"Like this:\n\n```diff\n{CONFLICT}\n```", None),
+        (f"中文中文中文中文中文中文\n~~~\n{CONFLICT}\n~~~", None),
+        ("Look for `<<<<<<< HEAD`.\n\n    <<<<<<< HEAD", None),
+        ("Heading\n=======\n\n>>>>>>>>>>>>>>", None),
+    ],
+)
+def test_a_conflict_marker_outside_code_is_a_warning(package, problems, body, line):
+    package.folder_skill("one", body)
+    warnings = problems(refused=False)
+    expected = [f"skills/one/SKILL.md:{line}:1: warning"] if line else []
+    assert [each.partition(": skill")[0] for each in warnings] == expected
+
+
+def test_a_conflict_marker_in_yaml_text_fails_a_strict_check(package, problems):
+    block = CONFLICT.replace("\n", "\n      ")
+    package.write("skills.yaml", CLEAN.replace("Second.", block))
+    package.ship(agents=[agent("bot", system_prompt=CONFLICT)])
+    in_prompt, in_skill = problems(refused=False)
+    assert in_skill.startswith("skills.yaml:7:7:") and "conflict marker" in in_prompt
+    run_here("validate", package, "--strict", code=3)
+    package.write("skills.yaml", CLEAN.replace("Second.", block) + "    enabled: false")
+    assert problems(refused=False) == [in_prompt]

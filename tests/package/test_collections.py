@@ -400,3 +400,95 @@ def test_an_unclear_include_is_refused(package, problems, entry, cause):
     package.write("seeder.yaml", f"include: [{entry}]")
     (problem,) = problems()
     assert cause in problem
+
+
+@pytest.mark.parametrize("replace", [False, True])
+@pytest.mark.parametrize(
+    "entry, folders, slugs",
+    [
+        ("v/**/SKILL.md", "v/skills/.curated/one v/skills/.system/two", "one two"),
+        ("v/*/SKILL.md", "v/office/one v/office/two", "one two"),
+        ("v/*/skils", "v/a/skills/one", "one"),
+        ("v/one/*/SKILL.md", "v/one", "one"),
+        ("v/docs/SKILL.md", "v/docs/a/one", "one"),
+        ("v/**", "v/.one", "one"),
+        ("v/**", "v/.x/$${A} [b]/one", "one"),
+        ("{path: v/**, prefix: v-}", "v/skills/.curated/one", "v-one"),
+    ],
+)
+def test_an_entry_that_misses_the_skills_gives_lines_that_find_them(
+    package, problems, entry, folders, slugs, replace
+):
+    package.write("seeder.yaml", f"include:\n  - {entry}\n").write("v/docs/a.md", "")
+    package.folder_skill("beside", root="other")
+    for folder in re.split(" (?=v/)", folders):
+        package.folder_skill(os.path.basename(folder), root=os.path.dirname(folder))
+    refusals = problems()
+    if replace:
+        package.write("seeder.yaml", "include:\n")
+    for problem in refusals:
+        paste(package, problem)
+    assert sorted(seeder.validate(package).skills) == slugs.split()
+
+
+def test_a_misspelt_entry_does_not_lose_its_prefix_unnoticed(package, problems):
+    package.write("seeder.yaml", "include: [v/**, {path: v/*/skils, prefix: v-}]")
+    package.folder_skill("one", root="v/a/skills")
+    assert "'v/*/skils' matches no SKILL.md" in problems()[0]
+
+
+@pytest.mark.parametrize(
+    "kept, entry, slugs",
+    [
+        ("", "{path: ./v, as: new, prefix: v-}", {"new"}),
+        ("  - {path: v/one, as: new}\n", "{path: v/two, as: new}", {"new", "new-2"}),
+    ],
+)
+def test_a_refused_as_gives_a_line_to_put_in_its_place(
+    package, problems, kept, entry, slugs
+):
+    package.folder_skill("one", root="v").folder_skill("two", root="v")
+    package.write("seeder.yaml", f"include:\n{kept}  - {entry}\n")
+    (problem,) = problems()
+    assert "replace this entry with" in problem
+    paste(package.write("seeder.yaml", f"include:\n{kept}"), problem)
+    assert seeder.validate(package).skills.keys() == slugs
+
+
+@pytest.mark.parametrize("name", ["lost+found", "@eaDir", "__MACOSX", "node_modules"])
+@pytest.mark.parametrize("entry", ["./v", "v/*", "v/**/SKILL.md"])
+def test_a_volumes_own_folders_are_never_opened(package, monkeypatch, name, entry):
+    package.write("seeder.yaml", f"include: {entry}")
+    package.folder_skill("one").folder_skill("two", root="v")
+    clean = seeder.validate(package)
+    for parent in ("skills", "skills/one", "v", "v/two"):
+        package.folder_skill("stray", root=f"{parent}/{name}")
+
+    # Permissions would not stop a test that runs as root.
+    def scandir(path, allowed=os.scandir):
+        if os.path.basename(path) == name:
+            raise PermissionError(13, "Permission denied", path)
+        return allowed(path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", scandir)
+        assert seeder.validate(package) == clean
+
+
+def test_a_glob_enters_a_package_managers_folder_only_by_name(package):
+    package.folder_skill("one", root="v").folder_skill(
+        "two", root="v/env/site-packages"
+    )
+    package.write("seeder.yaml", "include: v/**")
+    assert seeder.validate(package).skills.keys() == {"one"}
+    package.write("seeder.yaml", "include: v/**/site-packages/**")
+    assert seeder.validate(package).skills.keys() == {"two"}
+
+
+def test_copies_that_differ_only_in_an_executable_bit_are_different(package, problems):
+    package.write("seeder.yaml", "include: v/**")
+    for root in ("v/a", "v/b"):
+        package.folder_skill("one", files={"run.sh": ""}, root=root)
+    assert problems(refused=False) == []
+    (package.path / "v/b/one/run.sh").chmod(0o755)
+    assert "are different skills with the slug 'one'" in problems()[0]

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import seeder
-from seeder.package.load import read_requests
+from seeder.package.load import load, read_requests
 from seeder.package.model import LeftOut
 from seeder.package.source import read_source
 from tests.support.packages import ROOT, SUPPORT_DESK, agent, channel
@@ -133,6 +133,22 @@ def test_the_checksum_ignores_location_times_and_what_is_not_read(
         (copy / name).write_text("x")
     monkeypatch.setenv("UNRELATED", "x")
     assert read_source(copy).checksum == checksum
+
+
+def test_loading_leaves_the_source_as_it_was(package, upstream):
+    upstream.brand("template", former_ids=["pilot"]).ship(agents=[agent("bot", x="")])
+    source = read_source(package)
+    present = [set(layer.present) for layer in source.layers]
+    valid = load(source)
+    assert valid.warnings and not source.report.problems
+    assert [layer.present for layer in source.layers] == present
+    assert load(source) == valid
+
+
+def test_a_run_keeps_the_values_but_not_their_places():
+    source = read_source(SUPPORT_DESK)
+    for_run = load(source, for_run=True)
+    assert for_run == load(source) and not for_run.merged.skills
 
 
 def mount(folder, source=None):

@@ -241,7 +241,7 @@ def hidden_by(package, change):
     """The warnings once `change` has been called, as the lines of each."""
     old = seeder.validate(package)
     change()
-    warnings = hidden_changes(old, seeder.validate(package))
+    warnings = hidden_changes(old.merged, seeder.validate(package).merged)
     return [
         str(each).replace(f"{package.path.parent}/", "").split("\n")
         for each in warnings

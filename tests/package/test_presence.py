@@ -1,4 +1,4 @@
-"""Missing files never delete data. Each test loads a package, breaks it, and asks again."""
+"""What stays when files are missing. Each test loads a package, breaks it, and asks again."""
 
 import shutil
 
@@ -135,7 +135,7 @@ def test_a_lost_extends_keeps_the_lower_layers_skills(package, upstream):
 
     assert reason("") == (
         "seeder.yaml or its 'extends' is missing or blank; "
-        "'extends: []' or --force retires it"
+        "'extends: []' or --allow-missing retires it"
     )
     assert reason("extends: []") is None
 

@@ -1,6 +1,7 @@
 """The schema files serve an editor as they are, and can be edited."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import yaml
 from jsonschema import Draft7Validator
 from referencing import Registry, Resource
 
-from seeder.package.reading import schema
+from seeder.package.reading import reader, schema
 from tests.support.packages import ROOT, SUPPORT_DESK, skill
 
 FILES = sorted((ROOT / "schemas").iterdir())
@@ -93,15 +94,24 @@ def test_an_ordinary_schema_edit_takes_effect(
     assert "skill 'two'" in problem and cause in problem
 
 
-def test_a_valid_package_never_imports_jsonschema(package):
+def test_a_valid_package_imports_no_jsonschema_or_markdown_parser(package):
     package.write("seeder.yaml", f"extends: {SUPPORT_DESK}\ninclude: ./vendor")
     package.folder_skill("my_skill", root="vendor", tools="Read")
     package.ship(agents=[{"id": "far", "type": "remote-ag-ui"}])
     script = (
         "import seeder, sys; seeder.validate(sys.argv[1]); "
-        "assert 'jsonschema' not in sys.modules"
+        "assert not {'jsonschema', 'pyromark'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script, package], check=True)
+
+
+def test_every_keyword_of_our_own_is_explained():
+    used = {
+        keyword
+        for file in FILES
+        for keyword in re.findall(r'"(x-[a-z-]+)":', file.read_text())
+    }
+    assert used == set(re.findall(r"(?m)^x-[a-z-]+", reader.__doc__))
 
 
 SPACES = [chr(code) for code in range(0x3001) if chr(code).isspace()] + ["\ufeff"]

@@ -13,8 +13,19 @@ from seeder.package.problems import File, Problem, UnreadableError
 
 DirEntry = os.DirEntry[str]
 
-# Git ships none of these, so they do not show that a folder's content has arrived.
-_NOT_SHIPPED = (".git", ".DS_Store", "lost+found")
+# Git ships neither of these, so they do not show that a folder's content has arrived.
+_NOT_SHIPPED = (".git", ".DS_Store")
+# What a volume, a file server or an archiver keeps for itself. Often it cannot be read.
+_SYSTEM_FOLDERS = frozenset(
+    [
+        "lost+found",
+        "System Volume Information",
+        "$RECYCLE.BIN",
+        "#recycle",
+        "@eaDir",
+        "__MACOSX",
+    ]
+)
 _UNSTORABLE = "[\x00-\x1f\ud800-\udfff]"
 
 
@@ -64,9 +75,10 @@ def unreadable(path: str, message: str) -> UnreadableError:
 
 
 def children(folder: str) -> list[DirEntry]:
-    """Return a folder's entries, sorted by name."""
+    """Return a folder's entries, sorted by name, without the system's own folders."""
     with os.scandir(folder) as entries:
-        return sorted(entries, key=attrgetter("name"))
+        ours = (entry for entry in entries if entry.name not in _SYSTEM_FOLDERS)
+        return sorted(ours, key=attrgetter("name"))
 
 
 def visible(entries: list[DirEntry]) -> list[DirEntry]:

@@ -29,6 +29,9 @@ TOO_MANY_FILES = (
 TOO_DEEP = f"folders are nested past the limit of {limits.NESTING} levels"
 # Folders are counted too, because links between them could be followed for ever.
 _MOST_ENTRIES = 10 * limits.SKILL_FILES
+_LEFT_BY_SCRIPTS = ("__pycache__", "node_modules")
+# Package managers fill these with other people's files, so no search enters them.
+NOT_SEARCHED = (*_LEFT_BY_SCRIPTS, "bower_components", "jspm_packages", "site-packages")
 
 
 class Folder(NamedTuple):
@@ -61,16 +64,11 @@ class Folder(NamedTuple):
         )
 
 
-def is_generated(name: str) -> bool:
-    """Say whether running a skill's scripts leaves a file or folder of this name."""
-    return name in ("__pycache__", "node_modules") or name.endswith(".pyc")
-
-
 def is_bundled(name: str, is_dir: bool) -> bool:
     """Say whether a file or folder of this name is part of the skill that holds it."""
     if name.startswith("."):
         return not is_dir and name.endswith((".example", ".sample", ".template"))
-    return not is_generated(name)
+    return name not in _LEFT_BY_SCRIPTS and not name.endswith(".pyc")
 
 
 def find_skill_md(entries: list[DirEntry]) -> DirEntry | None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from hashlib import sha256
 from itertools import count
+from typing import NamedTuple
 
 from seeder.package import limits
 from seeder.package.finding.disk import (
@@ -17,9 +18,10 @@ from seeder.package.finding.disk import (
     unreadable,
     visible,
 )
-from seeder.package.finding.folders import TOO_DEEP, Folder, is_generated
-from seeder.package.finding.layers import TOO_MANY_SKILLS, Finder, Location
-from seeder.package.problems import File, Place, UnreadableError
+from seeder.package.finding.folders import NOT_SEARCHED, TOO_DEEP, Folder
+from seeder.package.finding.layers import TOO_MANY_SKILLS, Finder, FolderPath, Layer
+from seeder.package.paths import is_pattern
+from seeder.package.problems import File, Place, Report, UnreadableError
 from seeder.package.reading.document import Map
 from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import is_valid, usable_slug
@@ -30,11 +32,9 @@ _BUILT_INS = os.path.normpath(os.path.join(__file__, "../../../builtin"))
 
 
 def apply_settings(
-    finder: Finder, variables: Mapping[str, str | None]
+    layer: Layer, report: Report, variables: Mapping[str, str | None]
 ) -> list[tuple[str, Place]]:
     """Find the skills of a layer that has a seeder.yaml, and return what it extends."""
-    layer = finder.layer
-    report = finder.report
     errors_before = len(report.errors)
     file = layer.files["seeder.yaml"]
     settings = Reader(report, variables).read(file, "seeder")
@@ -47,17 +47,16 @@ def apply_settings(
         layer.present.update(["seeder.yaml"], settings.keys() & {"extends", "include"})
 
     layer.lint_ignore = settings.get("lint", {}).get("ignore", [])
-    excludes = _Excludes(settings.listed("exclude"), finder)
-    finder.is_excluded = excludes.match
+    excludes = _Excludes(settings.listed("exclude"))
+    finder = Finder(layer, report, excludes.match)
     with report.skip_if_unreadable():
         finder.add_own_skills()
-    if "include" in settings:
-        _Includes(finder).add_all(settings)
+    _Includes(finder).add_all(settings)
     layer.excludes_a_skill = bool(excludes.used)
-    finder.note_unreached()
+    finder.finish(excludes.excluded_names)
     # If a folder is empty or unreadable, an entry may match what is missing from it.
     if not layer.empty and not report.has_gaps:
-        excludes.warn_of_unused()
+        excludes.warn_of_unused(report)
     return settings.listed("extends")
 
 
@@ -96,148 +95,150 @@ def _names_in(path: str) -> tuple[str, ...]:
 
 
 def _matches(name: str, step: str) -> bool:
-    return name == step or (_is_wildcard(step) and fnmatchcase(name, step))
-
-
-def _is_wildcard(step: str) -> bool:
-    return "*" in step or "?" in step or "[" in step
+    return name == step or (is_pattern(step) and fnmatchcase(name, step))
 
 
 class _Excludes:
     """The entries of `exclude`. Each is a folder's name, or a path if it has a "/"."""
 
-    def __init__(self, entries: list[tuple[str, Place]], finder: Finder) -> None:
-        self._finder = finder
+    def __init__(self, entries: list[tuple[str, Place]]) -> None:
         # As in .gitignore, `drafts/` is the name `drafts`.
         self._places = {entry.rstrip("/"): place for entry, place in entries}
         self._names = [entry for entry in self._places if "/" not in entry]
         self._paths = {entry: _Pattern(entry) for entry in self._places if "/" in entry}
         self._names_seen: set[str] = set()
-        self.used: set[str] = set()
+        self.used: set[str] = set()  # the entries that have matched
+        self.excluded_names: set[str] = set()
 
-    def match(self, location: Location) -> bool:
+    def match(self, path: FolderPath) -> bool:
         """Say whether any entry excludes a folder."""
-        name = location.name
+        name = path.name
         self._names_seen.add(name)
         matching = [entry for entry in self._names if _matches(name, entry)]
-        path = _names_in(location.written)
-        matching += [entry for entry, each in self._paths.items() if each.covers(path)]
+        names = _names_in(path.written)
+        matching += [entry for entry, each in self._paths.items() if each.covers(names)]
         if matching:
             self.used.update(matching)
-            self._finder.excluded_names.add(name)
+            self.excluded_names.add(name)
         return bool(matching)
 
-    def warn_of_unused(self) -> None:
+    def warn_of_unused(self, report: Report) -> None:
         for entry in self._places.keys() - self.used:
-            hint = self._finder.report.suggest(entry, self._names_seen) or (
+            hint = report.suggest(entry, self._names_seen) or (
                 "; to leave out a skill of skills.yaml or of a lower layer, "
                 "give it 'enabled: false' in skills.yaml"
             )
             message = f"{quoted(entry)} matches no folder of this layer's skills{hint}"
-            self._finder.report.warn(self._places[entry], message)
+            report.warn(self._places[entry], message)
+
+
+class _Entry(NamedTuple):
+    """An entry of `include`."""
+
+    written: str  # its path, glob or built-in skill
+    place: Place
+    prefix: str = ""
+    slug: str = ""  # its `as`
+
+    def line(self, path: str, slug: str = "") -> str:
+        """Return a line for `include` with another path, and this entry's prefix."""
+        keys = {"path": _as_yaml(path), "as": slug, "prefix": self.prefix}
+        pairs = ", ".join(f"{key}: {value}" for key, value in keys.items() if value)
+        return f"- {{{pairs}}}" if slug or self.prefix else f"- {keys['path']}"
 
 
 class _Search:
-    """Follows patterns through the disk, starting from one layer's folder."""
+    """Follows one pattern through the disk, starting from a layer's folder.
 
-    def __init__(self, finder: Finder) -> None:
+    `folders_seen` counts for all of a layer's searches, which share one limit.
+    """
+
+    def __init__(self, finder: Finder, folders_seen: Iterator[int]) -> None:
         self._finder = finder
-        self._folders_seen = 0
-        # Whether the last pattern met an empty or an excluded folder. If it did not,
-        # finding no skill is a mistake.
-        self._may_find_nothing = False
-        self.searched: list[Location] = []  # where the last pattern looked for skills
+        self._folders_seen = folders_seen
+        # Whether it met an empty or an excluded folder. If it did not, finding no
+        # skill is a mistake.
+        self.may_find_nothing = False
+        self.roots: list[FolderPath] = []  # the folders in which it looked for skills
 
-    def skills(self, pattern: _Pattern, written: str, place: Place) -> list[Location]:
-        """Return the skill folders that a pattern leads to."""
+    def skills(self, pattern: _Pattern) -> list[FolderPath]:
+        """Return the skill folders that the pattern leads to."""
         finder = self._finder
-        self._may_find_nothing = False
-        self.searched = []
-        found = self._folders(pattern)
         skills = []
-        for location in found:
-            if finder.is_excluded(location):
-                self._may_find_nothing = True
-            elif finder.is_skill(location):
-                skills.append(location)
+        for path in self._folders(pattern):
+            if finder.is_excluded(path):
+                self.may_find_nothing = True
+            elif finder.is_skill(path):
+                skills.append(path)
             elif pattern.only_skills:
-                self._look_into(location)
+                self.roots = self.roots or [path]
+                self._look_into(path)
             else:
-                self.searched.append(location)
-                skills.extend(finder.skills_in(location))
-                self._may_find_nothing = True
-        if not skills and not self._may_find_nothing:
-            kind = "SKILL.md" if found else "folder"
-            hint = (
-                ", and globs skip hidden folders"
-                if _is_wildcard(written) and found
-                else ""
-            )
-            message = f"{written!r} matches no {kind}; paths start at the package{hint}"
-            raise UnreadableError(place, message)
+                self.roots.append(path)
+                skills.extend(finder.skills_in(path))
+                self.may_find_nothing = True
         return skills
 
-    def _folders(self, pattern: _Pattern) -> list[Location]:
-        found = [Location(self._finder.layer.folder, ".")]
+    def _folders(self, pattern: _Pattern) -> list[FolderPath]:
+        found = [FolderPath(self._finder.layer.folder, ".")]
         if pattern.is_absolute:
-            found = [Location("/", "/")]
+            found = [FolderPath("/", "/")]
         for step in pattern.steps:
-            if found and _is_wildcard(step):
-                self.searched = self.searched or found
+            if found and is_pattern(step):
+                self.roots = self.roots or list(found)
                 # A folder with only a .gitkeep is meant to have no skills.
                 if not any(map(self._finder.has_content, found)):
-                    self._may_find_nothing = True
+                    self.may_find_nothing = True
             # Links can lead to one folder in ever more ways. Follow only the first.
-            following: dict[tuple[str, int, int], Location] = {}
-            for location in found:
-                for child in self._follow(location, step):
+            following: dict[tuple[str, int, int], FolderPath] = {}
+            for path in found:
+                for child in self._follow(path, step):
                     following.setdefault(child.identity(), child)
             found = list(following.values())
         return found
 
     def _follow(
-        self, location: Location, step: str, depth: int = 0
-    ) -> Iterator[Location]:
+        self, path: FolderPath, step: str, depth: int = 0
+    ) -> Iterator[FolderPath]:
         if step == "**":
-            yield location
-            if not self._finder.is_skill(location):
-                for child in self._subfolders(location, step, depth):
+            yield path
+            if not self._finder.is_skill(path):
+                for child in self._subfolders(path, step, depth):
                     yield from self._follow(child, step, depth + 1)
-        elif _is_wildcard(step):
-            yield from self._subfolders(location, step, depth)
-        elif os.path.isdir(os.path.join(location.path, step)):
-            yield location.child(step)
+        elif is_pattern(step):
+            yield from self._subfolders(path, step, depth)
+        elif os.path.isdir(os.path.join(path.on_disk, step)):
+            yield path.child(step)
         else:
-            self._look_into(location)
+            self._look_into(path)
 
     def _subfolders(
-        self, parent: Location, step: str, depth: int
-    ) -> Iterator[Location]:
+        self, parent: FolderPath, step: str, depth: int
+    ) -> Iterator[FolderPath]:
         entries = self._look_into(parent)
         for entry in entries if step.startswith(".") else visible(entries):
             if not _matches(entry.name, step) or (step == "**" and entry.is_symlink()):
                 continue
             child = parent.child(entry.name)
             if self._finder.is_excluded(child):
-                self._may_find_nothing = True
+                self.may_find_nothing = True
             elif is_broken_link(entry):
-                self._finder.layer.empty[child.path] = self._finder.declared_in(child)
-                self._may_find_nothing = True
-            elif is_folder(entry) and not is_generated(entry.name):
-                self._folders_seen += 1
-                if self._folders_seen > limits.SEARCHED_FOLDERS:
+                self._finder.layer.empty[child.on_disk] = self._finder.in_package(child)
+                self.may_find_nothing = True
+            elif is_folder(entry) and entry.name not in NOT_SEARCHED:
+                if next(self._folders_seen) > limits.SEARCHED_FOLDERS:
                     raise unreadable(
-                        child.path,
+                        child.on_disk,
                         "the includes reach past the limit of "
                         f"{limits.SEARCHED_FOLDERS:,} folders; name narrower ones",
                     )
                 if depth >= limits.NESTING:
-                    raise unreadable(child.path, TOO_DEEP)
+                    raise unreadable(child.on_disk, TOO_DEEP)
                 yield child
 
-    def _look_into(self, location: Location) -> list[os.DirEntry[str]]:
-        entries = self._finder.entries(location)
-        self._may_find_nothing |= location.path in self._finder.layer.empty
+    def _look_into(self, path: FolderPath) -> list[os.DirEntry[str]]:
+        entries = self._finder.entries(path)
+        self.may_find_nothing |= path.on_disk in self._finder.layer.empty
         return entries
 
 
@@ -246,107 +247,116 @@ class _Includes:
 
     def __init__(self, finder: Finder) -> None:
         self._finder = finder
+        self._layer = finder.layer
         self._report = finder.report
-        self._search = _Search(finder)
+        self._folders_seen = count(1)
         self._by_slug: dict[str, Folder] = {}
         # The advice on these depends on what later entries find, so it comes last.
-        self._clashes: list[tuple[Folder, Location, Place]] = []
-        self._without_skills: list[tuple[Location, Place]] = []
+        self._clashes: list[tuple[_Entry, FolderPath, Folder]] = []
+        self._without_skills: list[tuple[_Entry, _Search]] = []
 
     def add_all(self, settings: Map) -> None:
-        entries = settings["include"]
+        entries = [
+            _Entry(
+                each["path"],
+                each.at("path"),
+                each.get("prefix", ""),
+                each.get("as", ""),
+            )
+            for each in settings.get("include", ())
+            if isinstance(each, Map)
+        ]
+        entries += [_Entry(*each) for each in settings.listed("include")]
         # A folder is read once, so the entries that say most about it go first.
-        mappings = [entry for entry in entries if isinstance(entry, Map)]
-        for entry in sorted(mappings, key=lambda entry: "as" not in entry):
-            prefix = entry.get("prefix", "")
+        for entry in sorted(entries, key=lambda entry: not entry.slug):
             with self._report.skip_if_unreadable():
-                if "as" in entry:
-                    self._add_renamed(entry, prefix)
+                if entry.slug:
+                    self._add_renamed(entry)
                 else:
-                    self._finder.layer.prefixes.append(prefix)
-                    self._add_matches(entry["path"], entry.at("path"), prefix)
-        for written, place in settings.listed("include"):
-            with self._report.skip_if_unreadable():
-                self._add_matches(written, place)
+                    self._add_matches(entry)
 
         self._report_clashes()
-        for root, place in self._without_skills:
+        for entry, search in self._without_skills:
             with self._report.skip_if_unreadable():
-                self._refuse_missed_skills(root, place)
-        for path in self._finder.layer.empty_includes():
+                self._check_empty_result(entry, search)
+        for path in self._layer.empty_includes():
             self._report.warn(
                 File(path).at(),
                 "is empty, so skills that were seeded from it stay; "
                 "is a submodule not checked out?",
             )
 
-    def _add_renamed(self, entry: Map, prefix: str) -> None:
-        self._finder.layer.slugs_given_with_as.append(entry["as"])
-        place = entry.at("path")
-        skills = self._skills(entry["path"], place)
+    def _add_renamed(self, entry: _Entry) -> None:
+        self._layer.slugs_given_with_as.append(entry.slug)
+        skills = self._skills(entry)
         if len(skills) > 1:
-            message = f"'as' renames one skill, but this path leads to {len(skills):,}"
-            raise UnreadableError(place, message)
-        for location in skills:
-            if self._finder.was_read(location):
+            raise UnreadableError(
+                entry.place,
+                f"'as' renames one skill, but this path leads to {len(skills):,}; to "
+                "take the first, replace this entry with:  "
+                + entry.line(skills[0].written, entry.slug),
+            )
+        for path in skills:
+            if self._finder.prefix_of(path) is not None:
                 message = "this folder is in skills/, or is renamed above already"
-                raise UnreadableError(place, message)
-            self._add(location, entry["as"], prefix, entry.at("as"))
+                raise UnreadableError(entry.place, f"{message}; remove this entry")
+            self._add(entry, path, entry.slug)
 
-    def _add_matches(self, written: str, place: Place, prefix: str = "") -> None:
-        skills = self._skills(written, place)
+    def _add_matches(self, entry: _Entry) -> None:
+        prefix = entry.prefix
+        self._layer.prefixes.append(prefix)
+        skills = self._skills(entry)
         if len(self._by_slug) + len(skills) > limits.SKILLS:
-            raise unreadable(self._finder.layer.folder, TOO_MANY_SKILLS)
-        # A folder whose name is already a valid slug has the first claim to that slug.
+            raise unreadable(self._layer.folder, TOO_MANY_SKILLS)
+        # A folder whose name is already a valid slug has the first right to that slug.
         misnamed = []
-        for location in skills:
-            if is_valid(prefix + location.name, "skill", "slug"):
-                self._add(location, prefix + location.name, prefix, place)
+        for path in skills:
+            if is_valid(prefix + path.name, "skill", "slug"):
+                self._add(entry, path, prefix + path.name)
             else:
-                misnamed.append(location)
-        for location in misnamed:
-            digest = sha256(os.fsencode(location.name)).hexdigest()[:8]
-            own = usable_slug(location.name) or f"skill-{digest}"
+                misnamed.append(path)
+        for path in misnamed:
+            digest = sha256(os.fsencode(path.name)).hexdigest()[:8]
+            own = usable_slug(path.name) or f"skill-{digest}"
             slug = usable_slug(prefix + own) or own
-            if folder := self._add(location, slug, prefix, place):
+            if self._add(entry, path, slug):
                 self._report.warn(
-                    place,
-                    f"{quoted(prefix + location.name)} is not a valid slug, so the "
+                    entry.place,
+                    f"{quoted(prefix + path.name)} is not a valid slug, so the "
                     f"skill is seeded as {slug!r}; to confirm or change that, add to "
-                    f"'include':  {_renaming_line(folder, location, slug)}",
+                    f"'include':  {entry.line(path.written, slug)}",
                 )
 
-    def _add(
-        self, location: Location, slug: str, prefix: str, place: Place
-    ) -> Folder | None:
-        """Include a skill folder, and return it if it is new to this layer."""
+    def _add(self, entry: _Entry, path: FolderPath, slug: str) -> bool:
+        """Include a skill folder, and say whether it is new to this layer."""
         with self._report.skip_if_unreadable():
-            if folder := self._finder.read(location, slug, prefix):
+            if folder := self._finder.read(path, slug, entry.prefix):
                 first = self._by_slug.setdefault(slug, folder)
                 if first is folder:
-                    self._finder.layer.included.append(folder)
-                    return folder
+                    self._layer.included.append(folder)
+                    return True
                 if not folder.is_copy_of(first):
-                    self._clashes.append((folder, location, place))
-        return None
+                    self._clashes.append((entry, path, folder))
+        return False
 
-    def _skills(self, written: str, place: Place) -> list[Location]:
+    def _skills(self, entry: _Entry) -> list[FolderPath]:
         """Return the skill folders that one entry leads to."""
-        if not written.startswith((".", "~")) and "/" not in written:
-            built_in = _built_in(written, place)
+        if not entry.written.startswith((".", "~")) and "/" not in entry.written:
+            built_in = _built_in(entry.written, entry.place)
             return [] if self._finder.is_excluded(built_in) else [built_in]
-        pattern = _Pattern(written)
-        skills = self._search.skills(pattern, written, place)
+        pattern = _Pattern(entry.written)
+        search = _Search(self._finder, self._folders_seen)
+        skills = search.skills(pattern)
         if not skills:
-            self._without_skills += [(root, place) for root in self._search.searched]
-        elif "**" in pattern.steps and skills[0] in self._search.searched:
-            self._refuse_skill_above_skills(skills[0], place)
+            self._without_skills.append((entry, search))
+        elif "**" in pattern.steps and skills[0] in search.roots:
+            self._refuse_skill_above_skills(skills[0], entry.place)
         return skills
 
-    def _refuse_skill_above_skills(self, root: Location, place: Place) -> None:
+    def _refuse_skill_above_skills(self, root: FolderPath, place: Place) -> None:
         """Refuse `kit/**` if `kit` is a skill and holds skills: either may be meant."""
         beneath = (
-            skill.path.removeprefix(root.path)
+            skill.on_disk.removeprefix(root.on_disk)
             for entry in filter(is_folder, self._finder.entries(root))
             for skill in self._finder.skills_beneath(
                 root.child(entry.name), limits.NESTING
@@ -355,55 +365,59 @@ class _Includes:
         if any("/." not in path for path in beneath):
             raise UnreadableError(
                 place,
-                f"{root.path} has a SKILL.md and also holds skills; for the one skill, "
-                f"replace this path with {_as_yaml(root.written + '/SKILL.md')}, "
-                "and for those in it, with "
+                f"{root.on_disk} has a SKILL.md and also holds skills; for the one "
+                f"skill, replace this path with {_as_yaml(root.written + '/SKILL.md')}"
+                ", and for those in it, with "
                 f"{_as_yaml(root.written + '/*/**/SKILL.md')}",
             )
 
-    def _refuse_missed_skills(self, root: Location, place: Place) -> None:
-        """Refuse an entry that finds no skill while there are some further down.
+    def _check_empty_result(self, entry: _Entry, search: _Search) -> None:
+        """Refuse an entry that finds no skill, unless there is a reason for that.
 
-        The collection has probably moved them, and a run would retire them all.
+        If there are skills further down, the collection has probably moved them, and
+        a run would retire them all. They need an entry of their own.
         """
-        missed = {
-            os.path.dirname(each.written)
-            for each in self._finder.skills_beneath(root, limits.NESTING)
-            if not self._finder.was_read(each)
-        }
-        for parent in missed:
-            self._report.error(
-                place,
-                f"this finds no skill, but there are some further down in {root.path}; "
-                "exclude them, or add to 'include':  "
-                f"- {_as_yaml(parent + '/*/SKILL.md')}",
-            )
+        is_explained = search.may_find_nothing
+        for root in search.roots:
+            for skill in self._finder.skills_beneath(root, limits.NESTING):
+                prefix = self._finder.prefix_of(skill)
+                is_explained = is_explained or prefix in (None, entry.prefix)
+                if prefix is None:
+                    # A `*` would miss a hidden folder, or reach beyond the root.
+                    is_alone = skill == root or skill.name.startswith(".")
+                    glob = os.path.dirname(skill.written) + "/*"
+                    line = entry.line(f"{skill.written if is_alone else glob}/SKILL.md")
+                    self._report.error(
+                        entry.place,
+                        "this finds no skill, but there are some further down; "
+                        f"exclude them, or add to 'include':  {line}",
+                    )
+        if not is_explained:
+            kind = "SKILL.md" if search.roots else "folder"
+            message = f"{entry.written!r} matches no {kind}; paths start at the package"
+            raise UnreadableError(entry.place, message)
 
     def _report_clashes(self) -> None:
-        taken = {*self._by_slug, *(folder.slug for folder in self._finder.layer.own)}
-        for folder, location, place in self._clashes:
+        taken = {*self._by_slug, *(folder.slug for folder in self._layer.own)}
+        for entry, path, folder in self._clashes:
             numbered = (f"{folder.slug[:33]}-{number}" for number in count(2))
             free = next(slug for slug in numbered if slug not in taken)
             taken.add(free)
+            advice = "replace this entry with" if entry.slug else "add to 'include'"
             self._report.error(
-                place,
+                entry.place,
                 f"{self._by_slug[folder.slug].path} and {folder.path} are different "
-                f"skills with the slug {folder.slug!r}; exclude one, or add to "
-                f"'include':  {_renaming_line(folder, location, free)}",
+                f"skills with the slug {folder.slug!r}; exclude one, or {advice}:  "
+                + entry.line(path.written, free),
             )
 
 
-def _built_in(name: str, place: Place) -> Location:
+def _built_in(name: str, place: Place) -> FolderPath:
     names = os.listdir(_BUILT_INS)
     if name not in names:
         hint = did_you_mean(name, names) or f"; for a folder, write {'./' + name!r}"
         raise UnreadableError(place, f"there is no built-in skill {quoted(name)}{hint}")
-    return Location(os.path.join(_BUILT_INS, name), name)
-
-
-def _renaming_line(folder: Folder, location: Location, slug: str) -> str:
-    prefix = f", prefix: {folder.prefix}" if folder.prefix else ""
-    return f"- {{path: {_as_yaml(location.written)}, as: {slug}{prefix}}}"
+    return FolderPath(os.path.join(_BUILT_INS, name), name)
 
 
 def _as_yaml(path: str) -> str:

@@ -1,7 +1,7 @@
 """Read one layer of a package: its YAML files and its skill folders."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -22,10 +22,10 @@ from seeder.package.finding.disk import (
     visible,
 )
 from seeder.package.finding.folders import (
+    NOT_SEARCHED,
     Folder,
     find_skill_md,
     is_bundled,
-    is_generated,
     read_folder,
 )
 from seeder.package.paths import PackagePath
@@ -47,10 +47,10 @@ _TOO_LARGE = f"is over the limit of {limits.YAML_BYTES // 2**20} MiB for a file"
 class Layer:
     """The package's own folder, or the folder of a package that it extends."""
 
-    def __init__(self, folder: str, route: tuple[str, ...] = ()) -> None:
+    def __init__(self, folder: str, extends: tuple[str, ...] = ()) -> None:
         self.folder = folder
-        self.route = route  # the `extends` paths that lead here from the top layer
-        self.name = str(PackagePath(layers=route))  # those paths joined; the top is "."
+        self.extends = extends  # the `extends` paths that lead here from the top layer
+        self.name = str(self.path_of(""))  # those paths joined; the top is "."
         self.bases: list[Layer] = []  # the layers that it extends directly
         self.lint_ignore: list[str] = []
 
@@ -63,8 +63,8 @@ class Layer:
         self.slugs_given_with_as: list[str] = []
         self.prefixes: list[str] = []
 
-        # Which of `presence.PARTS` and of the files in agents/ are there. A file is
-        # added when it is parsed, unless it is blank.
+        # Which of skills/, agents/, seeder.yaml, and its `include` and `extends` are
+        # there. Whether any other file is blank shows only when it is parsed.
         self.present: set[str] = set()
         # Folders that may once have been skills, or have held some, by their paths.
         self.empty: dict[str, PackagePath] = {}
@@ -73,6 +73,10 @@ class Layer:
         # folder, too far down, or inside an included skill. Skills may have moved here.
         self.unreached: set[PackagePath] = set()
         self.excludes_a_skill = False
+
+    def path_of(self, name: str, included: bool = False) -> PackagePath:
+        """Return the path in the package of one of this layer's files or folders."""
+        return PackagePath(name, self.extends, included)
 
     def empty_includes(self) -> list[str]:
         """Return the paths of the empty folders that `include` has looked into."""
@@ -139,29 +143,29 @@ def _name_meant(name: str, entry: DirEntry) -> str | None:
     return None
 
 
-class Location(NamedTuple):
-    """A folder on disk, and the path by which a layer reaches it."""
+class FolderPath(NamedTuple):
+    """The path of a folder that may be a skill, or may hold some."""
 
-    path: str
+    on_disk: str
     written: str  # relative to the layer, as seeder.yaml would spell it
     included: bool = True
 
     @property
     def name(self) -> str:
         """The folder's own name, even if its path ends in "." or ".."."""
-        name = os.path.basename(self.path)
+        name = os.path.basename(self.on_disk)
         if name in ("", ".", ".."):
-            return os.path.basename(os.path.abspath(self.path))
+            return os.path.basename(os.path.abspath(self.on_disk))
         return name
 
-    def child(self, name: str) -> "Location":
-        """Return the location of a subfolder."""
-        path = os.path.join(self.path, name)
-        return Location(path, os.path.join(self.written, name), self.included)
+    def child(self, name: str) -> "FolderPath":
+        """Return the path of a subfolder."""
+        on_disk = os.path.join(self.on_disk, name)
+        return FolderPath(on_disk, os.path.join(self.written, name), self.included)
 
     def identity(self) -> tuple[str, int, int]:
         """Return a value that is the same for every path to this folder and name."""
-        status = os.stat(self.path)
+        status = os.stat(self.on_disk)
         return self.name, status.st_dev, status.st_ino
 
 
@@ -179,61 +183,64 @@ def _subfolder_names(entries: list[DirEntry]) -> list[str]:
 class Finder:
     """Reads each skill folder of a layer once, and notes where some may be missing."""
 
-    def __init__(self, layer: Layer, report: Report) -> None:
+    def __init__(
+        self,
+        layer: Layer,
+        report: Report,
+        is_excluded: Callable[[FolderPath], bool] = lambda path: False,
+    ) -> None:
         self.layer = layer
         self.report = report
-        self.is_excluded: Callable[[Location], bool] = lambda location: False
-        # A hidden copy of an excluded skill must not keep that skill from retiring.
-        self.excluded_names: set[str] = set()
-        self._listings: dict[Location, list[DirEntry]] = {}
-        self._already_read: set[tuple[str, int, int]] = set()
-        self._left_out: list[Location] = []
+        self.is_excluded = is_excluded
+        self._listings: dict[FolderPath, list[DirEntry]] = {}
+        self._prefixes: dict[tuple[str, int, int], str] = {}  # of each folder read
+        self._left_out: list[FolderPath] = []
 
     def add_own_skills(self) -> None:
         """Read the folders in the layer's skills/."""
         if self.layer.skills_folder is None:
             return
-        root = Location(self.layer.skills_folder, "skills", included=False)
+        root = FolderPath(self.layer.skills_folder, "skills", included=False)
         self.layer.present.add("skills/")
-        for location in self.skills_in(root):
+        for path in self.skills_in(root):
             with self.report.skip_if_unreadable():
-                if folder := self.read(location, location.name):
+                if folder := self.read(path, path.name):
                     self.layer.own.append(folder)
 
-    def entries(self, location: Location) -> list[DirEntry]:
+    def entries(self, path: FolderPath) -> list[DirEntry]:
         """List a folder, and note it if it is empty."""
-        if location not in self._listings:
-            self._listings[location] = children(location.path)
-        entries = self._listings[location]
+        if path not in self._listings:
+            self._listings[path] = children(path.on_disk)
+        entries = self._listings[path]
         if holds_nothing(entries):
-            self.layer.empty[location.path] = self.declared_in(location)
+            self.layer.empty[path.on_disk] = self.in_package(path)
         return entries
 
-    def is_skill(self, location: Location) -> bool:
+    def is_skill(self, path: FolderPath) -> bool:
         """Say whether a folder has a SKILL.md, and note it if it may have lost one."""
-        if find_skill_md(self.entries(location)):
+        if find_skill_md(self.entries(path)):
             return True
-        if self.has_content(location):
-            self.layer.without_skill_md[location.path] = self.declared_in(location)
+        if self.has_content(path):
+            self.layer.without_skill_md[path.on_disk] = self.in_package(path)
         return False
 
-    def has_content(self, location: Location) -> bool:
+    def has_content(self, path: FolderPath) -> bool:
         """Say whether a folder holds more than a .gitkeep, a README and the like."""
         return any(
             is_bundled(entry.name, is_folder(entry))
-            for entry in self.entries(location)
+            for entry in self.entries(path)
             if not entry.name.upper().startswith("README")
         )
 
-    def skills_in(self, root: Location) -> list[Location]:
+    def skills_in(self, root: FolderPath) -> list[FolderPath]:
         """Return the skill folders that lie directly in a folder."""
         entries = visible(self.entries(root))
         if len(entries) > limits.SKILLS:
-            raise unreadable(root.path, TOO_MANY_SKILLS)
+            raise unreadable(root.on_disk, TOO_MANY_SKILLS)
         skills = []
         for entry in entries:
-            location = root.child(entry.name)
-            if self.is_excluded(location):
+            path = root.child(entry.name)
+            if self.is_excluded(path) or entry.name in NOT_SEARCHED:
                 continue
             with self.report.skip_if_unreadable():
                 if is_broken_link(entry):
@@ -242,86 +249,82 @@ class Finder:
                     if not entry.name.upper().startswith(("README", "LICENSE")):
                         message = "is left out; a skill here is <slug>/SKILL.md"
                         self.report.warn(File(entry.path).at(), message)
-                elif self.is_skill(location):
-                    skills.append(location)
-                elif not is_generated(entry.name):
-                    self._left_out.append(location)
+                elif self.is_skill(path):
+                    skills.append(path)
+                else:
+                    self._left_out.append(path)
         return skills
 
-    def skills_beneath(self, root: Location, levels: int) -> Iterator[Location]:
+    def skills_beneath(self, root: FolderPath, levels: int) -> Iterator[FolderPath]:
         """Yield a folder if it is a skill, or else its skills, even hidden ones."""
-        if self.is_excluded(root) or is_generated(root.name):
+        if self.is_excluded(root) or root.name in NOT_SEARCHED:
             return
         with suppress(OSError):  # the package may not need this folder
-            entries = children(root.path)
+            entries = children(root.on_disk)
             if any(entry.name.lower() == "skill.md" for entry in entries):
                 yield root
             elif levels:
                 for name in _subfolder_names(entries):
                     yield from self.skills_beneath(root.child(name), levels - 1)
 
-    def note_unreached(self) -> None:
-        """Fill `Layer.unreached`, once every skill of the layer has been read."""
-        skills = {folder.path for folder in self.layer.own + self.layer.included}
-        found: list[Location] = []
-        for parent, entries in self._listings.items():
-            if parent.path in skills:
-                continue
-            for name in _subfolder_names(entries):
-                child = parent.child(name)
-                # A visible folder counts only if a skill was looked for in its parent.
-                counts = name[0] == "." or parent.path in self.layer.without_skill_md
-                if counts and child not in self._listings:
-                    found += self.skills_beneath(child, limits.SKIPPED_LEVELS)
-        for folder in self.layer.included:
-            outer = Location(folder.path, folder.declared_in.path)
-            for path in folder.bundled:
-                if path.lower().endswith("/skill.md"):
-                    found += self.skills_beneath(outer.child(os.path.dirname(path)), 0)
-        self.layer.unreached = {
-            self.declared_in(each)
-            for each in found
-            if not self.was_read(each) and each.name not in self.excluded_names
-        }
+    def prefix_of(self, path: FolderPath) -> str | None:
+        """Return the prefix that a skill folder was read with, or None if unread."""
+        return self._prefixes.get(path.identity())
 
-    def was_read(self, location: Location) -> bool:
-        """Say whether a skill folder has been read, by this path or by another."""
-        return location.identity() in self._already_read
-
-    def read(self, location: Location, slug: str, prefix: str = "") -> Folder | None:
-        """Read a skill folder. Returns None if it has been read before."""
-        identity = location.identity()
-        if identity in self._already_read:
+    def read(self, path: FolderPath, slug: str, prefix: str = "") -> Folder | None:
+        """Read a skill folder. Returns None if it has been read, by any path."""
+        identity = path.identity()
+        if identity in self._prefixes:
             return None
-        self._already_read.add(identity)
-        check_name(location.path)
-        entries = self.entries(location)
-        declared_in = self.declared_in(location)
+        self._prefixes[identity] = prefix
+        check_name(path.on_disk)
+        entries = self.entries(path)
+        declared_in = self.in_package(path)
         package = self.layer.folder
-        return read_folder(location.path, slug, package, entries, declared_in, prefix)
+        return read_folder(path.on_disk, slug, package, entries, declared_in, prefix)
 
-    def declared_in(self, location: Location) -> PackagePath:
-        """Return the declared_in that a skill in this folder has."""
-        path = os.path.normpath(location.written).encode(errors="replace").decode()
-        return PackagePath(f"{path}/", self.layer.route, location.included)
+    def in_package(self, path: FolderPath) -> PackagePath:
+        """Return a folder's path in the form that a run stores."""
+        written = os.path.normpath(path.written).encode(errors="replace").decode()
+        return self.layer.path_of(f"{written}/", path.included)
 
-    def warn_of_left_out(self) -> None:
-        """Warn of each folder that lies among skills but is not a skill."""
-        if not self._left_out:
-            return
+    def finish(self, excluded_names: Container[str] = ()) -> None:
+        """Note the folders that were not read, once all others have been."""
+        # A hidden copy of an excluded skill must not keep that skill from retiring.
+        self.layer.unreached = {
+            self.in_package(each)
+            for each in self._skills_out_of_reach()
+            if self.prefix_of(each) is None and each.name not in excluded_names
+        }
         # A folder is not left out if an include took a skill from beneath it.
-        reached: set[str] = set()
-        for folder in self.layer.included:
-            path = os.path.realpath(os.path.dirname(folder.path))
-            while path not in reached:
-                reached.add(path)
-                path = os.path.dirname(path)
-        for location in self._left_out:
-            if os.path.realpath(location.path) not in reached:
-                glob = f"{os.path.normpath(location.written)}/**/SKILL.md"
+        included = self.layer.included if self._left_out else []
+        parents = {os.path.dirname(folder.path) for folder in included}
+        reached = [os.path.realpath(parent) + "/" for parent in parents]
+        for path in self._left_out:
+            beneath = os.path.realpath(path.on_disk) + "/"
+            if not any(parent.startswith(beneath) for parent in reached):
+                glob = f"{os.path.normpath(path.written)}/**/SKILL.md"
                 self.report.warn(
-                    File(location.path).at(),
+                    File(path.on_disk).at(),
                     "has no SKILL.md, so it is left out; if it holds skill folders, "
                     f"add {glob!r} to 'include' in seeder.yaml, "
                     "else add its name to 'exclude'",
                 )
+
+    def _skills_out_of_reach(self) -> Iterator[FolderPath]:
+        """Yield the skills in hidden folders, too far down, or inside included ones."""
+        skills = {folder.path for folder in self.layer.own + self.layer.included}
+        for parent, entries in self._listings.items():
+            for name in () if parent.on_disk in skills else _subfolder_names(entries):
+                child = parent.child(name)
+                # A visible folder counts only if a skill was looked for in its parent.
+                counts = name[0] == "." or parent.on_disk in self.layer.without_skill_md
+                if counts and child not in self._listings:
+                    yield from self.skills_beneath(child, limits.UNREACHED_LEVELS)
+        for folder in self.layer.included:
+            outer = FolderPath(folder.path, folder.declared_in.path)
+            for name in folder.bundled:
+                if name.lower().endswith("/skill.md"):
+                    yield from self.skills_beneath(
+                        outer.child(os.path.dirname(name)), 0
+                    )

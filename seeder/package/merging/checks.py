@@ -1,6 +1,7 @@
 """Check the rules that span several files or layers, on the merged result."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -12,10 +13,11 @@ from seeder.package.merging.entries import (
     Merged,
     lacks_endpoint,
     new_name,
+    no_match,
     renames,
 )
-from seeder.package.model import Package
-from seeder.package.problems import File, Place, Problem
+from seeder.package.paths import is_pattern
+from seeder.package.problems import File, Place, Problem, Report
 from seeder.package.reading.schema import is_valid, missing, missing_keys
 from seeder.package.reading.skill_md import too_long
 from seeder.package.source import Source
@@ -26,15 +28,17 @@ _MOST_DIFF_LINES = 40
 
 
 class Checker:
-    """Records the problems of a merged package in its source's report.
+    """Records the problems of a merged package in a report.
 
     With `unset_ok`, a variable that is unset or empty is not a problem.
     """
 
-    def __init__(self, merged: Merged, source: Source, unset_ok: bool) -> None:
+    def __init__(
+        self, merged: Merged, source: Source, report: Report, unset_ok: bool
+    ) -> None:
         self._merged = merged
         self._source = source
-        self._report = source.report
+        self._report = report
         self._unset_ok = unset_ok
         self._entries = {
             "skill": merged.skills,
@@ -86,6 +90,7 @@ class Checker:
         for skill in self._merged.skills.values():
             self._check_variables(skill, "slug")
             self._check_complete(skill, "skill", error)
+            self._check_conflict_markers(skill, "instructions")
             instructions = skill.values.get("instructions")
             if isinstance(instructions, str) and (message := too_long(instructions)):
                 error(skill.at("instructions"), message)
@@ -102,6 +107,7 @@ class Checker:
                     message = "'endpoint' is missing, so the agent is left out"
                     complain(agent.at("endpoint"), message)
             self._check_complete(agent, "agent", complain)
+            self._check_conflict_markers(agent, "system_prompt")
             self._check_names(agent, "skills", "skill", complain)
 
         for channel in self._merged.channels.values():
@@ -114,7 +120,7 @@ class Checker:
         named_by = (tenant.in_force("id") or tenant.declarations)[0]
         layers = self._merged.layers
         for layer in layers[layers.index(named_by.layer) + 1 :]:
-            if "brand.yaml" in layer.files and "brand.yaml" not in layer.present:
+            if layer.path_of("brand.yaml") in self._merged.blank:
                 self._report.error(
                     layer.files["brand.yaml"].at(),
                     f"is blank, so the tenant would be {quoted(tenant.name)} of a "
@@ -126,13 +132,13 @@ class Checker:
         for declaration in entry.declarations:
             for key, uses in declaration.fields.variables.items():
                 in_force = any(each is declaration for each in entry.in_force(key))
-                if key == name_key or (in_force and entry.enabled):
-                    for use in uses:
-                        is_replaced = (
-                            key in PROSE and f"${{{use.name}" not in entry.template(key)
-                        )
-                        if not is_replaced and not (use.is_unset and self._unset_ok):
-                            use.report_to(self._report)
+                is_used = key == name_key or (in_force and entry.enabled)
+                for use in uses if is_used else ():
+                    is_replaced = (
+                        key in PROSE and "${" + use.name not in entry.template(key)
+                    )
+                    if not is_replaced and not (use.is_unset and self._unset_ok):
+                        use.report_to(self._report)
 
     def _check_complete(self, entry: Entry, kind: str, complain: _Complain) -> None:
         if entry.name in self._complete[kind]:
@@ -173,7 +179,23 @@ class Checker:
             if places[name] not in self._report.errors and not is_unset:
                 hint = self._hint(name, kind) or "; declare it, or remove it here"
                 message = f"this package has no {kind} {quoted(name)}{hint}"
-                complain(places[name], message)
+                is_for_several = kind == "skill" and is_pattern(name)
+                complain(places[name], no_match(name) if is_for_several else message)
+
+    def _check_conflict_markers(self, entry: Entry, key: str) -> None:
+        text = entry.values.get(key)
+        if (
+            isinstance(text, str)
+            and (marker := _conflict_marker(text))
+            and entry.enabled
+        ):
+            # A patch may add to the text, but a marker is rarely part of the patch.
+            start = entry.in_force(key)[-1].fields.at(key)
+            self._report.warn(
+                start.find(marker),
+                f"{quoted(marker)} is a merge conflict marker; resolve the conflict, "
+                "or put an example in a code block",
+            )
 
     def _check_former_slugs(self, skill: Entry, claimed: dict[str, str]) -> None:
         places = skill.places_in("former_slugs")
@@ -201,15 +223,29 @@ class Checker:
         )
 
 
-def hidden_changes(old: Package, new: Package) -> list[Problem]:
+def _conflict_marker(text: str) -> str | None:
+    """Return a text's first conflict marker that is not in a code block."""
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+        return None
+    from pyromark import events_with_range  # only a text with a marker needs it
+
+    prose = bytearray(text.encode())  # the parser's offsets count bytes
+    for event, span in events_with_range(text):
+        if event == {"End": "CodeBlock"}:
+            prose[span["start"] : span["end"]] = b"\n" * (span["end"] - span["start"])
+    found = re.search(r"(?m)^(<{7}|>{7})( .*)?$", prose.decode())
+    return found[0] if found else None
+
+
+def hidden_changes(old: Merged, new: Merged) -> list[Problem]:
     """Return a warning for each change in a lower layer that a patch of `new` hides.
 
     Each warning points at the patch, and its message ends with a diff of the change.
     """
     kinds = [
-        (old.merged.skills, new.merged.skills),
-        (old.merged.agents, new.merged.agents),
-        (old.merged.channels, new.merged.channels),
+        (old.skills, new.skills),
+        (old.agents, new.agents),
+        (old.channels, new.channels),
     ]
     return sorted(
         warning

@@ -1,14 +1,16 @@
 """Merge what each layer declares about a skill, agent, channel or tenant."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import fnmatch
+from collections.abc import Container, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seeder.package.finding.folders import Folder
 from seeder.package.finding.layers import Layer
-from seeder.package.paths import PackagePath
+from seeder.package.paths import PackagePath, is_pattern
 from seeder.package.problems import Place, Report
 from seeder.package.reading.variables import Variables, escape, splits_a_variable
+from seeder.package.source import Source
 from seeder.text import quoted
 
 if TYPE_CHECKING:  # the planner imports this module, and needs no YAML parser
@@ -30,6 +32,12 @@ class Declaration(NamedTuple):
         """Say whether it hides the lower value of a field. A folder hides them all."""
         is_stated = key in self.fields and not is_change(self.fields[key])
         return is_stated or self.folder is not None
+
+    def listed(self, key: str) -> list[tuple[str, Place]]:
+        """Return the texts that it states in a list or adds to it, with places."""
+        if is_change(self.fields.get(key)):
+            return list(self.fields[key].listed("add"))
+        return self.fields.listed(key)
 
 
 class Entry(NamedTuple):
@@ -94,17 +102,16 @@ class Entry(NamedTuple):
 
     def listed(self, key: str) -> list[str]:
         """Return the texts in a list field."""
-        return _texts(self.values.get(key))
+        values = self.values.get(key)
+        # The schema has reported anything else.
+        entries = values if isinstance(values, list) else []
+        return [entry for entry in entries if isinstance(entry, str)]
 
     def places_in(self, key: str) -> dict[str, Place]:
         """Return where each text of a list field was put into it."""
         places = dict.fromkeys(self.listed(key), self.at(key))
         for declaration in reversed(self.in_force(key)):
-            stated = declaration.fields[key]
-            if is_change(stated):
-                places.update(stated.listed("add"))
-            else:
-                places.update(declaration.fields.listed(key))
+            places.update(declaration.listed(key))
         return places
 
 
@@ -112,6 +119,7 @@ class Merged(NamedTuple):
     """A package's layers as one. Entries with `enabled: false` are still in it."""
 
     layers: Sequence[Layer] = ()
+    blank: frozenset[PackagePath] = frozenset()  # the YAML files that say nothing
     tenant: Entry | None = None
     skin: Any = None  # from brand.yaml; only the application reads it
     skills: Mapping[str, Entry] = {}
@@ -156,46 +164,6 @@ def new_name(slug: str, renamed: Mapping[str, str]) -> str:
     return f"; it is now called {quoted(renamed[slug])}" if slug in renamed else ""
 
 
-def merge(
-    levels: list[list[Declaration]],
-    key: str,
-    report: Report,
-    variables: Mapping[str, str | None],
-    renamed: Mapping[str, str] | None = None,
-) -> dict[str, Entry]:
-    """Merge declarations of one kind into entries, named by their field `key`.
-
-    `levels` goes from the bottom up. A name may occur only once in each level.
-    `renamed` is the result of `renames`, and improves the warnings.
-    """
-    entries: dict[str, Entry] = {}
-    for level in levels:
-        for name, declaration in _by_name(level, key, report).items():
-            lower = entries.get(name)
-            if declaration.folder:
-                if not (lower and _is_included_again(declaration.folder, lower)):
-                    entries[name] = Entry(
-                        name, declaration.fields, [declaration], lower
-                    )
-            else:
-                entries[name] = _patched(
-                    name, lower, declaration, report, variables, renamed or {}
-                )
-    return entries
-
-
-def merge_tenant(declarations: list[Declaration], report: Report) -> Entry | None:
-    """Merge the `tenant` of each layer's brand.yaml, from the bottom up."""
-    tenant = None
-    for declaration in declarations:
-        name = str(declaration.fields.get("id", tenant.name if tenant else ""))
-        if tenant and name != tenant.name:
-            # Another tenant must not take over what this one's former ids own.
-            tenant.values.pop("former_ids", None)
-        tenant = _patched(name, tenant, declaration, report, {}, {})
-    return tenant
-
-
 def merge_by_key(lower: Any, upper: Any) -> Any:
     """Merge two mappings recursively. For anything else, the upper value wins."""
     if not isinstance(lower, dict) or not isinstance(upper, dict):
@@ -203,117 +171,218 @@ def merge_by_key(lower: Any, upper: Any) -> Any:
     return lower | {key: merge_by_key(lower.get(key), upper[key]) for key in upper}
 
 
-def _by_name(
-    level: list[Declaration], key: str, report: Report
-) -> dict[str, Declaration]:
-    named: dict[str, Declaration] = {}
-    for declaration in level:
-        name = declaration.fields.get(key)
-        if not isinstance(name, str):
-            continue  # the schema has reported it
-        if (first := named.setdefault(name, declaration)) is not declaration:
-            report.error(
-                declaration.fields.at(key)._replace(subject=""),
-                f"the {key} {quoted(name)} is declared twice, here and at "
-                f"{first.fields.at(key)}; rename or remove one",
-            )
-    return named
+class Merger:
+    """Turns declarations into entries, and records the patches that do not apply.
+
+    To merge agents, it needs the package's `skills`, which their lists refer to.
+    """
+
+    def __init__(
+        self, source: Source, report: Report, skills: Mapping[str, Entry] = {}
+    ) -> None:
+        self._variables = source.variables
+        self._report = report
+        self._renamed = renames(skills)
+        # For each layer, the slugs that it knows, each with the skill's final slug.
+        self._slugs = {
+            layer: {
+                _slug_beneath(source.layers[height:], skill): slug
+                for slug, skill in skills.items()
+            }
+            for height, layer in enumerate(source.layers, start=1)
+        }
+
+    def merge(self, levels: list[list[Declaration]], key: str) -> dict[str, Entry]:
+        """Merge declarations of one kind into entries, named by their field `key`.
+
+        `levels` goes from the bottom up. A name may occur only once in each level.
+        """
+        entries: dict[str, Entry] = {}
+        for level in levels:
+            named = self._by_name(level, key)
+            for name, declaration in named.items():
+                if name not in entries and (
+                    old := _old_slug(declaration, entries, named)
+                ):
+                    entries[name] = self._renamed_to(
+                        name, entries.pop(old), declaration
+                    )
+                else:
+                    entries[name] = self._on_top(name, entries.get(name), declaration)
+        return entries
+
+    def merge_tenant(self, declarations: list[Declaration]) -> Entry | None:
+        """Merge the `tenant` of each layer's brand.yaml, from the bottom up."""
+        tenant = None
+        for declaration in declarations:
+            name = str(declaration.fields.get("id", tenant.name if tenant else ""))
+            if tenant and name != tenant.name:
+                # Another tenant must not take over what this one's former ids own.
+                kept = {k: v for k, v in tenant.values.items() if k != "former_ids"}
+                tenant = tenant._replace(values=kept)
+            tenant = self._on_top(name, tenant, declaration)
+        return tenant
+
+    def _by_name(self, level: list[Declaration], key: str) -> dict[str, Declaration]:
+        named: dict[str, Declaration] = {}
+        for declaration in level:
+            name = declaration.fields.get(key)
+            if not isinstance(name, str):
+                continue  # the schema has reported it
+            if (first := named.setdefault(name, declaration)) is not declaration:
+                self._report.error(
+                    declaration.fields.at(key)._replace(subject=""),
+                    f"the {key} {quoted(name)} is declared twice, here and at "
+                    f"{first.fields.at(key)}; rename or remove one",
+                )
+        return named
+
+    def _renamed_to(self, slug: str, lower: Entry, declaration: Declaration) -> Entry:
+        """Rename a skill. It keeps its former slugs, which a database may have."""
+        entry = self._on_top(slug, lower, declaration)
+        inherited = [each for each in lower.listed("former_slugs") if each != slug]
+        formers = list(dict.fromkeys(entry.listed("former_slugs") + inherited))
+        return entry._replace(values=entry.values | {"former_slugs": formers})
+
+    def _on_top(self, name: str, lower: Entry | None, top: Declaration) -> Entry:
+        """Return the entry that a declaration makes of the one beneath it, if any."""
+        if top.folder:
+            if (
+                lower
+                and lower.folder
+                and top.declared_in.included
+                and top.folder.is_copy_of(lower.folder)
+            ):
+                return lower  # including a skill again does not undo its patches
+            return Entry(name, top.fields, [top], lower)
+
+        base = lower or _NOTHING
+        values = base.values | top.fields
+        templates = {k: v for k, v in base.templates.items() if k not in top.fields}
+        templates.update(top.fields.templates)
+        for key, stated in top.fields.items():
+            if type(stated) is str:
+                continue
+            if key not in PROSE:
+                if is_change(stated) or (key == "skills" and isinstance(stated, list)):
+                    values[key] = self._changed_list(base, top, key)
+            elif is_change(stated) and key in base.values:
+                templates[key] = self._changed_text(base, stated, key)
+                values[key], _ = Variables(self._variables).expand(
+                    templates[key], stated.at()
+                )
+                if "replace" in stated and not values[key].strip():
+                    self._report.error(
+                        stated.at(), "this leaves no text; write the new text"
+                    )
+            elif is_change(stated):
+                del values[key]  # there is no text to change, so the field is missing
+        return Entry(name, values, [*base.declarations, top], lower, templates)
+
+    def _changed_list(self, lower: Entry, top: Declaration, key: str) -> list[str]:
+        """Apply `{add: …, remove: …}`, or an agent's plain list of skills."""
+        known = self._slugs[top.layer] if key == "skills" else {}
+        is_plain = top.replaces(key)
+        added = dict(top.listed(key))
+        names = dict.fromkeys([] if is_plain else lower.listed(key))
+        names |= {each: None for name in added for each in _meaning(name, known)}
+        removed = set()
+        for name, place in [] if is_plain else top.fields[key].listed("remove"):
+            meant = _meaning(name, known)
+            removed.update(meant)
+            if both := sorted(added.keys() & {name, *meant}):
+                message = f"{quoted(both[0])} is both added and removed; keep one"
+                self._report.error(place, message)
+            elif key == "skills" and is_pattern(meant[0]) and not self._report.has_gaps:
+                self._report.error(place, no_match(name))
+            elif names.keys().isdisjoint(meant) and not self._report.has_gaps:
+                hint = new_name(name, self._renamed) or self._report.suggest(
+                    name, names
+                )
+                message = f"no lower layer has {quoted(name)} in this list{hint}"
+                self._report.warn(place, f"this removes nothing: {message}")
+        return [name for name in names if name not in removed]
+
+    def _changed_text(self, lower: Entry, change: "Map", key: str) -> str:
+        """Apply `replace`, `prepend` and `append` to the template of a text."""
+        text = lower.template(key)
+        # Replacing from the end keeps the earlier offsets right.
+        found = sorted(self._passages(lower, change, key), key=itemgetter(0))
+        unchanged_until = len(text)
+        for start, end, each in reversed(found):
+            parts = [text[:start], each.template("new"), text[end:]]
+            if end > unchanged_until:
+                message = "this overlaps another 'old'; join the two"
+                self._report.error(each.at("old"), message)
+            elif splits_a_variable(parts):
+                message = (
+                    "this takes only part of a variable or of its '$'; take all of it"
+                )
+                self._report.error(each.at("old"), message)
+            else:
+                text = "".join(parts)
+                unchanged_until = start
+        return add_paragraphs(
+            text, change.template("prepend"), change.template("append")
+        )
+
+    def _passages(
+        self, lower: Entry, change: "Map", key: str
+    ) -> Iterator[tuple[int, int, "Map"]]:
+        """Yield where each `old` starts and ends, and its entry of `replace`."""
+        text = lower.template(key)
+        for each in change.get("replace", ()):
+            old = each.get("old") if isinstance(each, dict) else None
+            if not old or not isinstance(old, str):
+                continue  # the schema has reported it
+            if lower.folder and escape(old) in text:
+                old = escape(old)  # a SKILL.md has no variables, so it has no escapes
+            start = text.find(old)
+            if start < 0:
+                message = (
+                    f"is not in the text at {lower.at(key)}; copy it from that file"
+                )
+            elif start != text.rfind(old):
+                message = (
+                    f"occurs more than once in the text at {lower.at(key)}; lengthen it"
+                )
+            else:
+                yield start, start + len(old), each
+                continue
+            self._report.error(each.at("old"), f"{quoted(old)} {message}")
 
 
-def _is_included_again(folder: Folder, lower: Entry) -> bool:
-    """Say whether a layer includes a copy of a skill that a lower layer has."""
-    if not lower.folder or not folder.declared_in.included:
-        return False
-    return folder.is_copy_of(lower.folder)
+_NOTHING = Entry("", {}, [])
 
 
-def _patched(
-    name: str,
-    lower: Entry | None,
-    patch: Declaration,
-    report: Report,
-    variables: Mapping[str, str | None],
-    renamed: Mapping[str, str],
-) -> Entry:
-    inherited = lower.values if lower else {}
-    values = inherited | patch.fields
-    templates = dict(patch.fields.templates)
-    if lower:
-        for key in lower.templates.keys() - patch.fields.keys():
-            templates[key] = lower.templates[key]
-    for key, change in patch.fields.items():
-        if type(change) is str or not is_change(change):
-            continue
-        if key not in PROSE:
-            values[key] = _changed_list(inherited.get(key), change, report, renamed)
-        elif lower and key in inherited:
-            templates[key] = add_paragraphs(
-                _replaced(lower, key, change, report),
-                prepend=change.template("prepend"),
-                append=change.template("append"),
-            )
-            values[key], _ = Variables(variables).expand(templates[key], change.at())
-            if "replace" in change and not values[key].strip():
-                report.error(change.at(), "this leaves no text; write the new text")
-        else:
-            del values[key]  # there is no text to change, so the field is missing
-    declarations = [*lower.declarations, patch] if lower else [patch]
-    return Entry(name, values, declarations, lower, templates)
+def no_match(pattern: str) -> str:
+    """Return the message for a pattern that matches none of the package's skills."""
+    return f"no skill of this package matches {quoted(pattern)}; correct or remove it"
 
 
-def _replaced(lower: Entry, key: str, change: "Map", report: Report) -> str:
-    """Apply `replace` to the template of an inherited text."""
-    text = lower.template(key)
-    found = []
-    for each in change.get("replace", ()):
-        old = each.get("old") if hasattr(each, "template") else None
-        if not old or not isinstance(old, str):
-            continue  # the schema has reported it
-        if lower.folder and escape(old) in text:
-            old = escape(old)  # a SKILL.md has no variables, so it has no escapes
-        start = text.find(old)
-        if start >= 0 and start == text.rfind(old):
-            found.append((start, start + len(old), each))
-            continue
-        problem = "is not in" if start < 0 else "occurs more than once in"
-        advice = "copy it from there" if start < 0 else "add the words around it"
-        message = f"{quoted(old)} {problem} the text at {lower.at(key)}; {advice}"
-        report.error(each.at("old"), message)
+def _old_slug(
+    declaration: Declaration, lower: Container[str], beside: Container[str]
+) -> str | None:
+    """Return the slug of the lower skill that a declaration renames, if there is one.
 
-    # Replacing from the end keeps the earlier offsets right.
-    unchanged_until = len(text)
-    for start, end, each in sorted(found, key=itemgetter(0), reverse=True):
-        parts = [text[:start], each.template("new"), text[end:]]
-        if end > unchanged_until:
-            report.error(each.at("old"), "this overlaps another 'old'; join the two")
-        elif splits_a_variable(parts):
-            message = "this takes only part of a variable or of its '$'; take all of it"
-            report.error(each.at("old"), message)
-        else:
-            text = "".join(parts)
-            unchanged_until = start
-    return text
+    A skill that is declared `beside` it stays where it is, and a skill from a
+    collection never takes the place of another.
+    """
+    if "former_slugs" not in declaration.fields or declaration.declared_in.included:
+        return None
+    formers = dict(declaration.listed("former_slugs"))
+    return next((old for old in formers if old in lower and old not in beside), None)
 
 
-def _changed_list(
-    lower: object, change: "Map", report: Report, renamed: Mapping[str, str]
-) -> list[str]:
-    """Apply `{add: …, remove: …}`."""
-    before = dict.fromkeys(_texts(lower))
-    added = dict(change.listed("add"))
-    removed = dict(change.listed("remove"))
-    for name, place in removed.items():
-        if name in added:
-            report.error(place, f"{quoted(name)} is both added and removed; keep one")
-        elif name not in before and not report.has_gaps:
-            hint = new_name(name, renamed) or report.suggest(name, before)
-            message = f"no lower layer has {quoted(name)} in this list{hint}"
-            report.warn(place, f"this removes nothing: {message}")
-    return [name for name in before | added if name not in removed]
+def _slug_beneath(layers: list[Layer], skill: Entry) -> str:
+    """Return the slug that a skill has before any of these layers renames it."""
+    while skill.lower and skill.declarations[-1].layer in layers:
+        skill = skill.lower
+    return skill.name
 
 
-def _texts(values: object) -> list[str]:
-    """Return the texts in a list. The schema has reported anything else."""
-    if not isinstance(values, list):
-        return []
-    return [value for value in values if isinstance(value, str)]
+def _meaning(name: str, slugs: Mapping[str, str]) -> list[str]:
+    """Return the final slugs that a name or a pattern stands for, or else the name."""
+    if is_pattern(name):
+        return [slugs[each] for each in fnmatch.filter(slugs, name)] or [name]
+    return [slugs.get(name, name)]

@@ -8,7 +8,7 @@ several times their memory.
 import json
 import re
 from sys import intern
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 from yaml import (
@@ -61,11 +61,10 @@ class Map(dict[str, Any]):
     def listed(self, key: str) -> list[tuple[str, Place]]:
         """Return the texts in the list under a key, each with its place."""
         values = self.get(key)
-        if not isinstance(values, Seq):
-            return []
-        entries = enumerate(values)
         return [
-            (text, values.at(index)) for index, text in entries if type(text) is str
+            (text, values.at(index) if isinstance(values, Seq) else self.at(key))
+            for index, text in enumerate(values if isinstance(values, list) else ())
+            if type(text) is str
         ]
 
 
@@ -156,14 +155,6 @@ def _unmask_emoji(match: re.Match[str]) -> str:
     return str(json.loads(f'"{match[0].translate(_UNMASK)}"'))
 
 
-class _Size(NamedTuple):
-    """The size of a value once its aliases are expanded."""
-
-    values: int
-    characters: int
-    height: int
-
-
 class Parser:
     """Parses the one YAML document of a file, within the limits.
 
@@ -190,9 +181,8 @@ class Parser:
         self._is_masked = not text.isascii() and not file.text.startswith(text)
         self._may_be_cut = ours and "#" in text and bool(re.search(r" #\w", text))
         self._anchors: dict[str, tuple[Any, int]] = {}  # each value, and its offset
-        self._sizes: dict[int, _Size] = {}  # by the id of a list or mapping
         self._keys_that_are_not_text: list[int] = []  # their offsets
-        self._characters = len(text)
+        self._room = limit - len(text)  # how many characters aliases may still add
         self.values_from_aliases = values_from_aliases
 
     def parse(self) -> Any:
@@ -322,33 +312,25 @@ class Parser:
         """Return the value and the offset of an anchor, and count what that adds."""
         if name not in self._anchors:
             raise self._refusal(offset, _NO_ANCHOR)
-        size = self._size_of(self._anchors[name][0])
-        self.values_from_aliases += size.values
-        self._characters += size.characters
-        if depth + size.height > limits.NESTING:
-            raise self._refusal(offset, _TOO_DEEP)
+        self._count(self._anchors[name][0], offset, depth)
+        return self._anchors[name]
+
+    def _count(self, value: Any, offset: int, depth: int) -> None:
+        """Count a value that an alias repeats, with all that it holds."""
+        self.values_from_aliases += 1
         if self.values_from_aliases > limits.VALUES_FROM_ALIASES:
             limit = f"{limits.VALUES_FROM_ALIASES:,} values in a package"
             raise self._refusal(offset, f"aliases expand past the limit of {limit}")
-        if self._characters > self._limit:
-            limit = f"{self._limit // 2**20} MiB"
-            raise self._refusal(
-                offset, f"aliases expand past the size limit of {limit}"
-            )
-        return self._anchors[name]
-
-    def _size_of(self, value: Any) -> _Size:
-        if not isinstance(value, Map | Seq):
-            return _Size(values=1, characters=len(value or ""), height=0)
-        if id(value) not in self._sizes:
-            children = [*value, *value.values()] if isinstance(value, Map) else value
-            parts = [self._size_of(child) for child in children]
-            self._sizes[id(value)] = _Size(
-                values=1 + sum(part.values for part in parts),
-                characters=sum(part.characters for part in parts),
-                height=1 + max((part.height for part in parts), default=0),
-            )
-        return self._sizes[id(value)]
+        if value is None or type(value) is str:
+            self._room -= len(value or "")
+            if self._room < 0:
+                limit = f"{self._limit // 2**20} MiB for this file"
+                raise self._refusal(offset, f"aliases expand past the limit of {limit}")
+        elif depth == limits.NESTING:
+            raise self._refusal(offset, _TOO_DEEP)
+        else:
+            for each in [*value, *value.values()] if type(value) is Map else value:
+                self._count(each, offset, depth + 1)
 
     def _warn_if_cut(self, end: int) -> None:
         """Warn of `Team #1`, where the number is meant as text."""

@@ -99,6 +99,12 @@ def _split(text: str) -> list[str]:
     return ["".join(groups) for groups in parts]
 
 
+def _on_its_line(use: Use) -> Use:
+    """In a value of several lines, make a problem point at the variable's line."""
+    place = use.place.find("${" + use.name) if use.problem else use.place
+    return use if place.line == use.place.line else use._replace(place=place)
+
+
 class _Converter:
     """Converts the plain values of one file to those that its schema describes.
 
@@ -177,7 +183,7 @@ class _Converter:
             is_endpoint = "x-private" in schema
             is_quoted = self._opens_with('"', offset)
             text, uses = self._variables.expand(text, place, is_endpoint, is_quoted)
-            self.uses += [self._on_its_line(use, offset) for use in uses]
+            self.uses += map(_on_its_line, uses)
             if any(use.problem and not use.is_warning for use in uses):
                 self.unexpanded.add(place)
                 return text
@@ -226,12 +232,6 @@ class _Converter:
         """Say whether the value at an offset starts with one of these characters."""
         pattern = re.compile(f"{_ANCHOR_AND_TAG}[{re.escape(characters)}]")
         return bool(pattern.match(self._file.text, offset))
-
-    def _on_its_line(self, use: Use, offset: int) -> Use:
-        """In a value of several lines, make a problem point at the variable's line."""
-        found = self._file.text.find("${" + use.name, offset) if use.problem else -1
-        place = self._file.at(max(found, offset), use.place.subject)
-        return use if place.line == use.place.line else use._replace(place=place)
 
     def _report_unknown(
         self, key: str, plain: Map, schema: Schema, place: Place
