@@ -173,7 +173,7 @@ class Editor:
         for item in node.items:
             if item not in kept:
                 newline_before = line_start(self.text, self._dash_of(item)) - 1
-                self.replace(newline_before, line_end(self.text, item.end), "")
+                self._replace_lines(newline_before, line_end(self.text, item.end), "")
 
     def _add_skills(self, entries: Sequence[Mapping[str, Value]]) -> None:
         root = self.outline.root
@@ -218,9 +218,12 @@ class Editor:
             self._insert(self._end_of_comments(node.end, column), separator + lines)
 
     def _insert(self, offset: int, text: str) -> None:
-        if offset == len(self.text):
+        self._replace_lines(offset, offset, text)
+
+    def _replace_lines(self, start: int, end: int, text: str) -> None:
+        if end == len(self.text):
             text += "\n"  # a literal block needs its final newline
-        self.replace(offset, offset, text)
+        self.replace(start, end, text)
 
     def _is_open_ended(self, node: Node) -> bool:
         """Tell whether a line added after the node would change its last value."""

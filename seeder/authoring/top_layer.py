@@ -148,9 +148,8 @@ def _text_patch(lower: str, entry: Entry, text: str, stated: Map | None) -> Valu
     middle, paragraphs = _without_added_paragraphs(lower, text)
     passages = _passages(lower, middle)
     # `old` has to be found as it is, and `replace` refuses half of a variable.
-    if "\r" in lower or any(
-        splits_a_variable(list(side)) for side in zip(*passages, strict=True)
-    ):
+    sides = ([*side, "\n"] for side in zip(*passages, strict=True))
+    if "\r" in lower or any(map(splits_a_variable, sides)):
         return text
 
     patch: dict[str, Value] = {}

@@ -487,7 +487,7 @@ def test_what_still_holds_of_a_patch_stays_as_written(
 def test_the_last_entry_of_a_file_without_a_final_newline_can_be_replaced(included):
     patch = "skills:\n- slug: one\n  instructions:\n    replace:\n    - old: '30'\n      new: |\n        45"
     included.write("skills.yaml", patch)
-    text = TEXT.replace("30", "60")
+    text = TEXT.replace("\n\n- Ask", "\nOr more.\nOr less.\n\n\n- Ask")
     assert export(included, one={"instructions": text}) == []
     assert seeder.validate(included).skills["one"].instructions == text
 
@@ -513,6 +513,12 @@ def test_a_text_that_replace_cannot_match_is_copied_whole(package, tmp_path):
     package.write("seeder.yaml", "extends: ../base")
     ((_, warning),) = export(package, one={"instructions": "A b c.\nE.\nD."})
     assert ("a whole copy" in warning, patch_in(package)) == (True, "A b c.\nE.\nD.")
+
+
+def test_half_a_variable_is_copied_whole_as_replace_would_refuse_it(fork):
+    ((_, warning),) = export(fork, one={"instructions": "Up to 5.\nBe kind. ${A:-"})
+    assert "a whole copy" in warning
+    assert patch_in(fork) == "Up to ${LIMIT:-5}.\nBe kind. $${A:-\n"
 
 
 def test_an_inherited_variable_stays_in_a_patch(fork):
