@@ -21,7 +21,9 @@ _RELATIVE_FILE = re.compile(
 _REST_OF_PATH = r"[\w./%-]*\w(?![\w/*{<\[$-]|\.[\w*{<])"  # not the start of a pattern
 _REFERENCE = re.compile(rf"(?<![^\s(\"'])(?:\./)?(references/{_REST_OF_PATH})")
 _COMMAND = re.compile(
-    r"(?m)(?:\b(?:python3?|bash|sh|node|tsx|[Rr]un)\s+(?:\./)?|^[ $]*\./)"
+    r"(?m)(?:\b(?:python3?|bash|sh|node|tsx|[Rr]un)\s+(?:\./)?"
+    r"|^[ $]*\./"
+    r"|\{(?:baseDir|CLAUDE_SKILL_DIR)\}/)"  # what some hosts call the skill's folder
     rf"(scripts/{_REST_OF_PATH})"
 )
 # These also find examples, but are far faster than the parser. If all that they find
@@ -35,6 +37,8 @@ _DOUBTFUL = re.compile(
     r"(?i)(?<![\w/-])"
     r"(?:examples?|e\.g|for instance|such as|like|create|add|write|save|cd)(?![\w/-])"
 )
+# The start of a link that is called an example. Without this, the rest is plain text.
+_EXAMPLE_LINK = re.compile(r"(?:e\.g\.,?|such as|[Ee]xample:) \[")
 _ANOTHER_SKILL = re.compile(r"(?i)(?<![\w/-])(?<!this\s)(?<!the\s)skills?\b(?!\.md)")
 _SAMPLE_STARTS = [
     {"Start": {"CodeBlock": {"Fenced": name}}} for name in ("md", "markdown")
@@ -66,7 +70,7 @@ def _links(markdown: str) -> Iterator[str]:
     """Yield the target of each link, image and link definition."""
     for definition in pyromark.reference_definitions(markdown).values():
         yield definition["dest"]
-    for event in pyromark.events(markdown):
+    for event in pyromark.events(_EXAMPLE_LINK.sub("", markdown)):
         match event:
             case {"Start": {"Link": link} | {"Image": link}}:
                 yield link["dest_url"]
@@ -90,6 +94,7 @@ def _mentions(markdown: str) -> Iterator[str]:
                 if not in_sample:  # After `cd`, a command runs in another folder.
                     yield from _COMMAND.findall(text.partition("cd ")[0])
                 text = ""
+                in_examples = False
             case {"End": {"List": _} | {"Heading": _}}:
                 text = ""
                 in_examples = False

@@ -16,14 +16,14 @@ from seeder.catalogue.search import FILLERS
 
 # A word in a name such as get_ticket or getTicket.
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,30}")
-_DOUBLED = re.compile(r"(.)(?=\1)")  # the first of two equal letters
+_DOUBLED = re.compile(r"(?<=.)(.)(?=\1)")  # a doubled letter, except at the start
 # Words that are common in names, and one typo away from another such word.
 _LOOKALIKES = frozenset(
     """form from trail trial contact contract board broad diary dairy causal casual
     field complaint compliant tier tire openai openapi graphql graphiql""".split()  # noqa: SIM905
 )
 # Symbols and version numbers belong to a word, so that C, C++ and C# stay different.
-_SUMMARY_WORD = re.compile(r"""(?:[^\s.,;:!?()"'’“”`*/—–-]|\.(?=\d))+""")
+_SUMMARY_WORD = re.compile(r"""(?:[^\s.,;:!?()"'’“”`*/—–-]++|\.(?=\d))+""")
 # The search ignores these words too, but they change the meaning of a summary.
 _IGNORED = FILLERS.difference(
     "no not t before after all my where who why how".split()  # noqa: SIM905
@@ -64,17 +64,11 @@ def find_typos(
         for word in map(str.lower, _NAME_WORD.findall(name)):
             for other_word in similar[word]:
                 corrected = name.lower().replace(word, other_word)
-                other = (
-                    corrected
-                    if corrected in known
-                    else best_spelling.get(_folded(corrected))
-                )
-                if (
-                    other
-                    and not is_real(word)
-                    and (is_real(other_word) or rank(other) > rank(name))
-                ):
-                    meant[name] = other
+                other = best_spelling.get(_folded(corrected))
+                if other is None or is_real(word):
+                    continue
+                if is_real(other_word) or rank(other) > rank(name):
+                    meant[name] = corrected if corrected in known else other
     return {name: other for name, other in meant.items() if other != name}
 
 

@@ -84,8 +84,10 @@ def test_a_web_address_or_an_example_does_not_hide_a_broken_link(package, text):
         ),
         ("Examples:\n- one\n\nRead:\n- `references/gone.md`", "references/gone.md"),
         ("For example:\n# Steps\nRead `references/gone.md`.", "references/gone.md"),
+        ("Example:\n```\nA\n```\nRead `references/gone.md`.", "references/gone.md"),
         ("I like it.\n\nRead `references/gone.md`.", "references/gone.md"),
         ("Run `python3 scripts/gone.py --all`.", "scripts/gone.py"),
+        ("```\npython3 {baseDir}/scripts/gone.py\n```", "scripts/gone.py"),
         ("Run `scripts/gone.py`.", "scripts/gone.py"),
         ("Example:\n```sh\nuv run scripts/gone.py\n```", "scripts/gone.py"),
         ("1. Start:\n   ```\n   $ ./scripts/gone.sh\n   ```", "scripts/gone.sh"),
@@ -108,6 +110,8 @@ def test_a_dead_reference_is_found_in_the_text_and_in_bundled_markdown(
         "See the `cc` skill's `references/models.md`.",
         "See `references/models.md` in the cc\nskill.",
         "\\[text](guide.md)",
+        "Cite each source, e.g. [Q3 report](q3.md).",
+        "Example: [its title](page.md)",
         "Save your notes to `references/notes.md`.",
         "See [references/api.md](https://example.org/api.md).",
         "```\nreferences/tree.md\nscripts/tree.py\n```",
@@ -167,8 +171,14 @@ def test_templates_and_other_kinds_of_file_are_not_read(package):
 def test_a_finding_points_at_the_link_and_says_how_to_bundle_the_file(package):
     text = "[A](references/style.md)\n[B](style.md) and references/other.md"
     package.folder_skill("one", text, {"references/style.md": ""})
-    package.ship(skills=[skill("two", instructions="[A](a.md)")])
+    package.ship(
+        skills=[
+            skill("ok", instructions="`[A](a.md)`"),
+            skill("two", instructions="[A](a.md)"),
+        ]
+    )
     in_yaml, link, mention = seeder.lint(package)
     assert (link.column, link.excerpt) == (5, text.splitlines()[1])
     assert mention.fix.startswith("add the file to the skill's folder")
+    assert in_yaml.excerpt.endswith("'[A](a.md)'")
     assert in_yaml.fix.startswith("move the skill and the file to skills/two/")
