@@ -218,6 +218,26 @@ def test_a_build_stays_out_of_what_it_reads(package, tmp_path, target):
     assert contents(tmp_path) == before
 
 
+def test_a_build_stays_out_of_the_folder_that_skills_links_to(package, tmp_path):
+    package.folder_skill("one", root="../shared")
+    (package.path / "skills").symlink_to("../shared")
+    assert (
+        "overlaps" in run_here("build", package, tmp_path / "shared/out", code=2).stderr
+    )
+
+
+def test_a_folder_of_agents_that_is_empty_on_purpose_stays_so(package, tmp_path):
+    run_here("build", package.write("agents/README", ""), tmp_path / "out")
+    assert os.listdir(tmp_path / "out/agents") == [".gitkeep"]
+
+
+def test_a_collections_category_is_not_copied_as_a_lost_skill(package, tmp_path):
+    package.folder_skill("pdf", root="vendor/documents")
+    package.write("seeder.yaml", "include: [vendor/**/SKILL.md]")
+    run_here("build", package, tmp_path / "out")
+    assert os.listdir(tmp_path / "out/included") == ["pdf"]
+
+
 def test_a_refused_package_leaves_the_earlier_build(package, tmp_path):
     run_here("build", package, tmp_path / "out")
     before = contents(tmp_path / "out")

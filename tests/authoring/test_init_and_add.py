@@ -109,6 +109,35 @@ def test_a_zip_with_two_entries_of_one_name_is_refused(package, tmp_path, second
     assert not (package.path / "skills").exists()
 
 
+def test_a_zip_that_is_too_large_is_refused_before_it_is_unpacked(package, tmp_path):
+    entries = {"SKILL.md": SKILL_MD, "data.bin": bytes(30_000_000)}
+    archive = zipped(tmp_path / "pdf.zip", entries)
+    # Unpacking would find that the first entry is damaged.
+    content = archive.read_bytes()
+    archive.write_bytes(content[:40] + bytes(8) + content[48:])
+    assert "over the limit" in run("add", archive, package, code=3).stderr
+
+
+def test_the_slug_is_the_name_of_the_folder_in_the_zip(package, tmp_path):
+    run("add", zipped(tmp_path / "download.zip", {"pdf/SKILL.md": SKILL_MD}), package)
+    assert list(seeder.validate(package).skills) == ["pdf"]
+
+
+def test_add_offers_to_replace_an_included_skill(package, tmp_path):
+    package.folder_skill("pdf", root="vendor").write(
+        "seeder.yaml", "include: [./vendor]"
+    )
+    archive = zipped(tmp_path / "pdf.zip", {"SKILL.md": SKILL_MD})
+    assert "pass --overwrite" in run("add", archive, package, code=2).stderr
+    run("add", archive, package, "--overwrite")
+    assert seeder.validate(package).skills["pdf"].instructions == "Body"
+
+
+def test_a_folder_whose_name_gives_no_id_starts_the_tenant_default(tmp_path):
+    run("init", tmp_path / "技能")
+    assert seeder.validate(tmp_path / "技能").tenant == "default"
+
+
 def test_a_damaged_zip_is_refused(package, tmp_path):
     archive = zipped(tmp_path / "pdf.zip", {"pdf/SKILL.md": SKILL_MD})
     content = archive.read_bytes()

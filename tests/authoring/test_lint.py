@@ -68,6 +68,8 @@ def test_refs_that_differ_on_purpose_are_not_typos(package):
         "email/send",
         "drive/read",
         "gdrive/read",
+        "git/list",
+        "ggit/list",
         "mysql/query",
         "mssql/query",
         "crm-eu/find",
@@ -192,6 +194,7 @@ def test_a_skill_that_no_agent_has_is_unused(package):
         ("Rembourser un débit.", "Un débit : rembourser", True),
         ("Refund a charge.", "Refund a double charge.", False),
         ("Convert PDF to Word.", "Convert Word to PDF.", False),
+        ("Customer replies", "Reply to a customer.", True),
         ("Copy to Drive.", "Copy from Drive.", False),
         ("Check before a release.", "Check after a release.", False),
         ("Orders that are paid.", "Orders that are not paid.", False),
@@ -302,6 +305,12 @@ def test_a_skill_over_the_limits_of_mcp_is_too_large(package):
         "skills/heavy/more.bin", bytes(1000)
     )
     assert found(package) == [("too-large", "heavy"), ("too-large", "many")]
+
+
+def test_an_inherited_skill_is_too_large_only_if_all_is_asked(package, base):
+    base.folder_skill("heavy", files={"data.bin": bytes(16 * 2**20)})
+    assert found(package) == []
+    assert found(package, all_layers=True) == [("too-large", "heavy")]
 
 
 @pytest.mark.parametrize(

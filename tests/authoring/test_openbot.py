@@ -117,7 +117,7 @@ def test_the_variables_that_the_server_needs_are_named(build, package):
             "a value for credential_secret_ref",
         ),
         ("model.yaml", "x: &x {provider: openai}\nmodel: {<<: *x}", "does not merge"),
-        ("model.yaml", MODEL + "---\n", "cannot parse"),
+        ("model.yaml", MODEL + "---\n", "5:1: error: OpenBot cannot parse"),
         ("knowledge.yaml", "sources: [{type: s3, roots: []}]", "google-drive or"),
         ("knowledge.yaml", "sources: [{type: google-drive}]", "needs 'roots'"),
         ("knowledge.yaml", "sources: [{type: google-drive, roots: a}]", "to be a list"),
