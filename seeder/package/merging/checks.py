@@ -183,12 +183,8 @@ class Checker:
                 complain(places[name], no_match(name) if is_for_several else message)
 
     def _check_conflict_markers(self, entry: Entry, key: str) -> None:
-        text = entry.values.get(key)
-        if (
-            isinstance(text, str)
-            and (marker := _conflict_marker(text))
-            and entry.enabled
-        ):
+        marker = _conflict_marker(str(entry.values.get(key)))
+        if marker and entry.enabled:
             # A patch may add to the text, but a marker is rarely part of the patch.
             start = entry.in_force(key)[-1].fields.at(key)
             self._report.warn(

@@ -1,7 +1,7 @@
 """Merge what each layer declares about a skill, agent, channel or tenant."""
 
 import fnmatch
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -200,15 +200,12 @@ class Merger:
         entries: dict[str, Entry] = {}
         for level in levels:
             named = self._by_name(level, key)
-            for name, declaration in named.items():
-                if name not in entries and (
-                    old := _old_slug(declaration, entries, named)
-                ):
-                    entries[name] = self._renamed_to(
-                        name, entries.pop(old), declaration
-                    )
+            for name, top in named.items():
+                old = _old_slug(top, entries, named)
+                if old and name not in entries:
+                    entries[name] = self._renamed_to(name, entries.pop(old), top)
                 else:
-                    entries[name] = self._on_top(name, entries.get(name), declaration)
+                    entries[name] = self._on_top(name, entries.get(name), top)
         return entries
 
     def merge_tenant(self, declarations: list[Declaration]) -> Entry | None:
@@ -218,8 +215,7 @@ class Merger:
             name = str(declaration.fields.get("id", tenant.name if tenant else ""))
             if tenant and name != tenant.name:
                 # Another tenant must not take over what this one's former ids own.
-                kept = {k: v for k, v in tenant.values.items() if k != "former_ids"}
-                tenant = tenant._replace(values=kept)
+                tenant = tenant._replace(values=_without(tenant.values, ["former_ids"]))
             tenant = self._on_top(name, tenant, declaration)
         return tenant
 
@@ -237,94 +233,103 @@ class Merger:
                 )
         return named
 
-    def _renamed_to(self, slug: str, lower: Entry, declaration: Declaration) -> Entry:
+    def _renamed_to(self, slug: str, lower: Entry, top: Declaration) -> Entry:
         """Rename a skill. It keeps its former slugs, which a database may have."""
-        entry = self._on_top(slug, lower, declaration)
+        entry = self._on_top(slug, lower, top)
         inherited = [each for each in lower.listed("former_slugs") if each != slug]
         formers = list(dict.fromkeys(entry.listed("former_slugs") + inherited))
         return entry._replace(values=entry.values | {"former_slugs": formers})
 
     def _on_top(self, name: str, lower: Entry | None, top: Declaration) -> Entry:
         """Return the entry that a declaration makes of the one beneath it, if any."""
-        if top.folder:
-            if (
-                lower
-                and lower.folder
-                and top.declared_in.included
-                and top.folder.is_copy_of(lower.folder)
-            ):
-                return lower  # including a skill again does not undo its patches
-            return Entry(name, top.fields, [top], lower)
+        if not top.folder:
+            return self._patched(name, lower, top)
+        is_copy = lower and lower.folder and top.folder.is_copy_of(lower.folder)
+        if lower and is_copy and top.declared_in.included:
+            return lower  # including a skill again does not undo its patches
+        return Entry(name, top.fields, [top], lower)
 
+    def _patched(self, name: str, lower: Entry | None, patch: Declaration) -> Entry:
         base = lower or _NOTHING
-        values = base.values | top.fields
-        templates = {k: v for k, v in base.templates.items() if k not in top.fields}
-        templates.update(top.fields.templates)
-        for key, stated in top.fields.items():
+        values = base.values | patch.fields
+        templates = _without(base.templates, patch.fields) | patch.fields.templates
+        for key, stated in patch.fields.items():
             if type(stated) is str:
                 continue
-            if key not in PROSE:
-                if is_change(stated) or (key == "skills" and isinstance(stated, list)):
-                    values[key] = self._changed_list(base, top, key)
+            if key == "skills" and isinstance(stated, list):
+                values[key] = self._meanings(patch, key, dict(patch.listed(key)))
+            elif is_change(stated) and key not in PROSE:
+                values[key] = self._changed_list(base, patch, key)
             elif is_change(stated) and key in base.values:
                 templates[key] = self._changed_text(base, stated, key)
-                values[key], _ = Variables(self._variables).expand(
-                    templates[key], stated.at()
-                )
-                if "replace" in stated and not values[key].strip():
-                    self._report.error(
-                        stated.at(), "this leaves no text; write the new text"
-                    )
+                values[key] = self._expanded(templates[key], stated.at())
             elif is_change(stated):
                 del values[key]  # there is no text to change, so the field is missing
-        return Entry(name, values, [*base.declarations, top], lower, templates)
+        return Entry(name, values, [*base.declarations, patch], lower, templates)
 
-    def _changed_list(self, lower: Entry, top: Declaration, key: str) -> list[str]:
-        """Apply `{add: …, remove: …}`, or an agent's plain list of skills."""
-        known = self._slugs[top.layer] if key == "skills" else {}
-        is_plain = top.replaces(key)
-        added = dict(top.listed(key))
-        names = dict.fromkeys([] if is_plain else lower.listed(key))
-        names |= {each: None for name in added for each in _meaning(name, known)}
+    def _meanings(
+        self, patch: Declaration, key: str, names: Iterable[str]
+    ) -> list[str]:
+        """Return what names in a list stand for: in `skills`, the final slugs.
+
+        Any other name stays as it is, and so does a pattern that matches nothing.
+        """
+        slugs = self._slugs[patch.layer] if key == "skills" else {}
+        meant = []
+        for name in names:
+            matches = fnmatch.filter(slugs, name) if is_pattern(name) else []
+            meant += [slugs.get(each, each) for each in matches or [name]]
+        return list(dict.fromkeys(meant))
+
+    def _changed_list(self, lower: Entry, patch: Declaration, key: str) -> list[str]:
+        """Apply `{add: …, remove: …}`."""
+        report = self._report
+        added = dict(patch.listed(key))
+        names = dict.fromkeys(lower.listed(key) + self._meanings(patch, key, added))
         removed = set()
-        for name, place in [] if is_plain else top.fields[key].listed("remove"):
-            meant = _meaning(name, known)
+        for name, place in patch.fields[key].listed("remove"):
+            meant = self._meanings(patch, key, [name])
             removed.update(meant)
-            if both := sorted(added.keys() & {name, *meant}):
-                message = f"{quoted(both[0])} is both added and removed; keep one"
-                self._report.error(place, message)
-            elif key == "skills" and is_pattern(meant[0]) and not self._report.has_gaps:
-                self._report.error(place, no_match(name))
-            elif names.keys().isdisjoint(meant) and not self._report.has_gaps:
-                hint = new_name(name, self._renamed) or self._report.suggest(
-                    name, names
-                )
+            if both := added.keys() & {name, *meant}:
+                message = f"{quoted(min(both))} is both added and removed; keep one"
+                report.error(place, message)
+            elif key == "skills" and is_pattern(meant[0]) and not report.has_gaps:
+                report.error(place, no_match(name))
+            elif names.keys().isdisjoint(meant) and not report.has_gaps:
+                hint = new_name(name, self._renamed) or report.suggest(name, names)
                 message = f"no lower layer has {quoted(name)} in this list{hint}"
-                self._report.warn(place, f"this removes nothing: {message}")
+                report.warn(place, f"this removes nothing: {message}")
         return [name for name in names if name not in removed]
+
+    def _expanded(self, template: str, place: Place) -> str:
+        """Expand a patched text. Its variables were checked where they are written."""
+        text, _ = Variables(self._variables).expand(template, place)
+        if not text.strip():
+            self._report.error(place, "this leaves no text; write the new text")
+        return text
 
     def _changed_text(self, lower: Entry, change: "Map", key: str) -> str:
         """Apply `replace`, `prepend` and `append` to the template of a text."""
         text = lower.template(key)
-        # Replacing from the end keeps the earlier offsets right.
         found = sorted(self._passages(lower, change, key), key=itemgetter(0))
+        # Replacing from the end keeps the earlier offsets right.
         unchanged_until = len(text)
         for start, end, each in reversed(found):
             parts = [text[:start], each.template("new"), text[end:]]
             if end > unchanged_until:
-                message = "this overlaps another 'old'; join the two"
-                self._report.error(each.at("old"), message)
-            elif splits_a_variable(parts):
-                message = (
-                    "this takes only part of a variable or of its '$'; take all of it"
+                self._report.error(
+                    each.at("old"), "this overlaps another 'old'; join the two"
                 )
-                self._report.error(each.at("old"), message)
+            elif splits_a_variable(parts):
+                self._report.error(
+                    each.at("old"),
+                    "this takes only part of a variable or of its '$'; take all of it",
+                )
             else:
                 text = "".join(parts)
                 unchanged_until = start
-        return add_paragraphs(
-            text, change.template("prepend"), change.template("append")
-        )
+        prepend, append = change.template("prepend"), change.template("append")
+        return add_paragraphs(text, prepend, append)
 
     def _passages(
         self, lower: Entry, change: "Map", key: str
@@ -338,18 +343,15 @@ class Merger:
             if lower.folder and escape(old) in text:
                 old = escape(old)  # a SKILL.md has no variables, so it has no escapes
             start = text.find(old)
-            if start < 0:
-                message = (
-                    f"is not in the text at {lower.at(key)}; copy it from that file"
-                )
-            elif start != text.rfind(old):
-                message = (
-                    f"occurs more than once in the text at {lower.at(key)}; lengthen it"
-                )
-            else:
+            if start >= 0 and start == text.rfind(old):
                 yield start, start + len(old), each
-                continue
-            self._report.error(each.at("old"), f"{quoted(old)} {message}")
+            else:
+                problem = "is not in" if start < 0 else "occurs more than once in"
+                self._report.error(
+                    each.at("old"),
+                    f"{quoted(old)} {problem} the text at {lower.at(key)}; copy a "
+                    "passage that occurs there once, with any variables as written",
+                )
 
 
 _NOTHING = Entry("", {}, [])
@@ -381,8 +383,5 @@ def _slug_beneath(layers: list[Layer], skill: Entry) -> str:
     return skill.name
 
 
-def _meaning(name: str, slugs: Mapping[str, str]) -> list[str]:
-    """Return the final slugs that a name or a pattern stands for, or else the name."""
-    if is_pattern(name):
-        return [slugs[each] for each in fnmatch.filter(slugs, name)] or [name]
-    return [slugs.get(name, name)]
+def _without(values: Mapping[str, Any], keys: Container[str]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if key not in keys}
