@@ -17,13 +17,14 @@ if TYPE_CHECKING:
     from seeder.catalogue.catalogue import Catalogue, prompt
     from seeder.catalogue.errors import DisabledError, NotFoundError, RefusalError
     from seeder.catalogue.skills import ServedSkill
+    from seeder.operations.status import Status, TenantStatus, status
     from seeder.operations.why import Cause, Explanation, why
     from seeder.package.load import validate
     from seeder.package.model import Package
     from seeder.package.problems import Problem
     from seeder.planning.plan import Change, Notice, Plan
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "Catalogue",
@@ -44,10 +45,13 @@ __all__ = [
     "SeederError",
     "ServedSkill",
     "SettingsError",
+    "Status",
+    "TenantStatus",
     "lint",
     "plan",
     "prompt",
     "seed",
+    "status",
     "validate",
     "why",
 ]
@@ -58,6 +62,9 @@ _MODULES = {
     "plan": "boot",
     "lint": "authoring.lint",
     "Finding": "authoring.lint",
+    "status": "operations.status",
+    "Status": "operations.status",
+    "TenantStatus": "operations.status",
     "why": "operations.why",
     "Explanation": "operations.why",
     "Cause": "operations.why",

@@ -18,8 +18,9 @@ from typing import TYPE_CHECKING
 
 from seeder.errors import DatabaseError, SettingsError
 from seeder.package.source import Source, StrPath, read_source
-from seeder.planning.plan import Plan
+from seeder.planning.plan import Plan, superseded
 from seeder.postgres.connection import Database, OnWait
+from seeder.postgres.faults import TooOldError
 from seeder.postgres.transaction import Mode, Transaction
 from seeder.store.watch import find_shortcut, note_release
 
@@ -36,6 +37,7 @@ def seed(
     tenant: str | None = None,
     skills_only: bool = False,
     force: bool = False,
+    allow_missing: bool = False,
     create_tables: bool = False,
     release: int | None = None,
     revision: str | None = None,
@@ -56,20 +58,28 @@ def seed(
         loaded()  # This raises the errors, before the database is asked anything.
 
     def write(transaction: Transaction) -> Plan:
+        from seeder.planning.planner import Options
         from seeder.store.apply import apply_run
-        from seeder.store.own_tables import Label
 
-        return apply_run(transaction, loaded(), force, Label(release, revision))
+        options = Options(force, allow_missing, release)
+        return apply_run(transaction, loaded(), options, revision)
 
     def attempt() -> Plan:
-        if not force and (done := _take_shortcut(database, source, release, on_tenant)):
+        if not force and (
+            done := _take_shortcut(database, source, release, allow_missing)
+        ):
+            if on_tenant:
+                on_tenant(done.tenant)
             return done
         loaded()  # Parse first, as a write holds a lock that other seeders wait for.
         return database.attempt(Mode.WRITE, write)
 
     with Database(database_url, wait, on_wait, create_tables) as database:
-        # A bad package is refused at once, and not after a long wait for the database.
-        return database.retry(attempt, before_waiting=loaded)
+        try:
+            # A bad package is refused at once, and not after a wait for the database.
+            return database.retry(attempt, before_waiting=loaded)
+        except TooOldError as error:
+            return superseded(loaded().tenant, source.checksum, str(error))
 
 
 def plan(
@@ -79,6 +89,7 @@ def plan(
     tenant: str | None = None,
     skills_only: bool = False,
     force: bool = False,
+    allow_missing: bool = False,
     release: int | None = None,
     against: StrPath | None = None,
     wait: float = 5,
@@ -91,23 +102,27 @@ def plan(
     then for a database that holds that package.
     """
     from seeder.package.merging.checks import hidden_changes
-    from seeder.planning.planner import plan_against
+    from seeder.planning.contents import contents_of
+    from seeder.planning.planner import Options, plan_against
     from seeder.store.apply import plan_run
 
     check_release(release)
     new = _load(read_source(package, tenant, skills_only), on_tenant)
+    options = Options(force, allow_missing, release)
     if against is None:
         with Database(database_url, wait, on_wait) as database:
-            return database.read(lambda each: plan_run(each, new, force, release))
+            try:
+                return database.read(lambda each: plan_run(each, new, options))
+            except TooOldError as error:
+                return superseded(new.tenant, new.checksum, str(error))
     old = _load(read_source(against, tenant, skills_only))
-    planned = plan_against(new, old, force)
-    return replace(
-        planned, warnings=(*planned.warnings, *hidden_changes(old.merged, new.merged))
-    )
+    planned = plan_against(contents_of(new), contents_of(old), options)
+    hidden = hidden_changes(old.merged, new.merged)
+    return replace(planned, warnings=(*planned.warnings, *hidden))
 
 
 def _take_shortcut(
-    database: Database, source: Source, release: int | None, on_tenant: OnTenant | None
+    database: Database, source: Source, release: int | None, allow_missing: bool
 ) -> Plan | None:
     """Return the result if the run is unchanged or superseded, or else None.
 
@@ -120,8 +135,8 @@ def _take_shortcut(
     if shortcut is None:
         return None
     done, is_new_release = shortcut
-    if on_tenant:
-        on_tenant(done.tenant)
+    if allow_missing and any(notice.what == "kept" for notice in done.notices):
+        return None  # It may have been kept for a missing file.
     if not is_new_release:
         return done
     with database.transaction(Mode.WRITE) as transaction:

@@ -221,6 +221,9 @@ class Reader:
         self._wanted_tenant = tenant  # stay with it if a second tenant is seeded
         values = {"tenant": tenant, "agent": self.agent, "slugs": None}
         disabled = dict(transaction.run(SQL["disabled"], **values).fetchall())
+        if not transaction.has_format_4:  # Until then, every call reads the skills.
+            skills = read_skills(transaction, tenant, self.agent)
+            return Listing(tenant, skills, disabled, None, index)
         versions = dict(transaction.run(statement("versions"), **values).fetchall())
         unchanged = self._listing.unchanged_skills(versions)
         changed = list(versions.keys() - unchanged.keys()) if unchanged else None
@@ -235,15 +238,18 @@ def read_skills(
     slugs: list[str] | None = None,
 ) -> dict[str, ServedSkill]:
     """Read a tenant's skills: all, or those granted to `agent`, or those in `slugs`."""
-    query = statement("skills", transaction.migrated)
+    query = statement("skills", transaction)
     skills = transaction.objects(
         ServedSkill, query, tenant=tenant, agent=agent, slugs=slugs
     )
     return {skill.slug: skill for skill in sorted(skills)}
 
 
-def statement(name: str, migrated: bool = True) -> str:
-    """Return a statement of reader.sql, with the subqueries that it names."""
-    served = SQL["served"].format(tenant_skills=tenant_skills(migrated))
+def statement(name: str, transaction: Transaction | None = None) -> str:
+    """Return a statement of reader.sql, with the subqueries that it names.
+
+    Without a transaction, it is for tables of the present format.
+    """
+    served = SQL["served"].format(tenant_skills=tenant_skills(transaction))
     row_hashes = SQL["row_hashes"].format(served=served)
     return SQL[name].format(served=served, row_hashes=row_hashes)

@@ -43,6 +43,7 @@ class WithTrailingCommand(click.Command):
 @options.release
 @options.revision
 @options.force
+@options.allow_missing
 @options.create_tables
 @options.skills_only
 @options.package_tenant

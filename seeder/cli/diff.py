@@ -1,7 +1,7 @@
 """Shows the difference between two versions of a skill, an agent or a channel."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from rapidfuzz.distance import Indel, Levenshtein
 
 from seeder.cli.output import has_colour, in_colour
+from seeder.merge import Conflict
 from seeder.planning.items import Values
 from seeder.text import printable
 
@@ -55,6 +56,14 @@ def differences(before: Values | None, after: Values) -> Iterator[Line]:
             yield from _changed_names(was or {}, now or {})
         else:
             yield from _changed_lines(was, now)
+
+
+def conflict_lines(conflicts: Mapping[str, Iterable[Conflict]]) -> Iterator[Line]:
+    """Yield each field's name, and then the edit's (-) and the package's (+) side."""
+    for name, found in conflicts.items():
+        yield Line("", f"{name}:")
+        for edit, package in found:
+            yield from _changed_lines(edit or None, package or None)
 
 
 def _fields(values: Values) -> dict[str, Any]:

@@ -18,15 +18,11 @@ from seeder.operations.history import Event, History, who_ran
 from seeder.operations.history import history as read_history
 from seeder.package.model import digests_of
 from seeder.package.render import render_skill_md
-from seeder.planning.items import Key
+from seeder.planning.edits import shown_edits
+from seeder.planning.items import Key, Kind
 from seeder.store.catalogue import ListedSkill, as_skill
 from seeder.store.lookup import pushed, read_blobs
 from seeder.text import counted, did_you_mean, one_line, quoted, storable, when
-
-_WHY_NOT_THE_PACKAGES = {
-    "taken": "someone else has the slug now, so these versions are from before",
-    "taken_over": "an administrator has saved it; 'seeder revert' hands it back",
-}
 
 
 @click.command(
@@ -50,7 +46,7 @@ def history(
     tenant: str | None,
 ) -> None:
     """List the versions of a skill, agent or channel, and what each changed."""
-    named = {"skill": slug, "agent": agent, "channel": channel}
+    named: dict[Kind, str | None] = {"skill": slug, "agent": agent, "channel": channel}
     keys = [Key(kind, id) for kind, id in named.items() if id is not None]
     if len(keys) != 1:
         raise click.UsageError("give one of SLUG, --agent and --channel")
@@ -60,7 +56,7 @@ def history(
         _erase(connection, tenant, found, yes)
         return
 
-    heading = {key.kind: key.id}
+    heading = {str(key.kind): key.id}
     if found.skill:
         _warn_if_taken(found.skill)
         heading = {"slug": key.id, "status": found.skill.status}
@@ -117,14 +113,10 @@ def _erase(
     item = found.item
     subject = f"the {item.kind} {item.id}"
     entries = sum(event.at is not None for event in found.events)
-    edits = [
-        edit != item.last[name]
-        for name in item.edits
-        for edit in item.edits[name].values()
-    ]
+    edits = item.edits.keys() - shown_edits(item)
     question = (
         f"This erases the history of {subject}: {counted(entries, 'record')}, "
-        f"{counted(sum(edits), 'remembered edit')}, "
+        f"{counted(len(edits), 'remembered edit')}, "
         "and the files that nothing else uses."
     )
     if not (item.is_live and item.is_shipped):
@@ -183,7 +175,8 @@ def show(
 
 
 def _warn_if_taken(skill: ListedSkill) -> None:
-    if reason := _WHY_NOT_THE_PACKAGES.get(skill.status):
+    if skill.status == "taken":
+        reason = "someone else has the slug now, so these versions are from before"
         get_logger().warning("skill_taken", slug=skill.slug, reason=reason)
 
 

@@ -86,7 +86,13 @@ def enable(
 @click.option(
     "--grants",
     is_flag=True,
-    help="Only restore the package's revoked grants. Without SLUG, restore them all.",
+    help="Restore revoked package grants instead. Without SLUG, restore them all.",
+)
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="AGENT/SLUG",
+    help="With --grants, restore just this one. It can be repeated.",
 )
 @yes_option
 @_recorded
@@ -94,29 +100,28 @@ def revert(
     slug: str | None,
     version: int | None,
     grants: bool,
+    only: tuple[str, ...],
     yes: bool,
     label: Label,
     connection: ConnectionOptions,
     tenant: str | None,
 ) -> None:
-    """Make a skill follow the package again: its text, origin and package grants."""
-    if not grants and slug is not None:
+    """Give a skill the package's text and tool refs again, or restore its grants."""
+    if slug and not grants and not only:
         if version is None:
             plan = connection.write(tenant, commands.revert, slug, label)
         else:
             plan = connection.write(tenant, commands.revert_to, slug, version, label)
-        _report(plan, slug, "reverted", "has that text already, and lacks no grant")
+        _report(plan, slug, "reverted", "has that text already")
         return
     if not grants or version is not None:
         raise click.UsageError("give SLUG, or --grants without --version")
-    if slug is None:
+    if slug is None and not only:
         preview = connection.read(tenant, commands.revoked_grants)
         if preview.changes:
             _print_preview(preview)
-            confirm(
-                f"This restores {counted(len(preview.changes), 'revoked grant')}.", yes
-            )
-    plan = connection.write(tenant, commands.revert_grants, slug, label)
+            confirm(f"This restores {_grants(preview, 'revoked grant')}.", yes)
+    plan = connection.write(tenant, commands.revert_grants, slug, only, label)
     log_notices(plan)
     outcome = "reverted" if plan.changes else "unchanged"
     output.show(plan.as_json() | {"outcome": outcome}, f"restored {_grants(plan)}")
@@ -153,8 +158,8 @@ def _print_preview(plan: Plan) -> None:
         print_plan(plan)
 
 
-def _grants(plan: Plan) -> str:
-    return counted(sum(change.kind == "grant" for change in plan.changes), "grant")
+def _grants(plan: Plan, noun: str = "grant") -> str:
+    return counted(sum(change.kind == "grant" for change in plan.changes), noun)
 
 
 def _report(plan: Plan, subject: str, outcome: str, if_unchanged: str) -> None:

@@ -184,7 +184,10 @@ class NewFolder(click.Path):
 
 def as_slug(typed: str) -> str:
     """Return the slug that was typed. People often type it with a leading slash."""
-    return storable(typed).removeprefix("/")
+    slug = storable(typed).removeprefix("/")
+    if not slug:  # as from a variable that is not set
+        raise click.BadParameter("the slug is empty")
+    return slug
 
 
 package = click.argument(
@@ -211,7 +214,12 @@ create_tables = option(
 force = option(
     "--force",
     is_flag=True,
-    help="Discard edits and revocations, and retire skills whose file is missing.",
+    help="Discard edits and revocations. It implies --allow-missing.",
+)
+allow_missing = option(
+    "--allow-missing",
+    is_flag=True,
+    help="Retire skills whose file is missing, and drop a missing file's patches.",
 )
 release = option(
     "--release",

@@ -11,13 +11,19 @@ import click
 
 from seeder import boot, log
 from seeder.cli import options, output
-from seeder.cli.diff import COLOURS, Line, differences, print_differences
+from seeder.cli.diff import (
+    COLOURS,
+    Line,
+    conflict_lines,
+    differences,
+    print_differences,
+)
 from seeder.cli.options import example, option
 from seeder.cli.summary import summary
-from seeder.planning.items import Key
-from seeder.planning.notices import values_if_it_followed, what_it_lacks
+from seeder.planning.edits import conflicts_of
+from seeder.planning.items import PACKAGE_MARK, Key, Link
 from seeder.planning.plan import Change, Notice, Plan
-from seeder.planning.rows import PACKAGE_MARK, Link, Row
+from seeder.planning.rows import Row
 from seeder.text import counted, one_line, printable
 
 _SIGNS = {
@@ -75,6 +81,7 @@ class Block(NamedTuple):
 @option("--check", is_flag=True, help="Exit 6 unless the package is in effect.")
 @options.release
 @options.force
+@options.allow_missing
 @options.skills_only
 @options.package_tenant
 @options.formats("markdown", help="Markdown suits a pull request.")
@@ -260,8 +267,8 @@ def _blocks(plan: Plan) -> Iterator[Block]:
     for notice in plan.notices:
         details = []
         item = plan.items.get(Key(notice.kind, notice.id))
-        if notice.what == "skipped" and item and what_it_lacks(item):
-            details = list(differences(item.last, values_if_it_followed(item)))
+        if notice.what == "skipped" and item:
+            details = list(conflict_lines(conflicts_of(item)))
         yield Block(Line("!", _foretell(notice)), details)
 
 
@@ -270,7 +277,7 @@ def _removes_a_persons_grant(change: Change) -> bool:
 
 
 def _describe(change: Change) -> str:
-    kind, name, action = change.kind, change.id, change.action
+    kind, name, action = str(change.kind), change.id, str(change.action)
     if isinstance(link := change.before or change.after, Link):
         name = f"{change.slug} to {link.agent}"
     if _removes_a_persons_grant(change):

@@ -55,7 +55,7 @@ SECTIONS = {
     "Change a deployment by hand": [
         Listed("disable", "operate", "Take a skill and its grants out of service."),
         Listed("enable", "operate", "Bring a disabled skill back, with its grants."),
-        Listed("revert", "operate", "Make a skill follow the package again."),
+        Listed("revert", "operate", "Discard a skill's edits, or restore grants."),
         Listed("remove", "operate", "Remove a tenant, and erase what it stored."),
     ],
     "Give skills to models": [
@@ -165,6 +165,9 @@ def _as_utf8(stream: Any) -> Any:
 def _as_seeder_error(error: Exception) -> SeederError:
     if isinstance(error, SeederError):
         return error
+    if isinstance(error, MemoryError):
+        error.__traceback__ = None  # This frees what the failed work was holding.
+        return SeederError("the seeder ran out of memory; raise its limit")
     if isinstance(error, OSError):
         file = error.filename or "the output"
         return SeederError(f"cannot read or write {file}: {error.strerror}")

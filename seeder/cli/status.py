@@ -1,24 +1,26 @@
 """The commands that describe a deployment: status, list and explain."""
 
 from dataclasses import asdict
+from typing import Any
 
 import click
 
 from seeder.catalogue.narrowing import Offer
 from seeder.cli import options, output
-from seeder.cli.diff import differences
+from seeder.cli.diff import conflict_lines, print_differences
 from seeder.cli.options import ConnectionOptions, example, option
 from seeder.cli.output import say, table
 from seeder.cli.summary import describe_counts
-from seeder.operations import status as operation
 from seeder.operations.explain import explain as read_offer
 from seeder.operations.history import who_ran
-from seeder.operations.status import Document
-from seeder.planning.notices import values_if_it_followed
+from seeder.operations.status import Details, Run, Status, TenantStatus
+from seeder.operations.status import status as read_status
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import ListedSkill, catalogue
-from seeder.store.lookup import choose_tenant, current_tenants, pushed
+from seeder.store.lookup import pushed
 from seeder.text import counted, one_line, when
+
+Document = dict[str, Any]
 
 _NOTICES = {
     "skipped": "skipped",
@@ -29,7 +31,7 @@ _NOTICES = {
 }
 _SLUGS = {
     "edited": "edited (changed in the application)",
-    "taken_over": "taken over (saved by an administrator)",
+    "conflict": "conflict (an administrator's edit holds a change back)",
     "missing": "missing (deleted in the application)",
     "disabled": "disabled (with 'seeder disable')",
     "retired": "retired (no longer shipped)",
@@ -51,60 +53,85 @@ _REFS = {
     is_flag=True,
     help="Exit 6 if something shipped is not in effect, or needs repair.",
 )
+@click.option(
+    "--release",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Count it as a problem if a tenant has not reached this release.",
+)
 @options.formats()
-def status(connection: ConnectionOptions, tenant: str | None, check: bool) -> int:
+def status(connection: ConnectionOptions, check: bool, **settings: Any) -> int:
     """Show the last runs, and what differs from the package.
 
     If there are several tenants and none is named, list them all.
     """
+    found = read_status(
+        connection.url, wait=connection.wait, on_wait=output.log_waiting, **settings
+    )
+    if details := found.details:
+        document = _in_detail(found.tenants[0], details)
+        output.show(
+            document, lambda: _print_tenant(found.tenants[0], details, document)
+        )
+    else:
+        tenants = [
+            {**each.run, **_summary(each), "at": each.at} for each in found.tenants
+        ]
+        document = {"healthy": found.healthy, "tenants": tenants}
+        output.show(document, lambda: _print_overview(found))
+    return options.CHECK_FAILED if check and not found.healthy else 0
 
-    def read(transaction: Transaction) -> Document:
-        if tenant is None and len(current_tenants(transaction)) > 1:
-            return operation.overview(transaction)
-        found = operation.status(transaction, choose_tenant(transaction, tenant))
-        lacking = {}
-        for slug, item in found["lacking"].items():
-            if lines := list(differences(item.last, values_if_it_followed(item))):
-                lacking[slug] = list(map(str, lines))
-        return found | {"lacking": lacking}
 
-    with connection.open() as database:
-        found = database.read(read)
-    print_text = _print_overview if "tenants" in found else _print_tenant
-    output.show(found, lambda: print_text(found))
-    return options.CHECK_FAILED if check and not found["healthy"] else 0
+def _summary(tenant: TenantStatus) -> Document:
+    names = ("tenant", "checksum", "release", "skills", "healthy", "moved", "problems")
+    return {name: getattr(tenant, name) for name in names}
 
 
-def _print_overview(found: Document) -> None:
+def _in_detail(tenant: TenantStatus, details: Details) -> Document:
+    """Return the JSON of one tenant."""
+    document: Document = _summary(tenant) | {key: [] for key in (*_NOTICES, *_SLUGS)}
+    for kind, id, what, reason in details.notices:
+        key = "other_edits" if what == "edited" and kind != "skill" else what
+        if key in _NOTICES:
+            document[key].append({"kind": kind, "id": id, "reason": reason})
+    for skill in details.skills:
+        if skill.status in _SLUGS:
+            document[skill.status].append(skill.slug)
+    lacking = {
+        slug: [str(line) for line in conflict_lines(conflicts)]
+        for slug, conflicts in details.conflicts.items()
+    }
+    others = {"runs": details.runs, "unclaimed": details.unclaimed, "lacking": lacking}
+    return document | others
+
+
+def _print_overview(found: Status) -> None:
     rows: list[list[object]] = [["TENANT", "STATE", "SKILLS", "LAST RUN", "SHIPPED"]]
-    for each in found["tenants"]:
-        last_run = when(each["at"]) if each["at"] else "-"
-        rows.append(
-            [each["tenant"], _state(each), each["skills"], last_run, who_ran(each)]
-        )
+    for each in found.tenants:
+        last_run = when(each.at) if each.at else "-"
+        who = who_ran({**each.run, "release": each.release})
+        rows.append([each.tenant, _state(each), each.skills, last_run, who])
     table(rows)
-    for each in found["tenants"]:
-        _print_section(
-            f"problems of {each['tenant']}", [[line] for line in each["problems"]]
-        )
+    for each in found.tenants:
+        _print_section(f"problems of {each.tenant}", [[line] for line in each.problems])
 
 
-def _print_tenant(found: Document) -> None:
-    if not found["checksum"]:
+def _print_tenant(tenant: TenantStatus, details: Details, document: Document) -> None:
+    if not tenant.checksum:
         say("nothing is seeded yet")
         return
-    rows = [(name, found[name]) for name in ("tenant", "checksum", "release", "skills")]
-    table([*(row for row in rows if row[1] is not None), ("state", _state(found))])
-    _print_section("last runs", [_run_row(run) for run in found["runs"]])
-    _print_section("problems", [[line] for line in found["problems"]])
-    for slug, lines in found["lacking"].items():
-        say(f"\nwhat the package has that {slug} lacks")
-        for line in lines:
-            say(f"  {line}")
+    names = ("tenant", "checksum", "release", "skills")
+    rows = [(name, document[name]) for name in names if document[name] is not None]
+    table([*rows, ("state", _state(tenant))])
+    _print_section("last runs", [_run_row(run) for run in details.runs])
+    _print_section("problems", [[line] for line in tenant.problems])
+    for slug, conflicts in details.conflicts.items():
+        say(f"\nthe conflict in {slug}: the administrator (-) and the package (+)")
+        print_differences(conflict_lines(conflicts))
     for key, heading in _NOTICES.items():
-        _print_section(heading, [list(notice.values()) for notice in found[key]])
+        _print_section(heading, [list(notice.values()) for notice in document[key]])
     for key, heading in _SLUGS.items():
-        _print_section(heading, [[slug] for slug in found[key]])
+        _print_section(heading, [[slug] for slug in document[key]])
 
 
 def _print_section(heading: str, rows: list[list[str]]) -> None:
@@ -113,14 +140,12 @@ def _print_section(heading: str, rows: list[list[str]]) -> None:
         table(rows, "  ")
 
 
-def _state(tenant: Document) -> str:
-    state = (
-        counted(len(tenant["problems"]), "problem") if tenant["problems"] else "healthy"
-    )
-    return f"{state}, rows changed" if tenant["moved"] else state
+def _state(tenant: TenantStatus) -> str:
+    state = "healthy" if tenant.healthy else counted(len(tenant.problems), "problem")
+    return f"{state} (rows have changed since the last run)" if tenant.moved else state
 
 
-def _run_row(run: Document) -> list[str]:
+def _run_row(run: Run) -> list[str]:
     counts = ", ".join(describe_counts(run["counts"]))
     return [
         when(run["at"]),

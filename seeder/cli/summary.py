@@ -7,7 +7,7 @@ from seeder.planning.plan import Plan
 from seeder.text import counted
 
 # These describe what someone wants, so they are logged without a warning.
-_EXPECTED = ("edited", "disabled", "left_out", "revoked")
+_EXPECTED = ("edited", "merged", "disabled", "left_out", "revoked")
 _PAST_TENSES = {"hide": "hidden", "withdraw": "withdrawn"}
 
 

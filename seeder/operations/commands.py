@@ -1,25 +1,35 @@
 """The operations that write: disable, enable, revert, erase and remove.
 
-Each one records people's edits, as a run does, and then changes the stored state. It
-writes the rows of its own items only, with their stored bases in place of a package.
+Each one records people's edits, as a run does, and changes the stored state of some
+items. The planner then makes those items follow the package that was seeded last.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from seeder.errors import DatabaseError, NotReadyError, SettingsError
 from seeder.operations.history import SQL, find_item, history
-from seeder.planning.bases import without_edits
-from seeder.planning.desired import Target, desired_row
+from seeder.package.model import LeftOut
+from seeder.planning.contents import Contents
 from seeder.planning.diff import stray_grants
-from seeder.planning.items import TEXT_FIELDS, Item, Key, Values, Version, updated
+from seeder.planning.edits import conflicts_of, shown_edits, with_edit
+from seeder.planning.items import (
+    SAVED_FIELDS,
+    TEXT_FIELDS,
+    Edit,
+    Item,
+    Key,
+    Listing,
+    Status,
+    Version,
+    updated,
+)
 from seeder.planning.plan import Plan
-from seeder.planning.planner import plan_for_targets, plan_without_package
-from seeder.planning.recording import with_edit
+from seeder.planning.planner import plan_items
 from seeder.postgres.statements import array
 from seeder.postgres.transaction import Transaction
 from seeder.store.apply import apply_command, with_dependents
-from seeder.store.encoding import history_name
+from seeder.store.encoding import encode, history_name
 from seeder.store.lookup import ids_of, pushed, seeded_tenants, unknown_tenant
 from seeder.store.own_tables import (
     Label,
@@ -55,7 +65,7 @@ def disable(transaction: Transaction, tenant: str, slug: str, label: Label) -> P
         ):
             raise _refusal(slug, "disabled", "it is retired already")
         _refuse_if_referenced(snapshot, item, "disabled")
-        return _follow_base(snapshot, item._replace(is_disabled=True))
+        return _plan(snapshot, [item._replace(status=Status.DISABLED)])
 
     return _apply(transaction, tenant, slug, plan, "disabled", label)
 
@@ -67,22 +77,21 @@ def enable(transaction: Transaction, tenant: str, slug: str, label: Label) -> Pl
         item = _find_skill(snapshot, slug, "enabled")
         if item.is_live:
             return _plan(snapshot, [])
-        if not item.is_shipped and not item.administrators_text:
+        if not item.is_shipped and not item.is_administrators:
             raise _refusal(slug, "enabled", _NOT_SHIPPED)
-        return _follow_base(snapshot, item._replace(is_disabled=False))
+        return _plan(snapshot, [item._replace(status=Status.RETIRED)])
 
     return _apply(transaction, tenant, slug, plan, "enabled", label)
 
 
 def revert(transaction: Transaction, tenant: str, slug: str, label: Label) -> Plan:
-    """Make a skill follow the package again: its text, its origin and its grants."""
+    """Give a skill the package's text, tool refs and origin again."""
 
     def plan(snapshot: Snapshot) -> Plan:
         item = _find_live_skill(snapshot, slug)
         if not item.is_shipped:
             raise _refusal(slug, "reverted", _NOT_SHIPPED)
-        item = without_edits(item._replace(administrators_text=None))
-        return _follow_base(snapshot, item)
+        return _plan(snapshot, [item._replace(edits={})])
 
     return _apply(transaction, tenant, slug, plan, "reverted", label)
 
@@ -90,78 +99,79 @@ def revert(transaction: Transaction, tenant: str, slug: str, label: Label) -> Pl
 def revert_to(
     transaction: Transaction, tenant: str, slug: str, version: int, label: Label
 ) -> Plan:
-    """Put the text of one of a skill's versions back, as its only edit."""
+    """Put the text of a skill's version back, as an edit of the present base."""
     values = history(transaction, tenant, Key("skill", slug)).values_of(version)
     text = {name: values[name] for name in TEXT_FIELDS["skill"]}
 
     def plan(snapshot: Snapshot) -> Plan:
-        item = _find_live_skill(snapshot, slug)._replace(edits={})
-        row = snapshot.tables.our_row(item.key)
-        if row is None:
-            raise _refusal(
-                slug, "reverted", "its row was deleted; run the seeder first"
-            )
-        for name, value in text.items():
-            item = with_edit(item, name, value)
-        if saved := item.administrators_text:
-            item = item._replace(administrators_text={**saved, **text})
-        found = row._replace(values=item.last)
-        wanted = found._replace(id=slug, values={**item.last, **text})
-        item = item.with_values(wanted.values, "reverted")
-        return _plan(snapshot, [Target(item, found, wanted)])
+        item = _find_live_skill(snapshot, slug)
+        if snapshot.tables.our_row(item.key) is None:
+            reason = "its row was deleted; run the seeder first"
+            raise _refusal(slug, "reverted", reason)
+        draft = snapshot.drafts[item.key]
+        draft.note_values({**item.last, **text}, "reverted")
+        item = draft.item
+        for name in SAVED_FIELDS if "tools" in item.edits else text:
+            item = with_edit(item, name, item.last[name])
+        return replace(_plan(snapshot, [item]), notices=())
 
     return _apply(transaction, tenant, slug, plan, "reverted", label)
 
 
 def revert_grants(
-    transaction: Transaction, tenant: str, slug: str | None, label: Label
+    transaction: Transaction,
+    tenant: str,
+    slug: str | None,
+    only: Collection[str],
+    label: Label,
 ) -> Plan:
-    """Restore the package's revoked grants of one skill, or of all of them."""
+    """Restore the package's revoked grants of one skill, or of all of them.
+
+    If `only` names grants, as AGENT/SLUG, no others are restored.
+    """
 
     def plan(snapshot: Snapshot) -> Plan:
-        return _plan_revert_grants(snapshot, slug)
+        return _plan_revert_grants(snapshot, slug, only)
 
     return _apply(transaction, tenant, slug, plan, "reverted", label)
 
 
 def revoked_grants(transaction: Transaction, tenant: str) -> Plan:
     """Return what `revert_grants` would do for the whole tenant."""
-    return _plan_revert_grants(read_tenant(transaction, tenant), None)
+    return _plan_revert_grants(read_tenant(transaction, tenant), None, ())
 
 
-def _plan_revert_grants(snapshot: Snapshot, slug: str | None) -> Plan:
-    tables = snapshot.tables
+def _plan_revert_grants(
+    snapshot: Snapshot, slug: str | None, only: Collection[str]
+) -> Plan:
     items = [_find_live_skill(snapshot, slug)] if slug else snapshot.items.values()
-    targets = []
-    for item in [item for item in items if item.is_live and item.revoked("grants")]:
-        others = sorted(set(item.removed["grants"]).difference(item.base["grants"]))
-        item = item._replace(removed=updated(item.removed, "grants", others))
-        _, found, wanted = desired_row(item, tables, tables.our_agents)
-        if found and wanted:
-            links = {**wanted.links, **found.links}
-            values = {**item.last, "grants": sorted(links)}
-            wanted = found._replace(id=item.id, values=values, links=links)
-            targets.append(Target(item, found, wanted))
-    return _plan(snapshot, targets)
+    chosen = []
+    for item in [item for item in items if snapshot.tables.our_row(item.key)]:
+        revoked = item.revoked("grants") if item.is_live else []
+        agents = [each for each in revoked if not only or f"{each}/{item.id}" in only]
+        if agents:
+            others = [each for each in item.removed["grants"] if each not in agents]
+            chosen.append(
+                item._replace(removed=updated(item.removed, "grants", others))
+            )
+    return replace(_plan(snapshot, chosen), notices=())
 
 
 def erase_history(transaction: Transaction, tenant: str, key: Key) -> int:
     """Erase an item's earlier versions and edits. Returns how many files went too."""
-    # Version 0.2 stored revocations with the agent. Reading all skills converts them.
-    snapshot = read_tenant(
-        transaction, tenant, [key.id] if key.kind == "skill" else None
-    )
+    snapshot = read_tenant(transaction, tenant, [key.id] if key.kind == "skill" else [])
     item = find_item(snapshot, key)
-    if key.kind != "skill" and snapshot.state.last_seeded.skills_only:
-        item = item._replace(is_shipped=False)
-    item = _without_past(item, has_row=snapshot.tables.our_row(key) is not None)
-    plan = replace(_plan(snapshot, []), items={**snapshot.items, key: item})
+    if key.kind != "skill" and snapshot.contents.skills_only:
+        item = item._replace(listing=Listing.DROPPED)
+    has_row = snapshot.tables.our_row(key) is not None
+    draft = snapshot.drafts[key]
+    draft.item = _without_past(item, has_row)
+    last = draft.item.last
+    draft.versions = [Version(item.version, "erased", last)] if has_row and last else []
+    plan = _plan(snapshot, [])
 
     entries = {"tenants": array([tenant]), "slugs": array([history_name(key)])}
     write_where(transaction, "erase", "seeder_history", "of_slugs", **entries)
-    write_where(
-        transaction, "erase_memory", "seeder_claims", "of_item", **key._asdict()
-    )
     apply_command(transaction, lambda: (snapshot, plan), "erased", Label())
     return write_where(transaction, "erase", "seeder_blobs", "unused_files")
 
@@ -176,17 +186,16 @@ def _without_past(item: Item, has_row: bool) -> Item:
         # Only a package can give a skill files, or take them away.
         extras = {"extras": base["extras"] if item.is_shipped else {}}
         base, last = {**base, **extras}, {**last, **extras}
-    edits: Values = {}
-    for name, by_base in item.edits.items() if has_row else ():
-        in_row = {old: edit for old, edit in by_base.items() if edit == last[name]}
-        edits = updated(edits, name, in_row)
+
+    edits = {}
+    for name in shown_edits(item) if has_row else ():
+        edits[name] = Edit(last[name], ancestor=base[name])
+        if name == "endpoint":  # Its ancestor is only a digest.
+            edits[name] = item.edits[name]
+        elif name in conflicts_of(item) or not item.is_shipped:
+            edits[name] = Edit(last[name], is_ancestor_known=False)
     return item._replace(
-        base=base,
-        last=last,
-        edits=edits,
-        earlier=updated({}, "grants", item.earlier.get("grants")),
-        administrators_text=item.administrators_text if has_row else None,
-        history=(Version(item.version, "erased", last),) if has_row and last else (),
+        base=base, last=last, edits=edits, once_shipped={}, once_edited={}
     )
 
 
@@ -218,11 +227,11 @@ def remove(transaction: Transaction, tenant: str) -> Plan:
     write_where(transaction, "erase", "seeder_blobs", "unused_files")
     save_run(transaction, ids, plan, "removed", Label(release))
     hidden = [
-        Item(item.kind, item.id, hidden_by="package", created=item.created)
+        encode(Item(item.kind, item.id, hidden_by="package", created=item.created))
         for item in plan.items.values()
         if item.hidden_by == "package"
     ]
-    save_items(transaction, tenant, hidden, aliases={})
+    save_items(transaction, tenant, hidden)
     return plan
 
 
@@ -241,18 +250,19 @@ def _refuse_removal(transaction: Transaction, tenant: str) -> None:
 
 
 def _plan_removal(snapshot: Snapshot) -> Plan:
-    tables = snapshot.tables
-    targets = []
-    for item in snapshot.items.values():
-        item = item._replace(is_shipped=False, administrators_text=None)
-        if item.kind == "skill":
-            _refuse_if_referenced(snapshot, item, "removed")
-        if item.kind == "agent" and item.id in tables.our_agents:
-            item = item._replace(hidden_by=item.hidden_by or "package")
-        targets.append(desired_row(item, tables, ()))
-    plan = _plan(snapshot, targets)
+    """Plan for a package that has no skills, and that switches every agent off."""
+    tables, drafts = snapshot.tables, snapshot.drafts
+    for draft in drafts.values():
+        draft.item = draft.item._replace(edits={})
+        if draft.item.kind == "skill":
+            _refuse_if_referenced(snapshot, draft.item, "removed")
+    left_out = dict.fromkeys(tables.our_agents, LeftOut(switched_off=True, reason=""))
+    contents = Contents(
+        snapshot.state.tenant, snapshot.contents.checksum, left_out=left_out
+    )
+    plan = plan_items(contents, tables, drafts, drafts)
     strays = stray_grants(tables, plan.changes, ())
-    return replace(plan, changes=(*plan.changes, *strays))
+    return replace(plan, changes=(*plan.changes, *strays), notices=())
 
 
 def _apply(
@@ -272,16 +282,13 @@ def _apply(
     return apply_command(transaction, read_and_plan, outcome, label)
 
 
-def _follow_base(snapshot: Snapshot, item: Item) -> Plan:
-    return plan_without_package(snapshot.tables, snapshot.state, snapshot.items, [item])
-
-
-def _plan(snapshot: Snapshot, targets: list[Target]) -> Plan:
-    """Plan for rows that a command has worked out itself, and so need no notices."""
-    plan = plan_for_targets(
-        snapshot.tables, snapshot.state, snapshot.items, targets, {}
-    )
-    return replace(plan, notices=())
+def _plan(snapshot: Snapshot, items: list[Item]) -> Plan:
+    """Return the plan that gives these changed items their rows."""
+    for item in items:
+        snapshot.drafts[item.key].item = item
+    chosen = [item.key for item in items]
+    plan = plan_items(snapshot.contents, snapshot.tables, snapshot.drafts, chosen)
+    return replace(plan, aliases=snapshot.state.aliases)
 
 
 def _find_skill(snapshot: Snapshot, slug: str, verb: str) -> Item:

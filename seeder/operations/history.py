@@ -6,8 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from seeder.errors import SettingsError
-from seeder.planning.items import Item, Key, Values
-from seeder.planning.recording import SAVED_FIELDS
+from seeder.planning.items import SAVED_FIELDS, Item, Key, Values
 from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import ListedSkill, listed_skill
@@ -58,7 +57,8 @@ class History:
         if version == self.item.version and self.skill and self.skill.skill:
             return self.item.last
         for event in reversed(self.events):
-            if event.version == version and event.values and event.reason != "renamed":
+            is_a_version = event.reason not in ("renamed", "copy")
+            if event.version == version and event.values and is_a_version:
                 return event.values
         slug, latest = quoted(self.item.id), self.item.version
         if 0 < version <= latest:
@@ -83,7 +83,8 @@ def history(transaction: Transaction, tenant: str, key: Key) -> History:
     item = find_item(snapshot, key)
     events = stored_events(transaction, tenant, key)
     events += [
-        Event(each.number, None, each.reason, each.values) for each in item.history
+        Event(each.number, None, each.reason, each.values)
+        for each in snapshot.drafts[key].versions
     ]
     skill = listed_skill(item, snapshot.tables) if key.kind == "skill" else None
     return History(item, events, skill)

@@ -1,144 +1,174 @@
-"""`seeder status`: how a tenant stands, and whether all that it ships is in effect."""
+"""`seeder status`: how each tenant stands, and whether its package is in effect."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
+from seeder.boot import check_release
 from seeder.errors import DatabaseError
+from seeder.merge import Conflict
 from seeder.operations.history import SQL, attribution
+from seeder.planning.edits import conflicts_of
 from seeder.planning.items import Key
-from seeder.planning.notices import what_it_lacks
-from seeder.planning.plan import Notice, Plan
-from seeder.planning.planner import plan_without_package, refuse_ids_in_use
+from seeder.planning.plan import Notice
+from seeder.planning.planner import Options
+from seeder.postgres.connection import Database, OnWait
 from seeder.postgres.transaction import Transaction
-from seeder.store.catalogue import listed_skill
-from seeder.store.ownership import claim
+from seeder.store.catalogue import ListedSkill, listed_skills
+from seeder.store.lookup import choose_tenant, current_tenants, unclaimed_slugs
 from seeder.store.reading import Snapshot, read_tenant
 from seeder.store.watch import is_as_left
 
-Document = dict[str, Any]
-
-_NOTICES = ("skipped", "kept", "left_out", "revoked")
-_STATUSES = ("edited", "taken_over", "missing", "disabled", "retired")
+Run = Mapping[str, Any]  # when a run was, what it did, and who made it
 
 
-def status(transaction: Transaction, tenant: str) -> Document:
-    """Return the document for one tenant. Under "lacking" it has items, by slug."""
+@dataclass(frozen=True)
+class TenantStatus:
+    """How one tenant stands. It is healthy if it has no problems."""
+
+    tenant: str | None  # None if nothing is seeded
+    problems: tuple[str, ...]
+    checksum: str | None = None
+    release: int | None = None  # the highest that it has reached
+    skills: int = 0
+    moved: bool = False  # its rows have changed since its last run
+    at: datetime | None = None  # the time of the last run that wrote
+    run: Run = field(default_factory=lambda: attribution({}))  # who made that run
+
+    @property
+    def healthy(self) -> bool:
+        return not self.problems
+
+
+@dataclass(frozen=True)
+class Details:
+    """What else is reported if only one tenant is asked about."""
+
+    runs: Sequence[Run]
+    skills: Sequence[ListedSkill]
+    notices: Sequence[Notice]
+    conflicts: Mapping[str, Mapping[str, Sequence[Conflict]]]  # by slug and field
+    unclaimed: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Status:
+    """How the tenants of one schema stand."""
+
+    tenants: tuple[TenantStatus, ...]
+    details: Details | None = field(default=None, repr=False)
+
+    @property
+    def healthy(self) -> bool:
+        return all(tenant.healthy for tenant in self.tenants)
+
+
+def status(
+    database_url: str | None = None,
+    *,
+    tenant: str | None = None,
+    release: int | None = None,
+    wait: float = 5,
+    on_wait: OnWait | None = None,
+) -> Status:
+    """Return how every tenant stands, or only the one that is named.
+
+    With `release`, a tenant that has not reached that release has a problem.
+    """
+    check_release(release)
+
+    def read(transaction: Transaction) -> Status:
+        if tenant is None and len(current_tenants(transaction)) > 1:
+            rows = transaction.dicts(SQL["tenants"], tenant=None)
+            return Status(tuple(_overview(transaction, row, release) for row in rows))
+        return _in_detail(transaction, choose_tenant(transaction, tenant), release)
+
+    with Database(database_url, wait, on_wait) as database:
+        return database.read(read)
+
+
+def _overview(
+    transaction: Transaction, row: Mapping[str, Any], release: int | None
+) -> TenantStatus:
+    """If the rows are as the last run left them, that run's notices still hold."""
+    has_moved = not _is_as_left(transaction, row)
+    problems = _skips([Notice(*each) for each in row["notices"]])
+    if has_moved:
+        _, problems = _check(read_tenant(transaction, row["tenant"]))
+    return _tenant_status(row, row["skills"], has_moved, problems, release)
+
+
+def _in_detail(transaction: Transaction, tenant: str, release: int | None) -> Status:
     snapshot = read_tenant(transaction, tenant)
-    seeded = snapshot.state.last_seeded
-    items = snapshot.items
-    skills = [
-        listed_skill(items[key], snapshot.tables)
-        for key in sorted(items)
-        if key.kind == "skill"
-    ]
-    notices, problems = _check(snapshot)
-    health = _health(["nothing is seeded yet"], has_moved=False)
-    runs, unclaimed = [], []
-    if seeded.checksum:
+    skills = listed_skills(snapshot)
+    notices: Sequence[Notice] = ()
+    runs = []
+    found = TenantStatus(tenant or None, ("nothing is seeded yet",))
+    if snapshot.state.last_seeded.checksum:
+        notices, problems = _check(snapshot)
         (row,) = transaction.dicts(SQL["tenants"], tenant=tenant)
-        health = _health(problems, has_moved=not _is_as_left(transaction, row))
-        runs = transaction.dicts(SQL["runs"], tenant=tenant)
-    if transaction.migrated:
-        unclaimed = transaction.column(SQL["unclaimed"].format(claim=claim()))
-
-    document = health | {
-        "tenant": tenant or None,
-        "checksum": seeded.checksum,
-        "release": seeded.release,
-        "skills": sum(each.skill is not None for each in skills),
-        "runs": [_describe_run(run) for run in runs],
-        "unclaimed": sorted(unclaimed),
-        "lacking": {item.id: item for item in items.values() if what_it_lacks(item)},
-    }
-    for what in _NOTICES:
-        document[what] = [_describe(each) for each in notices if each.what == what]
-    for what in _STATUSES:
-        document[what] = [each.slug for each in skills if each.status == what]
-    edits = [each for each in notices if each.what == "edited" and each.kind != "skill"]
-    return document | {"other_edits": [_describe(each) for each in edits]}
-
-
-def overview(transaction: Transaction) -> Document:
-    """Return a line for each tenant. Only those in doubt are read in full."""
-    tenants = []
-    for row in transaction.dicts(SQL["tenants"], tenant=None):
+        count = sum(each.skill is not None for each in skills)
         has_moved = not _is_as_left(transaction, row)
-        problems: list[str] = []
-        if has_moved or any(Notice(*each).what == "skipped" for each in row["notices"]):
-            _, problems = _check(read_tenant(transaction, row["tenant"]))
-        line = {name: row[name] for name in ("tenant", "checksum", "skills", "at")}
-        tenants.append(
-            line | attribution(row["run"] or {}) | _health(problems, has_moved)
+        found = _tenant_status(row, count, has_moved, problems, release)
+        runs = list(map(_describe, transaction.dicts(SQL["runs"], tenant=tenant)))
+    conflicts = {
+        each.slug: conflicts_of(snapshot.items[Key("skill", each.slug)])
+        for each in skills
+        if each.status == "conflict"
+    }
+    unclaimed = unclaimed_slugs(transaction, tenant)
+    return Status((found,), Details(runs, skills, notices, conflicts, unclaimed))
+
+
+def _tenant_status(
+    row: Mapping[str, Any],
+    skills: int,
+    has_moved: bool,
+    problems: list[str],
+    wanted_release: int | None,
+) -> TenantStatus:
+    release = None if row.get("release") is None else int(row["release"])
+    if wanted_release is not None and (release is None or release < wanted_release):
+        has = "no release" if release is None else f"release {release}"
+        problems.insert(
+            0, f"it has not reached release {wanted_release}, but has {has}"
         )
-    tenants.sort(key=lambda line: line["tenant"])
-    return {"healthy": all(line["healthy"] for line in tenants), "tenants": tenants}
+    return TenantStatus(
+        tenant=row["tenant"],
+        problems=tuple(problems),
+        checksum=row["checksum"],
+        release=release,
+        skills=skills,
+        moved=has_moved,
+        at=row["at"],
+        run=attribution(row["run"] or {}),
+    )
 
 
 def _is_as_left(transaction: Transaction, tenant: Mapping[str, Any]) -> bool:
-    return tenant["fingerprint"] is not None and is_as_left(transaction, tenant)
+    transaction.require_known_format()
+    has_fingerprint = transaction.has_format_4 and tenant["fingerprint"] is not None
+    return has_fingerprint and is_as_left(transaction, tenant)
 
 
-def _health(problems: list[str], has_moved: bool) -> Document:
-    return {"healthy": not problems, "moved": has_moved, "problems": problems}
-
-
-def _check(snapshot: Snapshot) -> tuple[list[Notice], list[str]]:
-    """Ask the planner what another run of the last package would report and repair."""
+def _check(snapshot: Snapshot) -> tuple[Sequence[Notice], list[str]]:
+    """Return the notices of another run of the last package, and the problems."""
     try:
-        plan = plan_again(snapshot)
+        plan = snapshot.plan(Options())
     except DatabaseError as refusal:
-        problem = f"a run would be refused: {refusal}"
-        return list(snapshot.state.last_seeded.notices), [problem]
-    problems = [
-        f"skill {notice.id} is skipped: {notice.reason}"
-        for notice in plan.skipped
-        if not _is_complete_administrators_skill(plan, notice.id)
-    ]
-    problems += [
+        return (), [f"a run would be refused: {refusal}"]
+    repairs = [
         f"a run would {each.action} the {each.kind} {each.id}" for each in plan.changes
     ]
-    return list(plan.notices), problems
+    return plan.notices, _skips(plan.notices) + repairs
 
 
-def plan_again(snapshot: Snapshot) -> Plan:
-    """Return what another run of the last package would do, as far as is stored."""
-    last = snapshot.state.last_seeded
-    chosen = [
-        item
-        for item in snapshot.items.values()
-        if item.kind == "skill" or (item.is_shipped and not last.skills_only)
-    ]
-    if not last.skills_only:
-        agents = [item.id for item in chosen if item.kind == "agent"]
-        channels = [item.id for item in chosen if item.kind == "channel"]
-        refuse_ids_in_use(snapshot.tables, agents, channels)
-        left_out = [notice.id for notice in last.notices if notice.what == "left_out"]
-        for id in snapshot.tables.our_agents.intersection(left_out):
-            item = snapshot.items[Key("agent", id)]
-            chosen.append(item._replace(hidden_by=item.hidden_by or "package"))
-    plan = plan_without_package(snapshot.tables, snapshot.state, snapshot.items, chosen)
-
-    # Only the package could tell why it lacks an item, or which new skill was skipped.
-    notices = [notice for notice in plan.notices if notice.what != "kept"]
-    notices += [
-        notice
-        for notice in last.notices
-        if notice.what in ("kept", "left_out")
-        or (notice.what == "skipped" and Key("skill", notice.id) not in plan.items)
-    ]
-    return replace(plan, notices=tuple(sorted(notices)))
+def _skips(notices: Sequence[Notice]) -> list[str]:
+    skipped = [notice for notice in notices if notice.what == "skipped"]
+    return [f"skill {notice.id} is skipped: {notice.reason}" for notice in skipped]
 
 
-def _is_complete_administrators_skill(plan: Plan, slug: str) -> bool:
-    item = plan.items.get(Key("skill", slug))
-    return bool(item and item.administrators_text and not what_it_lacks(item))
-
-
-def _describe_run(run: Document) -> Document:
+def _describe(run: Run) -> Run:
     columns = {name: run[name] for name in ("at", "outcome", "checksum", "counts")}
     return columns | attribution(run)
-
-
-def _describe(notice: Notice) -> Document:
-    return {"kind": notice.kind, "id": notice.id, "reason": notice.reason}

@@ -13,19 +13,20 @@ from typing import Any
 from seeder.boot import check_release
 from seeder.errors import DatabaseError, PackageError
 from seeder.operations.history import SQL, attribution, stored_events, when_and_who
-from seeder.operations.status import plan_again
 from seeder.package.load import load
 from seeder.package.merging.entries import Entry
 from seeder.package.model import Package
 from seeder.package.problems import Place
 from seeder.package.source import StrPath, read_source
-from seeder.planning.items import Item, Key, Values
-from seeder.planning.plan import Plan
-from seeder.planning.planner import make_plan, plan_if_outdated
-from seeder.planning.recording import SAVED_FIELDS
+from seeder.planning.contents import contents_of
+from seeder.planning.edits import conflicts_of
+from seeder.planning.items import SAVED_FIELDS, Item, Key, Values
+from seeder.planning.notices import describe_conflicts, way_out_of_conflict
+from seeder.planning.plan import Plan, What, why_superseded
+from seeder.planning.planner import Options
 from seeder.postgres.connection import Database, OnWait
 from seeder.postgres.transaction import Transaction
-from seeder.store.lookup import choose_tenant
+from seeder.store.lookup import choose_tenant, unclaimed_slugs
 from seeder.store.reading import Snapshot, read_snapshot, read_tenant
 from seeder.text import did_you_mean, listed, one_line, quoted
 
@@ -88,7 +89,7 @@ def why(
 
     def explain(transaction: Transaction) -> Explanation:
         if loaded:
-            snapshot = read_snapshot(transaction, loaded, also=[slug])
+            snapshot = read_snapshot(transaction, contents_of(loaded), [slug])
         else:
             chosen = choose_tenant(transaction, tenant)
             snapshot = read_tenant(transaction, chosen, [slug])
@@ -118,10 +119,15 @@ class _Inquiry:
     run: list[str]  # the command that seeds the package
 
     @cached_property
+    def plan_of_run(self) -> Plan:
+        return self.snapshot.plan(Options(release=self.release))
+
+    @cached_property
     def plan(self) -> Plan:
-        if self.package is None:
-            return plan_again(self.snapshot)
-        return make_plan(self.package, self.snapshot.tables, self.snapshot.state)
+        """If the release is too low, that matters only for a skill that differs."""
+        if why_superseded(self.release, self.snapshot.state.highest_release):
+            return self.snapshot.plan(Options())
+        return self.plan_of_run
 
     @property
     def entry(self) -> Entry | None:
@@ -156,7 +162,7 @@ class _Inquiry:
         slug = self.key.id
         item = self.plan.items.get(self.key)
         if self.plan.is_outdated:
-            return self._superseded(self.plan)
+            return self._superseded()
         if self.entry and not self.entry.enabled:
             place = _at(self.entry.at("enabled"))
             fix = f"remove 'enabled: false' at {place}"
@@ -167,7 +173,7 @@ class _Inquiry:
             return Cause("renamed", message, self._command("why", new_slug))
         if item and item.is_disabled:
             message = f"it is disabled{self._since(slug, 'disabled')}"
-            can_return = item.is_shipped or item.administrators_text
+            can_return = item.is_shipped or item.is_administrators
             fix = self._command("enable", slug) if can_return else _SHIP_IT
             return Cause("disabled", message, fix)
         if item and not item.is_live and not item.is_shipped:
@@ -175,12 +181,19 @@ class _Inquiry:
             fate = f"it is retired{since}" if since else "a run would retire it"
             message = f"the package does not ship it, so {fate}"
             return Cause("retired", message, _SHIP_IT)
-        is_taken_over = item and item.administrators_text
-        if not is_taken_over and (reason := self._notice("skipped")):
+        if not (item and item.is_live) and (reason := self._notice("skipped")):
             fix = "ship it under another slug, or have its holder give this one up"
             return Cause("taken", f"its slug is not free: {reason}", fix)
+        if item is None and slug in unclaimed_slugs(self.transaction, self.plan.tenant):
+            message = "it is unclaimed: another program has made this catalogue skill"
+            fix = (
+                "add it to a package, whose next run adopts it, or else delete it in "
+                "the application"
+            )
+            return Cause("unclaimed", message, fix)
         if item is None:
-            slugs = [key.id for key in self.plan.items if key.kind == "skill"]
+            slugs = [key.id for key in self.snapshot.watched if key.kind == "skill"]
+            slugs.remove(slug)
             message = f"no package here has this skill{did_you_mean(slug, slugs)}"
             return Cause("unknown", message, "check the slug, or add the skill")
         return None
@@ -189,9 +202,9 @@ class _Inquiry:
         """Yield the causes for a skill that a run would leave live."""
         slug = self.key.id
         item = self.plan.items[self.key]
-        if item.administrators_text and item.is_shipped:
-            message = "an administrator has saved it, so it does not follow the package"
-            yield Cause("taken_over", message, self._command("revert", slug))
+        if item.is_shipped and (conflicts := conflicts_of(item)):
+            fix = way_out_of_conflict(slug, self.snapshot.contents)
+            yield Cause("conflict", describe_conflicts(conflicts), fix)
         if reason := self._notice("kept"):
             message = f"it is not in the package, but stays: {reason}"
             yield Cause("kept", message, _SHIP_IT)
@@ -208,11 +221,8 @@ class _Inquiry:
 
     def _not_seeded(self) -> Cause:
         """Say why the changes that a run would make to the skill are still to come."""
-        state = self.snapshot.state
-        if self.package:
-            outdated = plan_if_outdated(self.package, state, False, self.release)
-            if outdated:
-                return self._superseded(outdated)
+        if self.plan_of_run.is_outdated:
+            return self._superseded()
         if self.plan.checksum == self.plan.previous_checksum:
             message = "its rows have changed, and no run has repaired them yet"
             return Cause("needs_repair", message, self._run_command(0))
@@ -226,8 +236,8 @@ class _Inquiry:
             )
         return Cause(name, message, self._run_command(1))
 
-    def _superseded(self, outdated: Plan) -> Cause:
-        (notice,) = outdated.notices
+    def _superseded(self) -> Cause:
+        (notice,) = self.plan_of_run.notices
         fix = self._run_command(1)
         if notice.what == "moved":
             fix = "deploy the package that has the tenant's present id"
@@ -262,9 +272,9 @@ class _Inquiry:
                 fix = f"remove '{name}' at {place}, or make the change there"
                 yield Cause("hidden", message, fix, is_problem=False)
 
-    def _notice(self, what: str) -> str | None:
-        reasons = {each[:3]: each.reason for each in self.plan.notices}
-        return reasons.get((*self.key, what))
+    def _notice(self, what: What) -> str | None:
+        notices = (each for each in self.plan.notices if each[:3] == (*self.key, what))
+        return next((each.reason for each in notices), None)
 
     def _since(self, slug: str, reason: str) -> str:
         """Say when and by whom it was done, unless only the next run would do it."""
@@ -284,9 +294,12 @@ class _Inquiry:
         return next(iter(self.transaction.dicts(SQL["last_seed"], **values)), None)
 
     def _run_command(self, step: int) -> str:
-        """If releases are in use, the run gets the highest one plus `step`."""
+        """The run gets the given release if it will do, or the highest plus `step`."""
         highest = self.snapshot.state.highest_release
-        release = [] if highest is None else ["--release", str(highest + step)]
+        number = None if highest is None else highest + step
+        if self.release is not None and not self.plan_of_run.is_outdated:
+            number = self.release
+        release = [] if number is None else ["--release", str(number)]
         return shlex.join([*self.run, *release])
 
     def _command(self, *arguments: str) -> str:

@@ -4,7 +4,6 @@ import json
 import os
 from hashlib import sha256
 
-from seeder import __version__
 from seeder.package import limits
 from seeder.package.finding.disk import Blobs, unreadable
 from seeder.package.finding.layers import APPLICATION_FILES, Finder, Layer, read_files
@@ -53,7 +52,7 @@ class Source:
 
         folders = [each for layer in self.layers for each in layer.included + layer.own]
         self.blobs = Blobs(file for each in folders for file in each.bundled.values())
-        settings = [__version__, tenant, skills_only, self.variables]
+        settings = [tenant, skills_only, self.variables]
         layers = [_content_of(layer) for layer in self.layers]
         self.checksum = _hash(json.dumps([settings, layers], sort_keys=True))
 

@@ -1,127 +1,142 @@
-"""Step 4: list the changes that turn the rows into the desired ones."""
+"""Step 4, second half: list the changes that turn a row into the desired one."""
 
 from collections.abc import Collection, Iterator, Sequence
 
-from seeder.planning.desired import Target
-from seeder.planning.items import Item, Version, is_same_content
-from seeder.planning.plan import Change
-from seeder.planning.rows import Link, Tables
+from seeder.planning.items import (
+    CATALOGUE,
+    Item,
+    Link,
+    Status,
+    Version,
+    is_same,
+    is_same_version,
+    with_digests,
+)
+from seeder.planning.plan import Action, Change
+from seeder.planning.recording import Draft
+from seeder.planning.rows import Row, Tables
 
 
-def diff(target: Target, tables: Tables, former_id: str) -> tuple[Item, list[Change]]:
-    """Return the item as it is stored after the run, and the changes to its rows.
-
-    `former_id` is the id that the item had before this run.
-    """
-    item, found, wanted = target
+def diff(draft: Draft, wanted: Row | None, tables: Tables) -> list[Change]:
+    """Return the changes to an item's rows, and leave the item as it is after them."""
+    item, found = draft.item, draft.found
     changes: list[Change] = []
-    if found and wanted is found and former_id == item.id:
-        return item, changes
     # After a restore, the row has a former slug although the item is not renamed.
+    former_id = draft.recorded.id
     old_slug = found.id if found and former_id == item.id else former_id
     if old_slug != item.id:
         changes.append(Change("skill", item.id, "rename", found, wanted, old_slug))
-    if action := _action(target):
+    if action := _action(draft, wanted):
         changes.append(Change(item.kind, item.id, action, found, wanted))
     if not action and not wanted:
-        return item, changes
+        return changes
 
     if item.kind == "skill":
-        changes += _grant_changes(target, tables)
-    item = _with_saved_links(target)
-    if changes or not item.is_live:
-        item = _after_writing(target._replace(item=item), changes)
-    return item, changes
-
-
-def _action(target: Target) -> str | None:
-    item, found, wanted = target
+        changes += _grant_changes(draft, wanted, tables)
+    draft.item = _with_withdrawn_links(draft, wanted)
+    withdrawn = [each.before for each in changes if isinstance(each.before, Link)]
     if wanted is None:
-        has_ended = item.is_live and (item.is_disabled or not item.is_shipped)
-        if item.kind == "skill" and (found or has_ended):
+        _note_removal(draft, withdrawn)
+    elif (changes or not item.is_live) and item.base and not item.is_disabled:
+        _note_write(draft, wanted, withdrawn)
+    return changes
+
+
+def _action(draft: Draft, wanted: Row | None) -> Action | None:
+    item, found, was_live = draft.item, draft.found, draft.recorded.is_live
+    if wanted is None:
+        if item.kind == "skill" and (found or was_live):
             return "disable" if item.is_disabled else "retire"
         return None
     if found is None:
-        return "create" if item.is_live else "restore"
+        return "create" if was_live else "restore"
     if not found.is_ours:
         return "adopt"
     if found.origin != wanted.origin:
-        return "reclaim"
+        return "reclaim" if wanted.origin == CATALOGUE else "update"
     if wanted.is_hidden and not found.is_hidden:
-        return "hide" if found.has_profile else None
+        return "hide" if found.has_profile or item.is_shipped else None
     if found.is_hidden != wanted.is_hidden or found.has_profile != wanted.has_profile:
         return "restore"
-    is_same = is_same_content(found.values, wanted.values)
-    return None if is_same and found.is_linked == wanted.is_linked else "update"
+    is_equal = {**found.values, "grants": None} == {**wanted.values, "grants": None}
+    return None if is_equal and found.is_linked == wanted.is_linked else "update"
 
 
-def _grant_changes(target: Target, tables: Tables) -> Iterator[Change]:
-    item, found, wanted = target
+def _grant_changes(
+    draft: Draft, wanted: Row | None, tables: Tables
+) -> Iterator[Change]:
+    slug = draft.item.id
     links = wanted.links if wanted else {}
-    present = found.links if found else {}
-    leftovers = tables.leftovers.get(item.id, {})
+    present = draft.found.links if draft.found else {}
+    leftovers = tables.leftovers.get(slug, {})
     for link in [*present.values(), *leftovers.values()]:
         if links.get(link.agent) is not link:
-            yield _withdrawal(link, item.id)
+            yield withdrawal(link, slug)
     for agent, link in links.items():
         if link is not present.get(agent) and link is not leftovers.get(agent):
-            action = "restore" if link.content else "create"
-            after = link._replace(item=item.id)
-            yield Change("grant", f"{agent}/{item.id}", action, None, after, item.id)
+            action: Action = "restore" if link.content else "create"
+            after = link._replace(item=slug)
+            yield Change("grant", f"{agent}/{slug}", action, None, after, slug)
 
 
-def _withdrawal(link: Link, slug: str) -> Change:
+def withdrawal(link: Link, slug: str) -> Change:
     return Change("grant", f"{link.agent}/{slug}", "withdraw", link, None, slug)
 
 
-def _with_saved_links(target: Target) -> Item:
-    """Save the grants or members that the run removes, unless they are revoked."""
-    item, found, wanted = target
-    present = found.links if found else {}
-    # If another program has put a removed skill back, its first rows are the real ones.
-    links = {**item.saved, **present} if item.is_live else {**present, **item.saved}
-    not_saved = {
-        *(wanted.links if wanted else ()),
-        *item.removed.get("grants", ()),
-        *item.removed.get("agents", ()),
-    }
-    saved = {agent: link for agent, link in links.items() if agent not in not_saved}
-    return item if saved == item.saved else item._replace(saved=saved)
+def _with_withdrawn_links(draft: Draft, wanted: Row | None) -> Item:
+    """Keep the grants or members that the run removes, unless they are revoked."""
+    item = draft.item
+    present = draft.found.links if draft.found else {}
+    links = {**item.withdrawn, **present}
+    if not draft.recorded.is_live:
+        # Another program has put a removed skill back. Its first rows count.
+        links.update(item.withdrawn)
+    for name in ("grants", "agents"):
+        for agent in item.removed.get(name, ()):
+            links.pop(agent, None)
+    staying = wanted.links if wanted else {}
+    withdrawn = {agent: links[agent] for agent in links if agent not in staying}
+    return item if withdrawn == item.withdrawn else item._replace(withdrawn=withdrawn)
 
 
-def _after_writing(target: Target, changes: Sequence[Change]) -> Item:
+def _note_removal(draft: Draft, withdrawn: Sequence[Link]) -> None:
+    item = draft.item
+    status = Status.DISABLED if item.is_disabled else Status.RETIRED
+    values = draft.found.values if draft.found else None
+    draft.versions.append(Version(item.version, status, values, withdrawn))
+    draft.item = item._replace(status=status, last={**item.last, "grants": []})
+
+
+def _note_write(draft: Draft, wanted: Row, withdrawn: Sequence[Link]) -> None:
     """Store the row's new values in the item, and add an entry for the history."""
-    item, found, wanted = target
-    withdrawn = [each.before for each in changes if isinstance(each.before, Link)]
-    if wanted is None:
-        reason = "disabled" if item.is_disabled else "retired"
-        entry = Version(
-            item.version, reason, found.values if found else None, withdrawn
-        )
-        last = {**item.last, "grants": []}
-        return item._replace(is_live=False, last=last, history=(*item.history, entry))
-    if item.is_disabled or not item.base:  # Its row is only kept, or hidden.
-        return item
-
-    is_arriving = found is None or not item.is_live
+    item, found = draft.item, draft.found
     reason = "updated"
+    once_edited = item.once_edited
+    for name in item.edits:
+        value = wanted.values[name]
+        if not (is_same(value, item.base[name]) or is_same(value, item.last[name])):
+            reason = "merged"
+            once_edited = with_digests(once_edited, name, [value])
+    is_arriving = found is None or not draft.recorded.is_live
     if is_arriving:
         reason = "restored" if item.version else "created"
-    number = item.version
-    if not is_same_content(wanted.values, item.last):
-        number += 1
+
+    number = item.version + (not is_same_version(wanted.values, item.last))
     # The history keeps the grants that an earlier skill has left on the slug.
-    cleared = [each for each in withdrawn if not found or each.item != found.id]
-    history = item.history
+    cleared = [link for link in withdrawn if not is_grant_of(found, link)]
     if is_arriving or cleared or number > item.version:
-        history += (Version(number, reason, wanted.values, cleared),)
-    return item._replace(
+        draft.versions.append(Version(number, reason, wanted.values, cleared))
+    draft.item = item._replace(
         last=wanted.values,
-        version=number,
-        history=history,
-        is_live=True,
+        once_edited=once_edited,
+        status=Status.LIVE,
         created=item.created if found else None,
+        version=number,
     )
+
+
+def is_grant_of(row: Row | None, link: Link) -> bool:
+    return row is not None and row.links.get(link.agent) is link
 
 
 def stray_grants(
@@ -134,9 +149,10 @@ def stray_grants(
     """
     actions = [change for change in changes if change.action != "rename"]
     written = {change.id for change in actions if change.kind == "skill"}
+    written.update(change.slug for change in actions if change.kind == "grant")
     others = [row for row in tables.rows.values() if not row.is_ours]
     grants = {row.id: row.links for row in others if row.kind == "skill"}
     for slug, links in [*grants.items(), *tables.leftovers.items()]:
         for link in () if slug in written else tables.from_package(links).values():
             if link.agent not in unlisted_agents or tables.why_taken(slug):
-                yield _withdrawal(link, slug)
+                yield withdrawal(link, slug)

@@ -1,19 +1,20 @@
-"""The state that the seeder stores about a tenant and its items."""
+"""The state that the seeder stores about each skill, agent and channel."""
 
 import json
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from seeder.merge import normalized, same_text
 from seeder.package.paths import PackagePath
-from seeder.planning.plan import Notice
 
-if TYPE_CHECKING:
-    from seeder.planning.rows import Link
-
+Kind = Literal["tenant", "skill", "agent", "channel", "grant"]
 # An item's fields and sets, by name. None is the value of a key that is absent.
 Values = Mapping[str, Any]
-HiddenBy = Literal["", "package", "person"]  # who has hidden an agent
+
+PACKAGE_MARK = "tenant-package"  # the `granted_by` of a grant that a package made
+CATALOGUE = "catalogue"  # the `origin` of a skill until an administrator saves it
 
 PROFILE_FIELDS = ("title", "role_description", "avatar_seed")
 # The keys of an agent's `configuration` that a package can give. The seeder neither
@@ -21,32 +22,57 @@ PROFILE_FIELDS = ("title", "role_description", "avatar_seed")
 # its digest.
 SETTINGS = ("systemPrompt", "endpoint", "remoteAgentId")
 
-# A skill also has `tools` and `extras`, which always follow the package.
 TEXT_FIELDS = {
     "skill": ("title", "summary", "instructions"),
     "agent": ("name", "type", *PROFILE_FIELDS, *SETTINGS),
     "channel": ("name", "description"),
 }
+# What an administrator can save of a skill. Its `extras` always follow the package.
+SAVED_FIELDS = (*TEXT_FIELDS["skill"], "tools")
 SETS = {"skill": ("grants",), "agent": (), "channel": ("allowed_groups", "agents")}
-
-_NOTHING: Values = {}
 
 
 class Key(NamedTuple):
     """Identifies a tenant, skill, agent or channel. A skill's id is its slug."""
 
-    kind: str
+    kind: Kind
     id: str
 
 
-class Version(NamedTuple):
-    """An entry for an item's history."""
+class Link(NamedTuple):
+    """A row that ties an agent to an item: a skill's grant, or a channel's member."""
 
-    number: int
-    reason: str
-    values: Values | None = None
-    withdrawn: Sequence["Link"] = ()  # the grants that were removed at this point
-    former_slug: str = ""
+    item: str  # the slug, or the channel's id
+    agent: str
+    granted_by: str | None = PACKAGE_MARK
+    # The whole row as JSON, or "" for a new one. It stays text, so that no number in
+    # the application's own columns loses a digit.
+    content: str = ""
+    agent_created: str | None = None  # in seconds since 1970
+
+
+class Status(StrEnum):
+    """Whether the seeder has left a skill with a row. Other items are always live."""
+
+    LIVE = "live"
+    DISABLED = "disabled"  # by `seeder disable`
+    RETIRED = "retired"  # it is no longer shipped, or someone else has its slug
+
+
+class Listing(StrEnum):
+    """Whether the last package had the item."""
+
+    SHIPPED = "shipped"
+    FILE_MISSING = "file_missing"  # it may be absent by accident, so nothing is removed
+    DROPPED = "dropped"
+
+
+class Edit(NamedTuple):
+    """A person's value for one field, and the package's value that it was made on."""
+
+    value: Any
+    ancestor: Any = None
+    is_ancestor_known: bool = True
 
 
 class Item(NamedTuple):
@@ -56,150 +82,103 @@ class Item(NamedTuple):
     several times as fast to make and copy as frozen dataclasses.
     """
 
-    kind: str
+    kind: Kind
     id: str
-    base: Values = _NOTHING  # as the package last gave it
-    last: Values = _NOTHING  # as the row was when the last run ended
+    base: Mapping[str, Any] = {}  # as the package last gave it
+    last: Mapping[str, Any] = {}  # as the row was when the seeder last saw or wrote it
 
-    # People's edits: by field, and then by the digest of the base that they replaced.
-    edits: Mapping[str, Mapping[str, Any]] = {}
-    # The elements that people have added to each set, and removed from it. Added grants
-    # are not listed, because a grant's row says who made it.
+    # What people have done: their edits by field, and the elements that they have added
+    # to each set or removed from it. Added grants are known by their rows instead.
+    edits: Mapping[str, Edit] = {}
     added: Mapping[str, Sequence[str]] = {}
     removed: Mapping[str, Sequence[str]] = {}
-    # What earlier packages gave: digests for a text field, and elements for a set. For
-    # an administrator's skill, "grants" lists the agents that have had it.
-    earlier: Mapping[str, Sequence[str]] = {}
+    origin: str = CATALOGUE  # the skill's column of that name
+
+    # By field, the digests of the values and elements that earlier packages gave, and
+    # those of the edits and merges that the row has shown.
+    once_shipped: Mapping[str, Sequence[str]] = {}
+    once_edited: Mapping[str, Sequence[str]] = {}
     # The grants or members that a run has removed, by agent. They return whole.
-    saved: Mapping[str, "Link"] = {}
-    # The text, tool refs and origin of a skill that an administrator has saved.
-    administrators_text: Values | None = None
+    withdrawn: Mapping[str, Link] = {}
 
-    is_shipped: bool = False
-    is_unlisted: bool = False  # an agent that is absent only as its file is missing
-    is_live: bool = True  # False once a skill has been retired or disabled
-    is_disabled: bool = False
-    hidden_by: HiddenBy = ""
-    declared_in: PackagePath = PackagePath()  # as of the last run that had it
-    created: str | None = None  # the row's creation time; None if this run creates it
+    status: Status = Status.LIVE
+    listing: Listing = Listing.DROPPED
+    holds_slug: bool = False  # no other tenant may seed or see a skill under this slug
+    hidden_by: Literal["package", "person"] | None = None  # of an agent
+    declared_in: PackagePath = PackagePath()
+    created: str | None = None  # the row's creation time; None until there is a row
     version: int = 0
-
-    # These two are not stored. They collect what the present run writes to the history,
-    # and what it reports, as pairs of what happened and the reason.
-    history: tuple[Version, ...] = ()
-    notices: tuple[tuple[str, str], ...] = ()
 
     @property
     def key(self) -> Key:
         return Key(self.kind, self.id)
 
     @property
+    def is_live(self) -> bool:
+        return self.status is Status.LIVE
+
+    @property
+    def is_disabled(self) -> bool:
+        return self.status is Status.DISABLED
+
+    @property
+    def is_shipped(self) -> bool:
+        """A skill whose file is missing counts as shipped, so that it stays."""
+        if self.kind == "skill":
+            return self.listing is not Listing.DROPPED
+        return self.listing is Listing.SHIPPED
+
+    @property
+    def is_administrators(self) -> bool:
+        """Whether an administrator has saved the skill, and has changed something."""
+        return self.origin != CATALOGUE and bool(self.edits)
+
+    @property
     def is_wanted(self) -> bool:
         """Whether a skill should have a row. If not, only a foreign key can keep it."""
-        return (
-            bool(self.is_shipped or self.administrators_text) and not self.is_disabled
-        )
-
-    @property
-    def status(self) -> str:
-        if self.is_disabled:
-            return "disabled"
-        return "live" if self.is_live else "retired"
-
-    @property
-    def agents_that_had_it(self) -> set[str]:
-        """The only agents to which a run may grant an administrator's skill."""
-        return {*self.earlier.get("grants", ()), *self.saved}
-
-    def edits_of(self, name: str) -> list[Any]:
-        """Return all of a field's edits, whichever base they replaced."""
-        return list(self.edits.get(name, {}).values())
+        return (self.is_shipped or self.is_administrators) and not self.is_disabled
 
     def revoked(self, name: str) -> list[str]:
         """Return the elements that the package names and that people have removed."""
         return [each for each in self.removed.get(name, ()) if each in self.base[name]]
 
-    def edited_values(self) -> dict[str, Any]:
-        """Return the package's values with people's edits applied.
-
-        A text field has the edit that is stored for its base, or else the base. A set
-        has the package's elements, then the added ones, without the removed ones.
-        """
-        values = dict(self.base)
-        for name, edits in self.edits.items():
-            values[name] = edits.get(digest(values[name]), values[name])
-        for name in self.added.keys() | self.removed.keys():
-            elements = dict.fromkeys([*values[name], *self.added.get(name, ())])
-            removed = self.removed.get(name, ())
-            values[name] = [element for element in elements if element not in removed]
-        return values
-
-    def with_notice(self, what: str, reason: str) -> "Item":
-        return self._replace(notices=(*self.notices, (what, reason)))
-
-    def with_values(self, values: Values, reason: str) -> "Item":
-        """Store the row's new values, and add a version if its content has changed."""
-        if is_same_content(values, self.last):
-            return self._replace(last=values)
-        number = self.version + 1
-        history = (*self.history, Version(number, reason, values))
-        return self._replace(last=values, version=number, history=history)
+    def was_shipped(self, name: str, value: object) -> bool:
+        """Whether an earlier package gave this value or element."""
+        digests = self.once_shipped.get(name)
+        return bool(digests and text_digest(value) in digests)
 
 
-class Tenant(NamedTuple):
-    """How a tenant was last seeded. It has no checksum if it never was."""
+class Version(NamedTuple):
+    """An entry for an item's history."""
 
-    checksum: str | None = None
-    release: int | None = None
-    moved_to: str | None = None
-    skills_only: bool = False
-    patched: frozenset[PackagePath] = frozenset()  # the files that held patches
-    notices: Sequence[Notice] = ()
-
-
-class State(NamedTuple):
-    """All that the seeder has stored for one tenant, under any of its ids."""
-
-    ids: Sequence[str]  # the tenant's id, followed by its former ids
-    tenants: Mapping[str, Tenant] = {}
-    items: Mapping[Key, Item] = {}
-    aliases: Mapping[str, str] = {}  # former slug: present one
-    removal: Tenant | None = None  # how the tenant stood when `remove` took it out
-    # Another program has seeded the tenant, or an older dump has been restored.
-    is_out_of_sync: bool = False
-    # The package that is being planned was first seeded before the present one was.
-    is_rollback: bool = False
-    # The package's folder was last seeded under another id, from its own brand.yaml.
-    had_own_brand: bool = False
-
-    @property
-    def tenant(self) -> str:
-        return self.ids[0]
-
-    @property
-    def seeded_tenants(self) -> list[Tenant]:
-        """The tenant itself, and each former one that has not been moved yet."""
-        known = [self.tenants[id] for id in self.ids if id in self.tenants]
-        return [tenant for tenant in known if tenant.checksum]
-
-    @property
-    def last_seeded(self) -> Tenant:
-        return next(iter(self.seeded_tenants), Tenant())
-
-    @property
-    def highest_release(self) -> int | None:
-        releases = [tenant.release for tenant in self.seeded_tenants]
-        return max((each for each in releases if each is not None), default=None)
+    number: int
+    reason: str
+    values: Values | None = None
+    withdrawn: Sequence[Link] = ()  # the grants that were removed at this point
+    former_slug: str = ""
 
 
 def digest(value: object) -> str:
     """Return a short hash of a value. Digests are stored, so this must not change."""
-    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+    return sha256(json.dumps(value).encode()).hexdigest()[:32]
 
 
-def is_same_content(one: Values, other: Values) -> bool:
+def text_digest(value: object) -> str:
+    """Return a digest that is equal for values which `is_same` calls the same."""
+    return digest(normalized(value) if isinstance(value, str) else value)
+
+
+def is_same(one: object, other: object) -> bool:
+    """Compare two values. Line endings and outer whitespace of a text do not count."""
+    if isinstance(one, str) and isinstance(other, str):
+        return same_text(one, other)
+    return one == other
+
+
+def is_same_version(one: Values, other: Values) -> bool:
     """Compare everything but a skill's grants, which do not make a new version."""
-    return {**one, "grants": None} == {**other, "grants": None}
+    names = (one.keys() | other.keys()) - {"grants"}
+    return all(is_same(one.get(name), other.get(name)) for name in names)
 
 
 def updated(mapping: Mapping[str, Any], name: str, value: Any) -> dict[str, Any]:
@@ -208,3 +187,11 @@ def updated(mapping: Mapping[str, Any], name: str, value: Any) -> dict[str, Any]
     if not value:
         del result[name]
     return result
+
+
+def with_digests(
+    digests: Mapping[str, Sequence[str]], name: str, values: Sequence[object]
+) -> dict[str, Sequence[str]]:
+    """Return a copy of `digests` that has those of `values` too, under `name`."""
+    combined = {*digests.get(name, ()), *map(text_digest, values)}
+    return updated(digests, name, sorted(combined))

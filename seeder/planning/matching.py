@@ -1,104 +1,112 @@
 """Step 2: find the skills that the package ships under a new slug."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from seeder.package.model import Package
-from seeder.planning.bases import why_kept
-from seeder.planning.items import Item, Key, Version
+from seeder.planning.contents import Contents, Entry
+from seeder.planning.items import Item, Key, Status, Version
+from seeder.planning.recording import Draft
 from seeder.planning.rows import Tables
 from seeder.text import quoted
 
-_BEST_FIRST = ("live", "disabled", "retired")
+Unmatched = dict[str, Draft]  # the skills that the package does not list, by slug
+# A skill, a slug that it may have now, and a warning if the evidence is weak.
+Candidate = tuple[Draft, str, str | None]
 
 
 def match(
-    package: Package,
-    items: Mapping[Key, Item],
+    contents: Contents,
+    drafts: Mapping[Key, Draft],
     aliases: Mapping[str, str],
     tables: Tables,
-    force: bool,
-) -> dict[Key, Item]:
-    """Return the items under their old keys, each with the slug that it now has.
+) -> dict[str, str]:
+    """Give each renamed skill its new slug. Returns the new slugs, by the old ones.
 
-    The package's entries match items one to one: by present slug, then by an earlier
-    slug, then by `former_slugs`, and last by their instructions.
+    The package's entries match skills one to one: by present slug, then by an earlier
+    slug, then by `former_slugs`, and last by their text.
     """
-    listed = package.skills.keys() | package.presence.switched_off
-    unmatched = {
-        item.id: item
-        for item in items.values()
-        if item.kind == "skill" and item.id not in listed
+    skills = {
+        key: each for key, each in contents.entries.items() if key.kind == "skill"
     }
-    new_slugs = {slug for slug in package.skills if Key("skill", slug) not in items}
+    unmatched = {
+        key.id: draft
+        for key, draft in drafts.items()
+        if key.kind == "skill" and key not in skills
+        if key.id not in contents.presence.switched_off
+    }
+    new = {key.id: skills[key] for key in sorted(skills.keys() - drafts.keys())}
     in_use = {row.id for row in tables.rows.values() if row.kind == "skill"}
 
-    matched = dict(items)
-    for item, slug in _candidates(package, unmatched, new_slugs, aliases, force):
+    new_slugs = {}
+    for draft, slug, warning in _candidates(contents, unmatched, new, aliases):
+        item = draft.item
         row = tables.our_row(item.key)
         # A row needs a free slug. An item without a row can adopt the one there.
         has_room = row is None or row.id == slug or slug not in in_use
-        if slug in new_slugs and has_room and not tables.why_taken(slug):
-            entry = Version(item.version, "renamed", former_slug=item.id)
-            matched[item.key] = item._replace(id=slug, history=(*item.history, entry))
-            del unmatched[item.id]
-            new_slugs.remove(slug)
+        if slug in new and has_room and not tables.why_taken(slug):
+            draft.item = item._replace(id=slug)
+            draft.versions.append(Version(item.version, "renamed", former_slug=item.id))
+            draft.notices += [("renamed", warning)] if warning else []
+            new_slugs[item.id] = slug
+            del unmatched[item.id], new[slug]
 
-    for skill in package.skills.values():
-        for item in _items_under(skill.former_slugs, unmatched, aliases):
+    for key, entry in skills.items():
+        for draft in _skills_under(entry.former_slugs, unmatched, aliases):
             reason = (
-                f"{quoted(skill.slug)} lists it as a former slug, but is taken or is "
+                f"{quoted(key.id)} lists it as a former slug, but is taken or is "
                 "already another skill, so nothing moves there"
             )
-            matched[item.key] = item.with_notice("left_behind", reason)
-    return matched
+            draft.notices.append(("left_behind", reason))
+    return new_slugs
 
 
 def _candidates(
-    package: Package,
-    unmatched: Mapping[str, Item],
-    new_slugs: set[str],
+    contents: Contents,
+    unmatched: Unmatched,
+    new: Mapping[str, Entry],
     aliases: Mapping[str, str],
-    force: bool,
-) -> Iterator[tuple[Item, str]]:
-    """Yield each item with a slug that it may have now, the best evidence first.
+) -> Iterator[Candidate]:
+    """Yield each skill with a slug that it may have now, the best evidence first.
 
-    The caller takes each pair that it accepts out of `unmatched` and `new_slugs`.
+    The caller takes each pair that it accepts out of `unmatched` and `new`.
     """
-    for slug in sorted(new_slugs & aliases.keys()):
-        yield from ((item, slug) for item in _items_under((slug,), unmatched, aliases))
-    for slug in sorted(new_slugs):
-        formers = package.skills[slug].former_slugs
-        yield from ((item, slug) for item in _items_under(formers, unmatched, aliases))
+    for slug in sorted(new.keys() & aliases.keys()):
+        for draft in _skills_under([slug], unmatched, aliases):
+            yield draft, slug, None
+    for slug, entry in list(new.items()):
+        for draft in _skills_under(entry.former_slugs, unmatched, aliases):
+            yield draft, slug, None
 
-    # Instructions count only for a skill that this very run drops, or a disabled one.
-    items = defaultdict(list)
-    for item in unmatched.values():
-        if item.is_disabled or (item.is_shipped and not why_kept(item, package, force)):
-            items[item.base["instructions"]].append(item)
+    # The text counts only for a skill that this very run drops, or a disabled one.
+    leaving = defaultdict(list)
+    for draft in unmatched.values():
+        item = draft.item
+        if item.is_disabled or (item.is_shipped and item.key not in contents.missing):
+            leaving[item.base["summary"], item.base["instructions"]].append(draft)
     slugs = defaultdict(list)
-    for slug in sorted(new_slugs):
-        slugs[package.skills[slug].instructions].append(slug)
-    for text, (item, *others) in items.items():
+    for slug, entry in new.items():
+        slugs[entry.values["summary"], entry.values["instructions"]].append(slug)
+    for text, (draft, *others) in leaving.items():
         if len(slugs[text]) == 1 and not others:
-            reason = (
-                f"it has the instructions of {quoted(item.id)}, so it is treated as "
-                "that skill under a new slug; to confirm this, use former_slugs"
+            warning = (
+                f"it has the summary and instructions of {quoted(draft.item.id)}, so "
+                "it is treated as that skill under a new slug; to confirm this, use "
+                "former_slugs"
             )
-            yield item.with_notice("renamed", reason), slugs[text][0]
+            yield draft, slugs[text][0], warning
 
 
-def _items_under(
-    slugs: tuple[str, ...], items: Mapping[str, Item], aliases: Mapping[str, str]
-) -> list[Item]:
-    """Return the items that have or once had one of these slugs, live ones first."""
+def _skills_under(
+    slugs: Sequence[str], unmatched: Unmatched, aliases: Mapping[str, str]
+) -> list[Draft]:
+    """Return the skills that have or once had one of these slugs, live ones first."""
     present = dict.fromkeys(aliases.get(slug, slug) for slug in slugs)
-    found = [items[slug] for slug in present if slug in items]
-    return sorted(found, key=lambda item: _BEST_FIRST.index(item.status))
+    found = [unmatched[slug] for slug in present if slug in unmatched]
+    return sorted(found, key=lambda draft: list(Status).index(draft.item.status))
 
 
 def new_aliases(
-    package: Package,
+    contents: Contents,
     aliases: Mapping[str, str],
     new_slugs: Mapping[str, str],
     items: Mapping[Key, Item],
@@ -106,14 +114,15 @@ def new_aliases(
 ) -> dict[str, str]:
     """Return each slug that a skill once had or has declared, with its present slug.
 
-    A slug belongs to the last skill shipped under it, or else the first to declare it.
+    A slug stays with the skill that was last shipped under it. If no skill ever was, it
+    goes to the first skill that lists it in `former_slugs`.
     """
     result = {old: new_slugs.get(slug, slug) for old, slug in aliases.items()}
     result.update(new_slugs)
-    for skill in package.skills.values():
-        for former in skill.former_slugs:
+    for key, entry in contents.entries.items():
+        for former in entry.former_slugs:
             if Key("skill", former) not in tables.rows:
-                result.setdefault(former, skill.slug)
+                result.setdefault(former, key.id)
     return {
         old: slug
         for old, slug in result.items()

@@ -1,21 +1,28 @@
 """Describes what a plan does to people's work. Nothing here affects what is written."""
 
-from collections.abc import Iterator, Sequence
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
-from seeder.planning.bases import is_same
-from seeder.planning.desired import Target
-from seeder.planning.items import TEXT_FIELDS, Item, Values, is_same_content
-from seeder.planning.plan import Change, Notice
-from seeder.planning.recording import SAVED_FIELDS
-from seeder.planning.rows import PACKAGE_MARK, Link, Row
-from seeder.text import listed
-
-_TAKEN_OVER = "an administrator has taken it over"
-_LACKS = _TAKEN_OVER + ", so it lacks the package's new {}"
+from seeder.merge import Conflict
+from seeder.planning.contents import Contents, State
+from seeder.planning.diff import is_grant_of
+from seeder.planning.edits import (
+    conflicts_of,
+    edited_values,
+    merge_field,
+    shown_edits,
+)
+from seeder.planning.items import PACKAGE_MARK, Item, Key, Link, Values, is_same
+from seeder.planning.plan import Change, Notice, What
+from seeder.planning.recording import Draft
+from seeder.planning.rows import Row
+from seeder.text import listed, one_line
 
 # The reason for each kind of notice that names fields, tool refs or members.
-_REASONS = {
+_REASONS: dict[What, str] = {
     "edited": "the application's edit to its {} stays",
+    "merged": "the package's change to its {} is merged with the application's edit",
     "given_back": "an earlier edit to its {} applies again",
     "overwritten": "the package replaces its {}, and the old value goes to the history",
     "trimmed": "tool refs follow the package, so the ones that were added go: {}",
@@ -23,51 +30,74 @@ _REASONS = {
     "rejoined": "the package puts back {}",
     "left": "no person is known to have added {}",
 }
+_QUOTED_CONFLICTS = 3  # of one field
+_QUOTED_CHARACTERS = 200  # of one side
 
-Pairs = Iterator[tuple[str, str]]  # what happened, and the reason
+Pairs = Iterator[tuple[What, str]]  # what happened, and the reason
+Names = defaultdict[What, list[str]]
 
 
-def notices_of(old: Item, target: Target, changes: Sequence[Change]) -> list[Notice]:
-    """Return the notices for one item. `old` is the item before it got its new base."""
-    item = target.item
-    pairs = [*item.notices, *_about_item(old, target, changes)]
+def notices_of(
+    draft: Draft, wanted: Row | None, changes: Sequence[Change], contents: Contents
+) -> list[Notice]:
+    """Return the notices for one item, whose changes have been listed."""
+    item = draft.item
+    pairs = [*draft.notices, *_about_item(draft, wanted, changes, contents)]
     notices = [Notice(item.kind, item.id, what, reason) for what, reason in pairs]
-    if item.kind == "skill" and target.wanted:
-        notices += _about_grants(old, target, changes)
+    if item.kind == "skill" and wanted:
+        notices += _about_grants(draft, changes)
     return notices
 
 
-def values_if_it_followed(item: Item) -> Values:
-    """Return an administrator's skill with the package's later changes applied."""
-    values = item.edited_values()
-    return {**item.last, **{name: values[name] for name in SAVED_FIELDS}}
-
-
-def what_it_lacks(item: Item) -> list[str]:
-    """Name the package's changes and grants that an administrator's skill lacks."""
-    if not (item.administrators_text and item.is_shipped) or item.is_disabled:
-        return []
-    values = item.edited_values()
-    fields = [name for name in SAVED_FIELDS if values[name] != item.last[name]]
-    agents = sorted(set(values["grants"]) - item.agents_that_had_it)
-    return fields + [f"grant to {agent}" for agent in agents]
-
-
-def _about_item(old: Item, target: Target, changes: Sequence[Change]) -> Pairs:
-    item, found, wanted = target
+def _about_item(
+    draft: Draft, wanted: Row | None, changes: Sequence[Change], contents: Contents
+) -> Pairs:
+    item, found = draft.item, draft.found
     if item.is_disabled:
         if item.is_shipped and not found:
             yield "disabled", "it stays out until 'seeder enable'"
     elif any(change.action == "retire" for change in changes):
         yield "retired", _why_retired(item, found)
-    elif wanted and item.administrators_text:
-        yield _about_administrators_skill(item)
-    elif wanted and item.is_shipped and (old.base or found):
-        yield from _about_deleted_rows(old, found)
-        if not wanted.values == item.last == item.base:
-            for what, names in _names(old, item, wanted).items():
-                if names:
-                    yield what, _REASONS[what].format(listed(names))
+    elif wanted and item.is_administrators and not item.is_shipped:
+        reason = "it is not in the package, but an administrator has edited it"
+        yield "kept", f"{reason}; 'seeder disable' takes it out"
+    elif wanted and item.is_shipped and (draft.recorded.base or found):
+        yield from _about_missing_rows(draft.recorded, found, wanted)
+        if conflicts := conflicts_of(item):
+            way_out = way_out_of_conflict(item.id, contents)
+            yield "skipped", f"{describe_conflicts(conflicts)}; {way_out}"
+        for what, names in _names(draft, wanted.values).items():
+            if names:
+                yield what, _REASONS[what].format(listed(names))
+
+
+def describe_conflicts(conflicts: Mapping[str, Sequence[Conflict]]) -> str:
+    """Say which fields are in conflict, and quote the first sentences at issue."""
+    parts = []
+    for name, found in conflicts.items():
+        sides = [
+            f"the administrator has {_quote(edit)} and the package {_quote(package)}"
+            for edit, package in found[:_QUOTED_CONFLICTS]
+        ]
+        parts.append(f"conflict in its {name}: {', '.join(sides)}")
+    return "; ".join(parts)
+
+
+def _quote(sentences: str) -> str:
+    return f'"{one_line(sentences, _QUOTED_CHARACTERS)}"' if sentences else "nothing"
+
+
+def way_out_of_conflict(slug: str, contents: Contents) -> str:
+    export = _command(contents, "export", contents.path or ".", "--prefer-database")
+    revert = _command(contents, "revert", slug)
+    return (
+        f"put the wanted text into the package, by hand or with `{export}`, and deploy "
+        f"it; if the conflict still stands, `{revert}` takes the package's text"
+    )
+
+
+def _command(contents: Contents, *arguments: str) -> str:
+    return shlex.join(["seeder", *arguments, "--tenant", contents.tenant])
 
 
 def _why_retired(item: Item, found: Row | None) -> str:
@@ -75,85 +105,143 @@ def _why_retired(item: Item, found: Row | None) -> str:
     links = found.links.values() if found else ()
     if agents := [link.agent for link in links if link.granted_by != PACKAGE_MARK]:
         reason += f", and takes along what people granted to {listed(agents)}"
-    if not is_same_content(item.edited_values(), item.base):
+    if shown_edits(item):
         reason += "; its edit is kept for its return"
     return reason
 
 
-def _about_administrators_skill(item: Item) -> tuple[str, str]:
-    if not item.is_shipped:
-        reason = f"it is not in the package, but {_TAKEN_OVER}"
-        return "kept", f"{reason}; 'seeder disable' takes it out"
-    if lacks := what_it_lacks(item):
-        return "skipped", _LACKS.format(listed(lacks))
-    return "skipped", _TAKEN_OVER
-
-
-def _about_deleted_rows(old: Item, found: Row | None) -> Pairs:
+def _about_missing_rows(old: Item, found: Row | None, wanted: Row) -> Pairs:
     how = "run 'seeder disable'" if old.kind == "skill" else "give it 'enabled: false'"
     if found is None and old.is_live:
         yield "recreated", f"its row was deleted; to keep it out, {how}"
-    if found and not found.has_profile:
+    elif found and not found.has_profile:
         yield "recreated", f"its profile was deleted; to keep it out, {how}"
+    elif found and wanted.is_hidden and not found.is_hidden:
+        yield "hidden", "a person deleted it, and a restore has brought it back"
 
 
-def _names(old: Item, item: Item, wanted: Row) -> dict[str, list[str]]:
+def _names(draft: Draft, after: Values) -> Names:
     """Return the fields, tool refs or members that each kind of notice names."""
-    before, after = item.last, wanted.values
-    fields = TEXT_FIELDS[item.kind]
-    changed = [name for name in fields if not is_same(before[name], after[name])]
-    names = {
-        "edited": [
-            name for name in fields if item.base[name] not in (None, after[name])
-        ],
-        "given_back": [name for name in changed if after[name] in item.edits_of(name)],
-        "overwritten": [name for name in changed if before[name] in old.edits_of(name)],
-    }
-    if item.kind == "skill" and old.base:
+    old, item = draft.recorded, draft.item
+    before = draft.found.values if draft.found else old.last
+    names: Names = defaultdict(list)
+    if before == after == item.base and not item.removed:
+        return names
+
+    conflicts = conflicts_of(item)
+    for name in shown_edits(item):
+        if item.base[name] is not None and name not in conflicts:
+            names["edited"].append(name)
+    for name in old.edits:
+        if fate := _fate_of_edit(name, old, item, before[name], after[name]):
+            names[fate].append(name)
+
+    if item.kind == "skill" and old.base and "tools" not in old.edits:
         added = set(before["tools"]).difference(old.base["tools"], after["tools"])
         names["trimmed"] = sorted(added)
     elif item.kind != "skill" and not old.base:
         # The row is adopted, so any value that is replaced may have been an edit.
         names["overwritten"] = [name for name in after if before[name] != after[name]]
     elif item.kind == "channel":
-        _add_members_and_groups(names, old, item, after)
+        _add_members_and_groups(names, old, item, before, after)
     return names
 
 
+def _fate_of_edit(
+    name: str, old: Item, item: Item, before: object, after: object
+) -> What | None:
+    """Say what a run does to an edit, from its field's values before and after."""
+    if is_same(before, after):
+        return None
+    edit = old.edits[name]
+    was_shown = name in shown_edits(old) and (
+        is_same(before, edit.value) or is_same(before, edited_values(old)[name])
+    )
+    if not was_shown:
+        return None if is_same(after, item.base[name]) else "given_back"
+    merged = merge_field(name, edit, item.base[name])
+    if merged.conflicts:
+        return None if name in conflicts_of(item) else "overwritten"
+    return "merged" if is_same(merged.value, after) else "overwritten"
+
+
 def _add_members_and_groups(
-    names: dict[str, list[str]], old: Item, item: Item, after: Values
+    names: Names, old: Item, item: Item, before: Values, after: Values
 ) -> None:
     groups = "allowed_groups"
     if after[groups] != item.base[groups]:
         names["edited"].append(groups)
-    if after[groups] != old._replace(base=item.base).edited_values()[groups]:
+    if after[groups] != edited_values(old._replace(base=item.base))[groups]:
         names["overwritten"].append(groups)
-    joining = set(after["agents"]).difference(item.last["agents"])
-    leaving = set(item.last["agents"]).difference(after["agents"])
+    joining = set(after["agents"]).difference(before["agents"])
+    leaving = set(before["agents"]).difference(after["agents"])
     names["revoked"] = item.revoked("agents")
     names["rejoined"] = sorted(joining.intersection(old.removed.get("agents", ())))
-    names["left"] = sorted(leaving.difference(old.edited_values()["agents"]))
+    names["left"] = sorted(leaving.difference(edited_values(old)["agents"]))
 
 
-def _about_grants(
-    old: Item, target: Target, changes: Sequence[Change]
-) -> Iterator[Notice]:
-    item, found, _ = target
+def _about_grants(draft: Draft, changes: Sequence[Change]) -> Iterator[Notice]:
+    item = draft.item
     for agent in item.revoked("grants"):
         yield Notice(
             "grant", f"{agent}/{item.id}", "revoked", "a person has revoked it"
         )
-    revoked = old.removed.get("grants", ())
+    revoked = draft.recorded.removed.get("grants", ())
+    what: What
     for change in changes:
         match change.before, change.after:
             case _, Link() as link if link.granted_by != PACKAGE_MARK:
                 what, reason = "put_back", "a person made it, and its skill returns"
             case _, Link() as link if link.agent in revoked:
                 what, reason = "put_back", "its revocation is discarded"
-            case Link() as link, _ if not found or link.item != found.id:
+            case Link() as link, _ if not is_grant_of(draft.found, link):
                 what, reason = "withdrawn", "an earlier skill has left it on this slug"
             case Link() as link, _ if link.agent in revoked:
                 what, reason = "withdrawn", "it is revoked, and no person put it back"
             case _:
                 continue
         yield Notice("grant", change.id, what, reason)
+
+
+def tenant_notices(
+    contents: Contents, state: State, drafts: Mapping[Key, Draft], release: int | None
+) -> Iterator[Notice]:
+    """Yield the notices of a run that concern the tenant or the package as a whole."""
+    for id, left_out in contents.left_out.items():
+        yield Notice("agent", id, "left_out", left_out.reason)
+
+    last, order = state.last_seeded, state.checksums
+    earlier = order[: order.index(last.checksum)] if last.checksum in order else ()
+    if contents.checksum in earlier and contents.skills_only == last.skills_only:
+        reason = "this package was first seeded before the one that it replaces"
+        yield Notice("tenant", contents.tenant, "rolled_back", reason)
+    highest = state.highest_release
+    if release is None and highest is not None and contents.checksum != last.checksum:
+        reason = (
+            f"this run has no release, so release {highest} is forgotten, and an old "
+            "pod can seed its package again"
+        )
+        yield Notice("tenant", contents.tenant, "release_forgotten", reason)
+    if state.is_out_of_sync:
+        reason = _why_out_of_sync(contents, state, drafts)
+        yield Notice("tenant", contents.tenant, "out_of_sync", reason)
+
+
+def _why_out_of_sync(
+    contents: Contents, state: State, drafts: Mapping[Key, Draft]
+) -> str:
+    reason = "another program has seeded it, or an older dump has been restored"
+    missing = [
+        f"{agent}/{drafts[key].item.id}"
+        for key, item in state.items.items()
+        for agent in drafts[key].item.removed.get("grants", ())
+        if agent not in item.removed.get("grants", ())
+    ]
+    if missing:
+        only = [f"--only={grant}" for grant in missing]
+        revert = _command(contents, "revert", "--grants", *only)
+        reason += (
+            f"; these grants are missing, and count as revoked: {listed(missing)}; "
+            f"`{revert}` restores them"
+        )
+    return reason

@@ -1,21 +1,42 @@
 """The plan: what a run changes, and what it reports."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from seeder.package.problems import Problem
 
 if TYPE_CHECKING:  # An unchanged boot imports this module, and needs none of these.
-    from seeder.planning.items import Item, Key
-    from seeder.planning.rows import Link, Row
+    from seeder.planning.contents import Tenant
+    from seeder.planning.items import Item, Key, Kind, Link, Version
+    from seeder.planning.rows import Row
 
 Outcome = Literal["seeded", "repaired", "unchanged", "superseded"]
-
-# These notices describe how things stand, and so every run repeats them. All others
-# describe something that one run does.
-_LASTING = ("skipped", "edited", "kept", "disabled", "left_out", "revoked")
+Action = Literal[
+    "create",
+    "update",
+    "adopt",  # the row was there already
+    "reclaim",  # a skill's origin returns to the catalogue
+    "rename",
+    "restore",
+    "retire",
+    "disable",
+    "hide",
+    "withdraw",
+    "move",
+]
+# These notices describe how things stand, and so every run repeats them.
+Lasting = Literal["skipped", "edited", "kept", "disabled", "left_out", "revoked"]
+# The others describe something that one run does. `docs/seeding.md` explains each.
+What = (
+    Lasting
+    | Literal["merged", "overwritten", "given_back", "maybe_restored", "reset"]
+    | Literal["retired", "recreated", "hidden", "renamed", "left_behind"]
+    | Literal["put_back", "withdrawn", "rejoined", "left"]
+    | Literal["trimmed", "lost", "unlinked"]
+    | Literal["rolled_back", "superseded", "moved", "release_forgotten", "out_of_sync"]
+)
 
 
 @dataclass(frozen=True)
@@ -27,9 +48,9 @@ class Change:
     in a rename.
     """
 
-    kind: str
+    kind: "Kind"
     id: str
-    action: str
+    action: Action
     before: "Row | Link | None" = field(default=None, repr=False)
     after: "Row | Link | None" = field(default=None, repr=False)
     slug: str = field(default="", repr=False)
@@ -38,14 +59,14 @@ class Change:
 class Notice(NamedTuple):
     """Something that differs from the package, or that a run does to people's work."""
 
-    kind: str
+    kind: "Kind"
     id: str
-    what: str
+    what: What
     reason: str
 
     @property
     def is_lasting(self) -> bool:
-        return self.what in _LASTING
+        return self.what in get_args(Lasting)
 
 
 @dataclass(frozen=True)
@@ -60,9 +81,14 @@ class Plan:
     warnings: tuple[Problem, ...] = ()
     # The checksum of the package that the tenant had before.
     previous_checksum: str | None = field(default=None, compare=False)
-    # What the seeder stores afterwards: its items, and each former slug's present one.
+    # What the seeder stores afterwards: the items that were planned, their new history,
+    # each former slug's present one, and how the tenant was seeded.
     items: "Mapping[Key, Item]" = field(default_factory=dict, repr=False, compare=False)
+    versions: "Mapping[Key, Sequence[Version]]" = field(
+        default_factory=dict, repr=False, compare=False
+    )
     aliases: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    seeded: "Tenant | None" = field(default=None, repr=False, compare=False)
 
     @property
     def is_outdated(self) -> bool:
@@ -71,7 +97,7 @@ class Plan:
 
     @property
     def skipped(self) -> tuple[Notice, ...]:
-        """The notices of the skills that are shipped but could not be written."""
+        """The notices of the shipped skills whose slug is taken, or that conflict."""
         return tuple(notice for notice in self.notices if notice.what == "skipped")
 
     @property
@@ -112,7 +138,9 @@ def why_superseded(release: int | None, highest: int | None) -> str | None:
     )
 
 
-def superseded(tenant: str, checksum: str, reason: str, previous: str | None) -> Plan:
+def superseded(
+    tenant: str, checksum: str, reason: str, previous: str | None = None
+) -> Plan:
     """Return the plan of a run that writes nothing because it is too old."""
     notices = (Notice("tenant", tenant, "superseded", reason),)
     return Plan(tenant, checksum, "superseded", (), notices, previous_checksum=previous)

@@ -1,16 +1,17 @@
-"""Makes the plan for a run, by calling the four steps in order."""
+"""Makes a plan, by calling the four steps in order."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from seeder.errors import DatabaseError, PackageError
-from seeder.package.model import Package
-from seeder.planning.bases import grants_that_stay, set_bases, why_kept, with_base
-from seeder.planning.desired import Target, desired_row
-from seeder.planning.diff import diff, stray_grants
-from seeder.planning.items import Item, Key, State, Tenant
+from seeder.planning.bases import forced, set_base
+from seeder.planning.contents import Contents, Removal, State, Tenant
+from seeder.planning.desired import desired_row
+from seeder.planning.diff import diff, stray_grants, withdrawal
+from seeder.planning.items import CATALOGUE, Item, Key, Status, Version
 from seeder.planning.matching import match, new_aliases
-from seeder.planning.notices import notices_of
+from seeder.planning.notices import notices_of, tenant_notices
 from seeder.planning.plan import (
     Change,
     Notice,
@@ -19,123 +20,135 @@ from seeder.planning.plan import (
     superseded,
     why_superseded,
 )
-from seeder.planning.recording import record_edits
-from seeder.planning.rows import RESERVED_AGENT_IDS, Row, Tables
-from seeder.text import listed, quoted
+from seeder.planning.recording import Draft, new_draft, record_edits
+from seeder.planning.rows import RESERVED_AGENT_IDS, Owner, Row, Tables
+from seeder.text import quoted
 
 _ORDER_OF_KINDS = ("tenant", "skill", "agent", "grant", "channel")
 
 
+class Options(NamedTuple):
+    """The options of `seeder run` that affect its plan."""
+
+    force: bool = False
+    allow_missing: bool = False
+    release: int | None = None
+
+
 def make_plan(
-    package: Package,
-    tables: Tables,
-    state: State,
-    force: bool = False,
-    release: int | None = None,
+    contents: Contents, tables: Tables, state: State, options: Options
 ) -> Plan:
-    """Return the plan that makes `tables` match `package` and keeps people's edits.
+    """Return the plan that makes `tables` match `contents` and keeps people's edits.
 
     Raises `PackageError` if a file of patches has gone missing, and `DatabaseError` if
     someone else holds the id of one of the package's agents or channels.
     """
-    if outdated := plan_if_outdated(package, state, force, release):
-        return replace(outdated, warnings=package.warnings)
-    patched = state.last_seeded.patched
-    lost_patches = package.presence.lost_patch_errors(patched, state.had_own_brand)
-    if lost_patches and not force:
-        raise PackageError(lost_patches)
-    if not package.skills_only:
-        refuse_ids_in_use(tables, package.agents, package.channels)
-
+    if outdated := _plan_if_outdated(contents, state, options):
+        return replace(outdated, warnings=contents.warnings)
     recorded = record_edits(state, tables)
+    if not (options.force or options.allow_missing):
+        _refuse_lost_patches(contents, state, options.release)
+        contents = _with_missing_items(contents, recorded)
+    if not contents.skills_only:
+        _refuse_ids_in_use(contents, tables)
 
-    matched = match(package, recorded, state.aliases, tables, force)
-    new_slugs = {key.id: item.id for key, item in matched.items() if key.id != item.id}
-    items = {item.key: item for item in matched.values()}
+    new_slugs = match(contents, recorded, state.aliases, tables)
     tables = tables.renamed(new_slugs)
-
-    unlisted = _unlisted_agents(package, items, force)
-    agents = tables.our_agents.union(package.agents)
-    targets = [
-        desired_row(item, tables, agents)
-        for item in set_bases(package, items, tables, unlisted, force)
-        if item.kind == "skill" or not package.skills_only
-    ]
-
-    plan = plan_for_targets(tables, state, items, targets, new_slugs)
+    drafts = {draft.item.key: draft for draft in recorded.values()}
+    for key in contents.entries.keys() - drafts.keys():
+        drafts[key] = new_draft(Item(*key))
+    aliases = {old: new_slugs.get(slug, slug) for old, slug in state.aliases.items()}
     changes = [
-        *_tenant_changes(package, tables, state),
-        *plan.changes,
-        *stray_grants(tables, plan.changes, unlisted),
+        *_tenant_changes(contents, tables, state),
+        *_remove_copies(tables, aliases, drafts),
     ]
-    notices = [*plan.notices, *_tenant_notices(package, state, recorded, release)]
+    chosen = [key for key in drafts if key.kind == "skill" or not contents.skills_only]
+    plan = plan_items(contents, tables, drafts, chosen, options.force)
+
+    changes += plan.changes
+    changes += stray_grants(tables, changes, unlisted_agents(contents, drafts))
+    notices = [*plan.notices]
+    notices += tenant_notices(contents, state, recorded, options.release)
     outcome: Outcome = "repaired" if changes else "unchanged"
-    if force or package.checksum != state.last_seeded.checksum:
+    if options.force or contents.checksum != state.last_seeded.checksum:
         outcome = "seeded"
     else:  # A rename that cannot be followed is reported once for each package.
         notices = [notice for notice in notices if notice.what != "left_behind"]
     return replace(
         plan,
-        checksum=package.checksum,
         outcome=outcome,
         changes=tuple(sorted(changes, key=_place_in_plan)),
         notices=tuple(sorted(notices)),
-        warnings=package.warnings,
-        aliases=new_aliases(package, state.aliases, new_slugs, plan.items, tables),
+        previous_checksum=state.last_seeded.checksum,
+        aliases=new_aliases(contents, aliases, new_slugs, plan.items, tables),
+        seeded=_as_seeded(contents, state, plan.items, options.release),
     )
 
 
-def plan_without_package(
-    tables: Tables, state: State, items: Mapping[Key, Item], chosen: list[Item]
-) -> Plan:
-    """Return the plan that makes the `chosen` items follow their stored bases.
-
-    `items` are all the tenant's items, with their edits recorded.
-    """
-    agents = tables.our_agents.union(item.id for item in chosen if item.kind == "agent")
-    unlisted = {
-        item.id
-        for item in items.values()
-        if item.kind == "agent"
-        if state.last_seeded.skills_only or item.is_unlisted or not item.base
-    }
-    targets = []
-    for item in chosen:
-        if item.kind == "skill":
-            grants = grants_that_stay(item, tables, unlisted).union(item.base["grants"])
-            item = with_base(item, {**item.base, "grants": sorted(grants)})
-        targets.append(desired_row(item, tables, agents))
-    return plan_for_targets(tables, state, items, targets, {})
-
-
-def plan_for_targets(
+def plan_items(
+    contents: Contents,
     tables: Tables,
-    state: State,
-    old_items: Mapping[Key, Item],
-    targets: Iterable[Target],
-    new_slugs: Mapping[str, str],
+    drafts: Mapping[Key, Draft],
+    chosen: Collection[Key],
+    force: bool = False,
 ) -> Plan:
-    """Return the plan that gives each target its row, and leaves other rows alone."""
-    old_slugs = {Key("skill", new): old for old, new in new_slugs.items()}
-    items = dict(old_items)
+    """Take steps 3 and 4 for the `chosen` items, and leave the others' rows alone."""
+    unlisted = unlisted_agents(contents, drafts)
+    written = contents.entries.keys() & chosen
+    agents = tables.our_agents.union(key.id for key in written if key.kind == "agent")
     changes: list[Change] = []
     notices: list[Notice] = []
-    for target in targets:
-        key = target.item.key
-        item, its_changes = diff(target, tables, old_slugs.get(key, key.id))
+    for key in chosen:
+        draft = drafts[key]
+        set_base(draft, contents, tables, unlisted)
+        if force and key in written and not draft.item.is_disabled:
+            draft.item = forced(draft.item, unlisted)
+        if not draft.item.edits and draft.item.origin != CATALOGUE:
+            draft.item = draft.item._replace(origin=CATALOGUE)
+
+        if key.kind == "skill" and not draft.found and tables.why_taken(key.id):
+            _skip(draft, tables)
+            notices += notices_of(draft, None, [], contents)
+            continue
+        wanted = desired_row(draft, tables, agents)
+        its_changes = diff(draft, wanted, tables)
+        holds_slug = key.kind == "skill" and bool(wanted or draft.item.is_shipped)
+        draft.item = draft.item._replace(holds_slug=holds_slug)
         changes += its_changes
-        notices += notices_of(old_items.get(key) or Item(*key), target, its_changes)
-        if key in items or target.wanted:  # A new skill that is skipped is not tracked.
-            items[key] = item
+        notices += notices_of(draft, wanted, its_changes, contents)
+
+    # A new skill that is skipped has no version, and is not tracked.
+    tracked = {
+        key: draft
+        for key, draft in drafts.items()
+        if draft.item.version or key.kind != "skill"
+    }
     return Plan(
-        tenant=state.tenant,
-        checksum=state.last_seeded.checksum or "",
+        tenant=contents.tenant,
+        checksum=contents.checksum,
         outcome="repaired" if changes else "unchanged",
         changes=tuple(sorted(changes, key=_place_in_plan)),
         notices=tuple(sorted(notices)),
-        previous_checksum=state.last_seeded.checksum,
-        items=items,
-        aliases=state.aliases,
+        warnings=contents.warnings,
+        items={key: draft.item for key, draft in tracked.items()},
+        versions={key: each.versions for key, each in tracked.items() if each.versions},
+    )
+
+
+def _skip(draft: Draft, tables: Tables) -> None:
+    """Leave a skill whose slug is taken. Nothing there is ours to write or remove.
+
+    A tenant that held the slug goes on holding it, so that no other tenant is served a
+    skill that its administrator has deleted and written again.
+    """
+    item = draft.item
+    if item.is_shipped and not item.is_disabled:
+        draft.notices.append(("skipped", str(tables.why_taken(item.id))))
+    row = tables.rows.get(item.key)
+    is_lost = row is not None and row.owner is Owner.OTHER_TENANT
+    draft.item = item._replace(
+        status=Status.DISABLED if item.is_disabled else Status.RETIRED,
+        holds_slug=item.holds_slug and item.is_shipped and not is_lost,
     )
 
 
@@ -143,19 +156,19 @@ def _place_in_plan(change: Change) -> tuple[int, str]:
     return _ORDER_OF_KINDS.index(change.kind), change.id
 
 
-def plan_if_outdated(
-    package: Package, state: State, force: bool, release: int | None
+def _plan_if_outdated(
+    contents: Contents, state: State, options: Options
 ) -> Plan | None:
     """Return the plan of an old pod, which writes nothing, if this run is one."""
-    tenant, checksum = package.tenant, package.checksum
+    tenant, checksum = contents.tenant, contents.checksum
     moved_to = state.tenants.get(tenant, Tenant()).moved_to
-    if moved_to and moved_to not in package.former_ids:
+    if moved_to and moved_to not in contents.former_ids:
         reason = f"it has moved to {quoted(moved_to)}, so this package is out of date"
         notice = Notice("tenant", tenant, "moved", reason)
         return Plan(tenant, checksum, "unchanged", notices=(notice,))
 
-    cause = why_superseded(release, state.highest_release)
-    if state.removal and not force and _is_removed(checksum, release, state.removal):
+    cause = why_superseded(options.release, state.highest_release)
+    if state.removal and _stays_removed(checksum, options, state.removal):
         cause = (
             "the tenant was removed after this package was deployed; to seed it again, "
             "pass --force or a higher release"
@@ -165,17 +178,47 @@ def plan_if_outdated(
     return superseded(tenant, checksum, cause, state.last_seeded.checksum)
 
 
-def _is_removed(checksum: str, release: int | None, removal: Tenant) -> bool:
-    if release is None:
-        return checksum == removal.checksum
-    return removal.release is not None and release <= removal.release
+def _stays_removed(checksum: str, options: Options, removal: Removal) -> bool:
+    if options.force:
+        return False
+    if options.release is None:
+        return removal.checksum in (checksum, None)
+    return removal.release is not None and options.release <= removal.release
 
 
-def refuse_ids_in_use(
-    tables: Tables, agents: Iterable[str], channels: Iterable[str]
-) -> None:
-    """Raise `DatabaseError` if these ids are not free, or a reserved id is in use."""
-    keys = [Key("agent", id) for id in agents] + [Key("channel", id) for id in channels]
+def _refuse_lost_patches(contents: Contents, state: State, release: int | None) -> None:
+    """A package that was seeded before is a rollback, and may lack later patches.
+
+    Under the last run's release it is no rollback, but that run's package, damaged.
+    """
+    is_same_release = release is not None and release == state.highest_release
+    if contents.checksum in state.checksums and not is_same_release:
+        return
+    patched = state.last_seeded.patched
+    if errors := contents.presence.lost_patch_errors(patched, state.had_own_brand):
+        raise PackageError(errors)
+
+
+def _with_missing_items(contents: Contents, drafts: Mapping[Key, Draft]) -> Contents:
+    """Find the items that are absent from the package only because a file is missing.
+
+    Such a skill counts as still shipped, and such an agent keeps its grants.
+    """
+    missing = dict(contents.missing)
+    for key in drafts.keys() - contents.entries.keys():
+        item, reason = drafts[key].item, None
+        if key.kind == "agent" and key.id not in contents.left_out:
+            reason = contents.presence.why_grants_stay(item.declared_in)
+        elif key.kind == "skill" and item.is_shipped:
+            reason = contents.presence.why_skill_stays(key.id, item.declared_in)
+        if reason:
+            missing[key] = reason
+    return replace(contents, missing=missing)
+
+
+def _refuse_ids_in_use(contents: Contents, tables: Tables) -> None:
+    """Raise `DatabaseError` if an agent's or channel's id is not free."""
+    keys = [key for key in contents.entries if key.kind != "skill"]
     rows = [tables.rows[key] for key in keys if key in tables.rows]
     refusals = [_who_holds(row) for row in rows if not row.is_ours]
     refusals += [
@@ -198,76 +241,77 @@ def _who_holds(row: Row) -> str:
     )
 
 
-def _unlisted_agents(
-    package: Package, items: Mapping[Key, Item], force: bool
-) -> Collection[str]:
+def unlisted_agents(contents: Contents, keys: Collection[Key]) -> set[str]:
     """Return the agents whose file was not read, because it is missing or skipped."""
     return {
-        item.id
-        for item in items.values()
-        if item.kind == "agent"
-        and item.id not in package.agents
-        and item.id not in package.left_out
-        and (package.skills_only or why_kept(item, package, force))
+        key.id
+        for key in keys
+        if key.kind == "agent"
+        if key not in contents.entries and key.id not in contents.left_out
+        if contents.skills_only or key in contents.missing
     }
 
 
-def _tenant_changes(package: Package, tables: Tables, state: State) -> Iterator[Change]:
-    if package.tenant not in tables.packages:
-        yield Change("tenant", package.tenant, "create")
+def _tenant_changes(
+    contents: Contents, tables: Tables, state: State
+) -> Iterator[Change]:
+    if contents.tenant not in tables.packages:
+        yield Change("tenant", contents.tenant, "create")
     # A former tenant has rows again if a dump from before its move has been restored.
     owners = {row.tenant for row in tables.rows.values() if row.kind != "skill"}
-    for former in package.former_ids:
+    for former in contents.former_ids:
         tenant = state.tenants.get(former, Tenant())
         was_here = former in tables.packages or tenant.checksum
-        is_back = tenant.moved_to == package.tenant and former in owners
+        is_back = tenant.moved_to == contents.tenant and former in owners
         if is_back or (was_here and not tenant.moved_to):
             yield Change("tenant", former, "move")
 
 
-def _tenant_notices(
-    package: Package, state: State, recorded: Mapping[Key, Item], release: int | None
-) -> Iterator[Notice]:
-    for id, left_out in package.left_out.items():
-        yield Notice("agent", id, "left_out", left_out.reason)
+def _remove_copies(
+    tables: Tables, aliases: Mapping[str, str], drafts: Mapping[Key, Draft]
+) -> Iterator[Change]:
+    """Remove each row that a dump has restored under a former slug, if it cannot move.
 
+    That is so if the skill's present slug has a row too. The copy goes to the history.
+    """
+    for old, slug in aliases.items():
+        key = Key("skill", old)
+        row, draft = tables.our_row(key), drafts.get(Key("skill", slug))
+        if row and draft and key not in drafts and row.id not in tables.references:
+            links = list(row.links.values())
+            values = {**row.values, "extras": {}}
+            draft.versions.append(Version(draft.item.version, "copy", values, links))
+            yield Change("skill", old, "retire", row)
+            yield from (withdrawal(link, old) for link in links)
+
+
+def _as_seeded(
+    contents: Contents, state: State, items: Mapping[Key, Item], release: int | None
+) -> Tenant:
+    """Return what is stored about the tenant after a run."""
     last = state.last_seeded
-    if state.is_rollback and package.skills_only == last.skills_only:
-        reason = "this package was first seeded before the one that it replaces"
-        yield Notice("tenant", package.tenant, "rolled_back", reason)
-    highest = state.highest_release
-    if release is None and highest is not None and package.checksum != last.checksum:
-        reason = (
-            f"this run has no release, so release {highest} is forgotten, and an old "
-            "pod can seed its package again"
-        )
-        yield Notice("tenant", package.tenant, "release_forgotten", reason)
-    if state.is_out_of_sync:
-        reason = _why_out_of_sync(state, recorded)
-        yield Notice("tenant", package.tenant, "out_of_sync", reason)
+    if release is None and contents.checksum == last.checksum:
+        release = state.highest_release
+    patched = contents.presence.patched
+    if contents.skills_only:  # Such a run has not read all the files.
+        patched |= last.patched
+    entries = contents.entries.items()
+    return Tenant(
+        checksum=contents.checksum,
+        release=release,
+        patched=patched,
+        skills_only=contents.skills_only,
+        skipped={key: entry for key, entry in entries if key not in items},
+        left_out=contents.left_out,
+        missing=contents.missing,
+    )
 
 
-def _why_out_of_sync(state: State, recorded: Mapping[Key, Item]) -> str:
-    reason = "another program has seeded it, or an older dump has been restored"
-    missing = [
-        f"{agent}/{item.id}"
-        for key, item in state.items.items()
-        for agent in recorded[key].removed.get("grants", ())
-        if agent not in item.removed.get("grants", ())
-    ]
-    if missing:
-        reason += (
-            f"; these grants are missing, and count as revoked: {listed(missing)}; "
-            "'seeder revert --grants' restores them"
-        )
-    return reason
-
-
-def plan_against(package: Package, old: Package, force: bool = False) -> Plan:
+def plan_against(contents: Contents, old: Contents, options: Options) -> Plan:
     """Return the plan for a database that holds only the package `old`."""
-    tenant = package.tenant
+    tenant = contents.tenant
     first_run = replace(old, tenant=tenant, former_ids=())
-    seeded = make_plan(first_run, Tables(), State([tenant]))
+    seeded = make_plan(first_run, Tables(), State([tenant]), Options())
     rows = {
         Key(change.kind, change.id): change.after
         for change in seeded.changes
@@ -276,11 +320,9 @@ def plan_against(package: Package, old: Package, force: bool = False) -> Plan:
 
     patched = old.presence.patched if old.tenant == tenant else frozenset()
     tenants = {former: Tenant(moved_to=tenant) for former in old.former_ids}
-    if old.tenant in package.former_ids:
+    if old.tenant in contents.former_ids:
         tenants[old.tenant] = Tenant(old.checksum)
     tenants[tenant] = Tenant(old.checksum, patched=patched)
-    items = {
-        key: item._replace(history=(), notices=()) for key, item in seeded.items.items()
-    }
-    state = State([tenant, *package.former_ids], tenants, items, seeded.aliases)
-    return make_plan(package, Tables(rows, {tenant: {}}), state, force)
+    state = State(contents.ids, tenants, seeded.items, seeded.aliases)
+    tables = Tables(rows, {tenant: {}})
+    return make_plan(contents, tables, state, options._replace(release=None))

@@ -2,29 +2,34 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from seeder.planning.items import Key, Values
+from seeder.planning.items import (
+    CATALOGUE,
+    PACKAGE_MARK,
+    Item,
+    Key,
+    Kind,
+    Link,
+    Values,
+)
 from seeder.text import quoted
-
-PACKAGE_MARK = "tenant-package"  # the `granted_by` of a grant that a package made
-CATALOGUE = "catalogue"  # the `origin` of a skill until an administrator saves it
 
 # OpenBot has routes of these names, and serves such an agent without its access check.
 RESERVED_AGENT_IDS = ("policy", "fleet", "policy-dry-run", "policy-translate")
 
 
-class Link(NamedTuple):
-    """A row that ties an agent to an item: a skill's grant, or a channel's member."""
+class Owner(StrEnum):
+    """Whose a row is, as seen by one tenant. `store/sql/ownership.sql` decides it."""
 
-    item: str  # the slug, or the channel's id
-    agent: str
-    granted_by: str | None = PACKAGE_MARK
-    # The whole row as JSON, or "" for a new one. It stays text, so that no number in
-    # the application's own columns loses a digit.
-    content: str = ""
-    agent_created: str | None = None  # in seconds since 1970
+    US = "us"  # it is the row of one of our items
+    OUR_SLUG = "our_slug"  # we hold its slug, but someone else wrote the row
+    OUR_GRANT = "our_grant"  # no seeder wrote it, but one of our agents has it
+    OTHER_TENANT = "other_tenant"
+    PERSON = "person"
+    NOBODY = "nobody"
 
 
 class Reference(NamedTuple):
@@ -37,13 +42,12 @@ class Reference(NamedTuple):
 class Row(NamedTuple):
     """A skill, agent or channel as the application's tables hold it."""
 
-    kind: str
+    kind: Kind
     id: str
     values: Values
     links: Mapping[str, Link] = {}  # by agent
-    tenant: str | None = None  # the tenant that owns it, if any
-    is_ours: bool = True
-    has_owner: bool = False  # it belongs to a person
+    owner: Owner = Owner.US
+    tenant: str | None = None  # the id under which a tenant owns it
     created: str | None = None  # in seconds since 1970
     is_same_row: bool = True  # it has the creation time that the seeder stored
     row_id: str | None = None  # a skill's column `id`
@@ -52,19 +56,24 @@ class Row(NamedTuple):
     has_profile: bool = True  # of an agent
     is_hidden: bool = False  # an agent's profile has a `deleted_at`
 
+    @property
+    def is_ours(self) -> bool:
+        return self.owner is Owner.US
+
 
 @dataclass(frozen=True)
 class Tables:
     """The rows that a tenant owns, and those that hold an id which it wants."""
 
     rows: Mapping[Key, Row] = field(default_factory=dict)
-    # The `id` and `checksum` of the rows of `deployment_packages`, by the tenant's id.
+    # The rows of `deployment_packages`, by the tenant's id.
     packages: Mapping[str, Values] = field(default_factory=dict)
     # The grants of the slugs that have no skill, by slug and then by agent.
     leftovers: Mapping[str, Mapping[str, Link]] = field(default_factory=dict)
     # Slugs that no row has but that are not free, each with the reason.
     reserved: Mapping[str, str] = field(default_factory=dict)
     references: Mapping[str, Reference] = field(default_factory=dict)  # by `Row.id`
+    is_only_tenant: bool = True
 
     @cached_property
     def our_agents(self) -> frozenset[str]:
@@ -94,23 +103,50 @@ class Tables:
     def why_taken(self, slug: str) -> str | None:
         """Return the reason why the tenant cannot have a slug, if there is one.
 
-        A catalogue skill that no tenant owns does not take its slug: it can be adopted.
+        A catalogue skill that no other tenant owns can be adopted, and is no obstacle.
         """
         row = self.rows.get(Key("skill", slug))
         if row is None:
             return self.reserved.get(slug)
         if row.is_ours:
             return None
-        if row.tenant:
-            return f"the tenant {quoted(row.tenant)} has taken it"
-        if row.has_owner or row.origin != CATALOGUE:
+        if row.owner is Owner.OTHER_TENANT:
+            return f"the tenant {quoted(str(row.tenant))} has taken it"
+        if row.owner is Owner.PERSON or row.origin != CATALOGUE:
             return "a person has taken it"
         return None
 
     def renamed(self, new_slugs: Mapping[str, str]) -> "Tables":
         """File our rows under their new slugs. `Row.id` still has the slug in use."""
-        rows = dict(self.rows)
+        rows, leftovers = dict(self.rows), dict(self.leftovers)
         for old, new in new_slugs.items():
             if self.our_row(Key("skill", old)):
                 rows[Key("skill", new)] = rows.pop(Key("skill", old))
-        return replace(self, rows=rows)
+                leftovers[new] = {**leftovers.pop(old, {}), **leftovers.get(new, {})}
+        return replace(self, rows=rows, leftovers=leftovers)
+
+    def with_restored_rows(
+        self, aliases: Mapping[str, str], items: Mapping[Key, Item]
+    ) -> "Tables":
+        """If a dump has restored a row under a former slug, file it under the present.
+
+        The grants that a live skill still has under its present slug belong to that
+        row. They outrank restored ones for the same agents, which become leftovers.
+        """
+        rows, leftovers = dict(self.rows), dict(self.leftovers)
+        for old, slug in aliases.items():
+            key = Key("skill", slug)
+            row = self.our_row(Key("skill", old))
+            if not row or key in rows or key not in items or slug in self.reserved:
+                continue
+            if items[key].is_live:
+                newer = leftovers.pop(slug, {})
+                links = dict(sorted({**row.links, **newer}.items()))
+                leftovers[slug] = {
+                    agent: link for agent, link in row.links.items() if agent in newer
+                }
+                values = {**row.values, "grants": list(links)}
+                row = row._replace(links=links, values=values)
+            rows[key] = row
+            del rows[Key("skill", old)]
+        return replace(self, rows=rows, leftovers=leftovers)

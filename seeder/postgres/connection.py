@@ -16,12 +16,13 @@ from psycopg.rows import dict_row
 from seeder.errors import DatabaseError, NotReadyError, SeederError, SettingsError
 from seeder.postgres.faults import (
     CollisionError,
+    MissingColumnError,
     MovedError,
     SilenceError,
     translate,
     translate_login_error,
 )
-from seeder.postgres.migrate import migrate
+from seeder.postgres.migrate import migrate, missing_columns
 from seeder.postgres.transaction import (
     LONGEST_STATEMENT,
     SESSION,
@@ -190,12 +191,16 @@ class Database:
                         ", or pass --create-tables to 'seeder run' if it has none"
                     )
                 if mode is Mode.WRITE:
-                    migrate(transaction)
+                    transaction = migrate(transaction)
                 result = work(transaction)
                 committing = True
         except NotReadyError:
             if not (committing and self._was_committed(transaction)):
                 raise
+        except MissingColumnError as error:
+            with self.transaction(Mode.READ) as transaction:
+                missing = missing_columns(transaction, str(error))
+            raise DatabaseError("; ".join([str(error), *missing])) from None
         return result
 
     @contextmanager

@@ -19,6 +19,14 @@ class CollisionError(MovedError):
     """
 
 
+class TooOldError(DatabaseError):
+    """A later seeder has stored a format that this one must not write."""
+
+
+class MissingColumnError(DatabaseError):
+    """A table lacks a column. The server's message may not say which table."""
+
+
 class SilenceError(psycopg.OperationalError):
     """We stopped waiting for the server's answer. The text says what we waited for."""
 
@@ -156,7 +164,8 @@ def translate(error: psycopg.Error, privilege_advice: str) -> SeederError:
             "use a database whose encoding is UTF8"
         )
     if state.startswith(_WRONG_SHAPE):
-        return DatabaseError(
+        kind = MissingColumnError if state == "42703" else DatabaseError
+        return kind(
             f"the tables do not have the shape that the seeder needs: {message}"
         )
     return DatabaseError(f"the database refuses: {message}")

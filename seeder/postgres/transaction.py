@@ -13,7 +13,7 @@ from psycopg import sql
 from psycopg.rows import RowFactory, class_row, dict_row, scalar_row
 
 from seeder.errors import DatabaseError, NotReadyError, SettingsError
-from seeder.postgres.faults import primary_message
+from seeder.postgres.faults import TooOldError, primary_message
 from seeder.postgres.statements import Statements
 from seeder.text import listed
 
@@ -32,6 +32,7 @@ HOST_TABLES = (
     "channel_agents",
     "plugin_grants",
 )
+FORMAT = 4  # the format in which this version stores its state
 LONGEST_STATEMENT = 15 * 60  # seconds
 
 # These override the settings of the server, the role and the URL. They are local to
@@ -89,6 +90,8 @@ class Transaction:
     first_schema: str  # the first one that the search path names
     schema_is_usable: bool | None  # None if the schema does not exist
     tables: set[str]  # those of the application's and the seeder's that exist
+    oldest_writer: int | None  # the oldest format that may write to the seeder's tables
+    has_format_4: bool  # migration 6 has been applied
 
     def run(self, statement: str, /, **values: Any) -> psycopg.Cursor[Any]:
         """Run a statement, and return its cursor."""
@@ -132,6 +135,14 @@ class Transaction:
     def missing_tables(self) -> list[str]:
         """The application's tables that do not exist."""
         return [table for table in HOST_TABLES if table not in self.tables]
+
+    def require_known_format(self) -> None:
+        """Raise `TooOldError` if the tables are those of too new a seeder."""
+        if (self.oldest_writer or 0) > FORMAT:
+            raise TooOldError(
+                f"the seeder's tables need format {self.oldest_writer} or later, and "
+                f"this seeder has format {FORMAT}, so it writes nothing; upgrade it"
+            )
 
     def require_every_row(self, tables: Iterable[str]) -> None:
         """Raise `DatabaseError` if row-level security may hide rows of these tables."""
@@ -192,4 +203,7 @@ def begin(
             f"permission denied for schema {found['schema']}; as its owner, run: "
             f"GRANT USAGE ON SCHEMA {found['schema']} TO {found['role']};"
         )
-    return Transaction(connection, mode, **found)
+    transaction = Transaction(connection, mode, **found)
+    if mode is not Mode.READ:
+        transaction.require_known_format()
+    return transaction

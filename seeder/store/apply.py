@@ -1,18 +1,19 @@
 """Carries out a plan: lock the rows that it changes, check them again, and write."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from seeder.package.model import Package
+from seeder.planning.contents import contents_of
 from seeder.planning.items import Item, Key
 from seeder.planning.plan import Plan
-from seeder.planning.planner import make_plan
+from seeder.planning.planner import Options
 from seeder.postgres.faults import MovedError
 from seeder.postgres.statements import array
 from seeder.postgres.transaction import Transaction
-from seeder.store import foreign_keys, own_tables, watch
+from seeder.store import encoding, foreign_keys, own_tables, watch
 from seeder.store.own_tables import Label
 from seeder.store.reading import Snapshot, read_snapshot
 from seeder.store.table_rows import writes_for
@@ -23,11 +24,9 @@ _TRIES = 5
 Planner = Callable[[], tuple[Snapshot, Plan]]
 
 
-def plan_run(
-    transaction: Transaction, package: Package, force: bool, release: int | None
-) -> Plan:
+def plan_run(transaction: Transaction, package: Package, options: Options) -> Plan:
     """Return the plan that `apply_run` would carry out, and write nothing."""
-    _, plan = _read_and_plan(transaction, package, force, release)
+    _, plan = _read_and_plan(transaction, package, options)
     return with_dependents(transaction, plan)
 
 
@@ -41,22 +40,23 @@ def with_dependents(transaction: Transaction, plan: Plan) -> Plan:
 
 
 def apply_run(
-    transaction: Transaction, package: Package, force: bool, label: Label
+    transaction: Transaction, package: Package, options: Options, revision: str | None
 ) -> Plan:
     """Make the rows match the package, and return the plan as it was carried out."""
-    planner = partial(_read_and_plan, transaction, package, force, label.release)
+    planner = partial(_read_and_plan, transaction, package, options)
     snapshot, plan, locked = _plan_and_lock(transaction, planner)
     if plan.is_outdated:
         return plan
     old_id = snapshot.tables.packages.get(plan.tenant, {}).get("id")
     package_id = old_id or own_tables.save_package(transaction, package, is_new=True)
     own_tables.move_former_tenants(transaction, snapshot, plan)
-    plan = _write(transaction, snapshot, plan, package, package_id)
+    plan = _write(transaction, snapshot, plan, locked, package, package_id)
     if plan.outcome != "unchanged":
+        label = Label(options.release, revision)
         own_tables.save_run(transaction, [plan.tenant], plan, plan.outcome, label)
     if old_id and Key("tenant", plan.tenant) in locked:
         own_tables.save_package(transaction, package, is_new=False)
-    own_tables.save_tenant(transaction, snapshot, package, plan, locked, label.release)
+    own_tables.save_tenant(transaction, snapshot, plan, locked)
     return plan
 
 
@@ -64,20 +64,21 @@ def apply_command(
     transaction: Transaction, planner: Planner, outcome: str, label: Label
 ) -> Plan:
     """Write the plan of an operator's command, and return it as it was carried out."""
-    snapshot, plan, _ = _plan_and_lock(transaction, planner)
-    plan = _write(transaction, snapshot, plan, Package(plan.tenant, checksum=""), None)
+    snapshot, plan, locked = _plan_and_lock(transaction, planner)
+    no_package = Package(plan.tenant, checksum="")
+    plan = _write(transaction, snapshot, plan, locked, no_package, None)
     if plan.changes:
         own_tables.save_run(transaction, [plan.tenant], plan, outcome, label)
-    if plan.changes or _changed_items(snapshot, plan):
-        own_tables.forget_fingerprint(transaction, plan.tenant)
+    if plan.changes or plan.versions or _changed_items(snapshot, plan):
+        own_tables.forget_fingerprint(transaction, snapshot.state)
     return plan
 
 
 def _read_and_plan(
-    transaction: Transaction, package: Package, force: bool, release: int | None
+    transaction: Transaction, package: Package, options: Options
 ) -> tuple[Snapshot, Plan]:
-    snapshot = read_snapshot(transaction, package)
-    return snapshot, make_plan(package, snapshot.tables, snapshot.state, force, release)
+    snapshot = read_snapshot(transaction, contents_of(package))
+    return snapshot, snapshot.plan(options)
 
 
 def _plan_and_lock(
@@ -127,6 +128,7 @@ def _write(
     transaction: Transaction,
     snapshot: Snapshot,
     plan: Plan,
+    locked: set[Key],
     package: Package,
     package_id: str | None,
 ) -> Plan:
@@ -134,10 +136,9 @@ def _write(
     own_tables.rename_history_and_usage(transaction, plan)
     writes = writes_for(plan.changes, _saved_skills(transaction, plan))
     dependents = foreign_keys.find_dependents(transaction, writes)
-    items = _changed_items(snapshot, plan)
     checksum = package.checksum or None
 
-    removed = [item for item in items.values() if not item.is_live]
+    removed = [key for key in plan.versions if not plan.items[key].is_live]
     own_tables.save_history(transaction, plan, removed, {}, checksum)
     writer = Writer(transaction, snapshot, package_id, package.agents)
     writer.write(writes, "delete")
@@ -145,22 +146,20 @@ def _write(
     writer.write(writes, "update")
     writer.write(writes, "insert")
 
-    live = [item for item in items.values() if item.is_live]
+    live = [key for key in plan.versions if plan.items[key].is_live]
     own_tables.save_history(transaction, plan, live, dependents, checksum)
-    own_tables.save_files(transaction, items.values(), package.blobs)
-    aliases = {
-        old: plan.items[Key("skill", slug)]
-        for old, slug in plan.aliases.items()
-        if Key("skill", slug) in items or slug != snapshot.state.aliases.get(old)
-    }
-    own_tables.save_items(transaction, plan.tenant, items.values(), aliases)
+    own_tables.save_files(transaction, _changed_items(snapshot, plan), package.blobs)
+    digests = _plain_skills(snapshot, plan) if checksum else {}
+    _save_items(transaction, snapshot, plan, locked, digests)
 
     # A person's grant whose saved row no longer fits was not restored after all.
     lost = {notice.id for notice in writer.notices if notice.what == "lost"}
     changes = [each for each in plan.changes if each.id not in lost or not each.after]
     notices = [each for each in plan.notices if each.id not in lost]
     notices += writer.notices + foreign_keys.notices_for(dependents)
-    has_triggers = any(each.table in snapshot.tables_with_triggers for each in writes)
+    has_triggers = any(
+        each.table in snapshot.survey.tables_with_triggers for each in writes
+    )
     if was_renamed or has_triggers:
         read_back(transaction, plan.tenant, changes)
     return replace(plan, changes=tuple(changes), notices=tuple(sorted(notices)))
@@ -174,9 +173,46 @@ def _saved_skills(transaction: Transaction, plan: Plan) -> dict[str, dict[str, A
     return {row["slug"]: row for row in rows}
 
 
-def _changed_items(snapshot: Snapshot, plan: Plan) -> dict[Key, Item]:
+def _changed_items(snapshot: Snapshot, plan: Plan) -> list[Item]:
+    stored = snapshot.stored_items
+    return [item for key, item in plan.items.items() if item != stored.get(key)]
+
+
+def _plain_skills(snapshot: Snapshot, plan: Plan) -> dict[Key, str]:
+    """Return the entry's digest for each skill that is just as its entry says.
+
+    While that entry and the skill's rows stay the same, no run needs to read them.
+    """
     return {
-        key: item
-        for key, item in plan.items.items()
-        if item._replace(notices=()) != snapshot.stored_items.get(key)
+        key: encoding.entry_digest(entry)
+        for key, entry in snapshot.contents.entries.items()
+        if key.kind == "skill" and (item := plan.items.get(key))
+        if item.is_live and item.last == item.base == entry.values
+        if not (item.edits or item.removed)
     }
+
+
+def _save_items(
+    transaction: Transaction,
+    snapshot: Snapshot,
+    plan: Plan,
+    locked: set[Key],
+    digests: Mapping[Key, str],
+) -> None:
+    """Store the items and former slugs that have changed, and the skills' `digests`."""
+    items = {item.key: item for item in _changed_items(snapshot, plan)}
+    rows = [
+        encoding.encode_alias(old, plan.items[Key("skill", slug)])
+        for old, slug in plan.aliases.items()
+        if Key("skill", slug) in items or slug != snapshot.state.aliases.get(old)
+    ]
+    for key, digest in digests.items():
+        if key in locked or snapshot.untouched.get(key.id) != digest:
+            items[key] = plan.items[key]
+    for key, item in items.items():
+        row = encoding.encode(item)
+        if key in digests:
+            row["entry_digest"] = digests[key]
+            row["row_fingerprint"] = snapshot.fingerprints.get(key)
+        rows.append(row)
+    own_tables.save_items(transaction, plan.tenant, rows, locked & digests.keys())

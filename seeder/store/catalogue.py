@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from seeder.package.model import Skill
-from seeder.planning.items import TEXT_FIELDS, Item, Key, Values, digest
-from seeder.planning.recording import MAYBE_RESTORED, SAVED_FIELDS
-from seeder.planning.rows import Tables
+from seeder.planning.edits import conflicts_of, edited_values, shown_edits
+from seeder.planning.items import SAVED_FIELDS, Item, Key, Values
+from seeder.planning.recording import MAYBE_RESTORED
+from seeder.planning.rows import Owner, Tables
 from seeder.postgres.transaction import Transaction
 from seeder.store.lookup import CATALOGUE
 from seeder.store.ownership import tenant_skills
@@ -20,7 +21,7 @@ class ListedSkill:
     slug: str
     status: str
     version: int
-    skill: Skill | None = None  # if it is live, edited or taken over
+    skill: Skill | None = None  # if it is live, edited or in conflict
     agents: tuple[str, ...] = ()
     renamed_to: str | None = None
 
@@ -44,11 +45,12 @@ def as_skill(slug: str, values: Values) -> Skill:
 
 def catalogue(transaction: Transaction, tenant: str) -> list[ListedSkill]:
     """Return every slug that the tenant has seeded, also retired and former ones."""
-    snapshot = read_tenant(transaction, tenant)
-    items = snapshot.items.values()
-    skills = [
-        listed_skill(item, snapshot.tables) for item in items if item.kind == "skill"
-    ]
+    return listed_skills(read_tenant(transaction, tenant))
+
+
+def listed_skills(snapshot: Snapshot) -> list[ListedSkill]:
+    items = [item for item in snapshot.items.values() if item.kind == "skill"]
+    skills = [listed_skill(item, snapshot.tables) for item in items]
     for old, slug in snapshot.state.aliases.items():
         skills.append(ListedSkill(old, "renamed", 0, renamed_to=slug))
     return sorted(skills, key=lambda skill: skill.slug)
@@ -58,15 +60,13 @@ def listed_skill(item: Item, tables: Tables) -> ListedSkill:
     """Describe a skill whose edits have been recorded."""
     row = tables.our_row(item.key)
     if item.is_disabled or not (item.is_live or item.is_shipped):
-        return ListedSkill(item.id, item.status, item.version)
+        return ListedSkill(item.id, item.status.value, item.version)
     if row is None:
         status = "taken" if item.key in tables.rows else "missing"
         return ListedSkill(item.id, status, item.version)
     status = "live"
-    if item.administrators_text:
-        status = "taken_over"
-    elif any(item.last[name] != item.base[name] for name in TEXT_FIELDS["skill"]):
-        status = "edited"
+    if item.edits and shown_edits(item):
+        status = "conflict" if conflicts_of(item) else "edited"
     skill = as_skill(item.id, item.last)
     return ListedSkill(item.id, status, item.version, skill, tuple(row.links))
 
@@ -74,40 +74,35 @@ def listed_skill(item: Item, tables: Tables) -> ListedSkill:
 def deployment_skills(
     transaction: Transaction, snapshot: Snapshot, personal: bool
 ) -> list[DeployedSkill]:
-    """Return the skills that the tenant may use. `personal` adds people's own."""
-    tenant = snapshot.state.tenant
-    usable = tenant_skills(transaction.migrated)
-    statement = CATALOGUE["slugs"].format(tenant_skills=usable)
-    slugs = transaction.column(statement, tenant=tenant, personal=personal)
+    """Return the skills that the tenant may export. `personal` adds people's own."""
+    state, tables = snapshot.state, snapshot.tables
+    statement = CATALOGUE["slugs"].format(tenant_skills=tenant_skills(transaction))
+    slugs = transaction.column(statement, tenant=state.tenant, personal=personal)
     keys = {Key("skill", slug) for slug in slugs}
-    ours = {key for key in keys & snapshot.items.keys() if snapshot.tables.our_row(key)}
-    others = read_tables(transaction, [tenant], keys - ours).rows
+    ours = {key for key in keys & snapshot.items.keys() if tables.our_row(key)}
     skills = [_deployed(snapshot.items[key]) for key in ours]
+
+    others = read_tables(transaction, list(state.ids), keys - ours).rows
     skills += [
-        DeployedSkill(as_skill(key.id, others[key].values), None) for key in keys - ours
+        DeployedSkill(as_skill(key.id, others[key].values), None)
+        for key in keys - ours
+        # With several tenants, none may take a skill that is meant for all of them.
+        if others[key].owner is not Owner.NOBODY or tables.is_only_tenant
     ]
     return sorted(skills, key=lambda each: each.skill.slug)
 
 
 def _deployed(item: Item) -> DeployedSkill:
-    """Pair a skill with the ancestor of each edited field.
-
-    An administrator's skill can still have an edit whose base the package has changed.
-    That base is no longer known.
-    """
+    """Pair a skill with the ancestor of each edit that it shows."""
+    values = dict(item.last)
     ancestors = {}
-    in_effect = item.edited_values()
-    for name in SAVED_FIELDS:
-        value = item.last[name]
-        if value == item.base[name]:
-            continue
-        if value == in_effect[name] or (
-            name == "tools" and not item.administrators_text
-        ):
-            ancestors[name] = item.base[name]
-        elif value in item.edits_of(name):
-            ancestors[name] = None
-    return DeployedSkill(as_skill(item.id, item.last), ancestors)
+    if not item.is_administrators and item.last["tools"] != item.base["tools"]:
+        ancestors["tools"] = item.base["tools"]
+    for name in shown_edits(item) if item.edits else ():
+        values[name] = edited_values(item)[name]
+        is_held_back = name in conflicts_of(item)
+        ancestors[name] = item.edits[name].ancestor if is_held_back else item.base[name]
+    return DeployedSkill(as_skill(item.id, values), ancestors)
 
 
 def edit_notes(snapshot: Snapshot) -> list[str]:
@@ -117,13 +112,9 @@ def edit_notes(snapshot: Snapshot) -> list[str]:
         if not item.base or not snapshot.tables.our_row(key):
             continue
         subject = f"the {key.kind} {quoted(key.id)}"
-        values = item.edited_values()
+        values = edited_values(item)
         edited = [name for name in values if values[name] != item.base[name]]
-        old = [
-            name
-            for name in edited
-            if digest(values[name]) in item.earlier.get(name, ())
-        ]
+        old = [name for name in edited if item.was_shipped(name, values[name])]
         if key.kind != "skill" and edited:
             notes.append(f"{subject}: the edit to its {listed(edited)} is not exported")
         elif old:

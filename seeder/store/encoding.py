@@ -1,43 +1,34 @@
-"""Turns items into rows of the seeder's tables, and back.
+"""Turns items and tenants into rows of the seeder's tables, and back.
 
 A skill is a row of `seeder_skills`, and an agent or channel is one of `seeder_claims`.
-The column `state` holds the item. A skill's other columns repeat parts of it, for the
-SQL that serves skills and for an older version that runs during a rollout.
+What SQL has to read has a column of its own, and the rest is JSON in `state`.
 """
 
 import json
 from collections.abc import Iterable, Mapping
-from hashlib import sha256
 from typing import Any
 
+from seeder.package.model import LeftOut
 from seeder.package.paths import PackagePath
-from seeder.planning.items import TEXT_FIELDS, Item, Key, Values
-from seeder.planning.rows import Link
+from seeder.planning.contents import Entry, Tenant
+from seeder.planning.items import Edit, Item, Key, Link, Listing, Status, digest
 
-Stored = Mapping[str, Any]  # a row's columns, and under "saved" its grants or members
+Stored = Mapping[str, Any]  # a row's columns, or a JSON object
 
-# These go into `state` under their own names, unless they have their default value.
-_ATTRIBUTES = (
-    "base",
-    "edits",
-    "added",
-    "removed",
-    "earlier",
-    "administrators_text",
-    "is_shipped",
-    "is_unlisted",
-    "is_live",
-    "is_disabled",
-    "hidden_by",
-    "version",
-)
-_DEFAULTS = {name: Item._field_defaults[name] for name in _ATTRIBUTES}
+# The keys of `state` that hold an attribute of `Item` as it is. A key is left out if
+# the attribute has its default value.
+_ATTRIBUTES = {
+    "package": "base",
+    "added": "added",
+    "removed": "removed",
+    "origin": "origin",
+    "once_shipped": "once_shipped",
+    "once_edited": "once_edited",
+    "hidden_by": "hidden_by",
+    "version": "version",
+}
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-
-
-def key_of(row: Stored) -> Key:
-    return Key("skill", row["slug"]) if "slug" in row else Key(row["kind"], row["id"])
 
 
 def history_name(key: Key) -> str:
@@ -45,111 +36,54 @@ def history_name(key: Key) -> str:
     return key.id if key.kind == "skill" else f"{key.kind}/{key.id}"
 
 
-def is_alias(row: Stored) -> bool:
-    """Whether the row only says which skill a former slug belongs to."""
-    return bool(row.get("version") == 0)
-
-
-def precedence(row: Stored) -> tuple[bool, bool, str]:
-    """A sort key: a disabled skill outranks a live one, and then the later row wins."""
-    status = row.get("status")
-    return status == "disabled", status == "live", row["row_created"]
-
-
-def older_seeder_ran(tenant: Stored) -> bool:
-    """Whether an older version has seeded the tenant after this version did."""
-    copy = tenant.get("state_checksum")
-    return bool(copy and tenant["checksum"] and copy != tenant["checksum"])
-
-
-def is_current(row: Stored) -> bool:
-    """Whether `state` is there, and no command of an older version has outdated it."""
-    state = row.get("state")
-    if state is None or "slug" not in row:
-        return state is not None
-    is_disabled = row["status"] == "disabled"
-    has_same_status = is_disabled == state.get("is_disabled", False)
-    return bool(has_same_status and row["version"] == state["version"])
-
-
-def decode(row: Stored) -> Item:
-    """Return the item in a row's `state`."""
-    key = key_of(row)
-    state = dict(row["state"])
-    state["last"] = state.get("base", {}) | state.get("last", {})
-    declared_in = read_declared_in(row, state.pop("home", ""))
-    saved = read_links(key.id, row["saved"])
-    return Item(
-        *key, **state, declared_in=declared_in, saved=saved, created=row["row_created"]
-    )
-
-
-def read_declared_in(row: Stored, agents_home: str) -> PackagePath:
-    if "slug" in row:
-        return PackagePath.from_stored(row.get("home", ""), row["source"], row["slug"])
-    return PackagePath.from_stored(agents_home, "agents.yaml")
-
-
-def read_links(item: str, contents: Iterable[str]) -> dict[str, Link]:
-    links = {}
-    for content in contents:
-        columns = json.loads(content)
-        agent = columns["agent_id"]
-        links[agent] = Link(item, agent, columns.get("granted_by"), content)
-    return links
-
-
-def read_aliases(rows: Iterable[Stored]) -> dict[str, str]:
-    """Return each former slug with the present one."""
-    steps = {row["slug"]: row["renamed_to"] for row in rows if is_alias(row)}
-    resolved = {}
-    for old, slug in steps.items():
-        for _ in steps:  # Version 0.2 left a chain of steps. The bound ends a circle.
-            if slug not in steps:
-                break
-            slug = steps[slug]
-        resolved[old] = slug
-    return resolved
+def entry_digest(entry: Entry) -> str:
+    return digest([entry.values, entry.declared_in])
 
 
 def encode(item: Item) -> dict[str, Any]:
-    """Return the columns of an item's row. `state` and `saved` are JSON text."""
+    """Return the columns of an item's row. `state` and `withdrawn` are JSON text."""
     state = {
-        name: value
-        for name, default in _DEFAULTS.items()
-        if (value := getattr(item, name)) != default
+        key: value
+        for key, name in _ATTRIBUTES.items()
+        if (value := getattr(item, name)) != Item._field_defaults[name]
     }
+    state |= {"listing": item.listing, "declared_in": _encode_path(item.declared_in)}
     if item.last != item.base:
         last = item.last.items()
-        state["last"] = {
-            name: value for name, value in last if value != item.base[name]
-        }
-    declared_in = item.declared_in.to_stored()
-    columns = {"row_created": item.created}
-    if item.saved:
-        columns["saved"] = f"[{','.join(map(_encode_link, item.saved.values()))}]"
+        state["row"] = {name: value for name, value in last if value != item.base[name]}
+    if item.edits:
+        state["edits"] = {name: _encode_edit(each) for name, each in item.edits.items()}
+    columns: dict[str, Any] = {"state": to_json(state), "row_created": item.created}
+    if item.withdrawn:
+        links = map(_encode_link, item.withdrawn.values())
+        columns["withdrawn"] = f"[{','.join(links)}]"
     if item.kind != "skill":
-        state["home"] = declared_in.home
-        return columns | {"kind": item.kind, "id": item.id, "state": to_json(state)}
-
-    base_text, text = text_of(item.base), text_of(item.last)
-    files = item.last["extras"].get("files", {})
-    named_files = sorted(path + digest for path, digest in files.items())
-    content = [text_digest(text), *item.last["tools"], "", *named_files]
+        return columns | {"kind": item.kind, "id": item.id}
     return columns | {
         "slug": item.id,
-        "state": to_json(state),
         "status": item.status,
-        "shipped": item.is_shipped,
-        "source": declared_in.source,
-        "home": declared_in.home,
-        "version": item.version,
-        "version_digest": text_digest(content),
-        "shipped_digest": text_digest(base_text),
+        "holds_slug": item.holds_slug,
         "extras": item.base["extras"],
-        "tools": item.base["tools"],
-        "memory": None if base_text == text else {"base_text": base_text},
     }
+
+
+def decode(row: Stored) -> Item:
+    """Return the item that a row holds."""
+    state = row["state"]
+    edits = state.get("edits", {})
+    return Item(
+        kind=row["kind"],
+        id=row["id"],
+        last=state.get("package", {}) | state.get("row", {}),
+        edits={name: _decode_edit(edit) for name, edit in edits.items()},
+        withdrawn=decode_links(row["id"], row["withdrawn"]),
+        status=Status(row["status"]),
+        listing=Listing(state["listing"]),
+        holds_slug=row["holds_slug"],
+        declared_in=_decode_path(state["declared_in"]),
+        created=row["row_created"],
+        **{name: state[key] for key, name in _ATTRIBUTES.items() if key in state},
+    )
 
 
 def encode_alias(old_slug: str, item: Item) -> dict[str, Any]:
@@ -157,19 +91,82 @@ def encode_alias(old_slug: str, item: Item) -> dict[str, Any]:
 
     The creation time identifies the skill, if a restore brings it back under that slug.
     """
-    columns = encode(item)
     return {
-        **dict.fromkeys(["home", "version_digest"], ""),
         "slug": old_slug,
         "renamed_to": item.id,
-        "status": "retired",
-        "shipped": False,
-        "version": 0,
+        "status": Status.RETIRED,
+        "holds_slug": False,
         "extras": {},
         "row_created": item.created,
-        "source": columns["source"],
-        "shipped_digest": columns["shipped_digest"],
     }
+
+
+def encode_tenant(tenant: Tenant) -> str:
+    """Return the column `state` of a row of `seeder_tenants`."""
+    state = {
+        "patched": [_encode_path(path) for path in sorted(tenant.patched)],
+        "skills_only": tenant.skills_only,
+        "skipped": [
+            {
+                "slug": key.id,
+                "package": entry.values,
+                "former_slugs": entry.former_slugs,
+            }
+            for key, entry in tenant.skipped.items()
+        ],
+        "left_out": [
+            {"id": id, "switched_off": why.switched_off, "reason": why.reason}
+            for id, why in tenant.left_out.items()
+        ],
+        "missing": [
+            {"kind": key.kind, "id": key.id, "reason": reason}
+            for key, reason in sorted(tenant.missing.items())
+        ],
+    }
+    return to_json(state)
+
+
+def decode_tenant(row: Stored) -> Tenant:
+    """Return the tenant that a row holds. One that has moved has no `state`."""
+    state = row["state"] or {}
+    return Tenant(
+        checksum=row["checksum"],
+        release=row["release"],
+        moved_to=row["moved_to"],
+        patched=frozenset(map(_decode_path, state.get("patched", ()))),
+        skills_only=state.get("skills_only", False),
+        skipped={
+            Key("skill", each["slug"]): Entry(
+                each["package"], former_slugs=each["former_slugs"]
+            )
+            for each in state.get("skipped", ())
+        },
+        left_out={
+            each["id"]: LeftOut(each["switched_off"], each["reason"])
+            for each in state.get("left_out", ())
+        },
+        missing={
+            Key(each["kind"], each["id"]): each["reason"]
+            for each in state.get("missing", ())
+        },
+    )
+
+
+def _encode_edit(edit: Edit) -> Stored:
+    ancestor = {"ancestor": edit.ancestor} if edit.is_ancestor_known else {}
+    return {"value": edit.value, **ancestor}
+
+
+def _decode_edit(edit: Stored) -> Edit:
+    return Edit(edit["value"], edit.get("ancestor"), "ancestor" in edit)
+
+
+def _encode_path(path: PackagePath) -> Stored:
+    return {"path": path.path, "layers": path.layers, "included": path.included}
+
+
+def _decode_path(path: Stored) -> PackagePath:
+    return PackagePath(path["path"], tuple(path["layers"]), path["included"])
 
 
 def _encode_link(link: Link) -> str:
@@ -178,17 +175,19 @@ def _encode_link(link: Link) -> str:
     return joined(link.content, created) if link.agent_created else link.content
 
 
-def joined(content: str, more: Mapping[str, Any]) -> str:
+def decode_links(item: str, contents: Iterable[str]) -> dict[str, Link]:
+    """Return an item's grants or members by agent, from their rows as JSON."""
+    links = {}
+    for content in contents:
+        columns = json.loads(content)
+        agent = columns["agent_id"]
+        links[agent] = Link(item, agent, columns.get("granted_by"), content)
+    return links
+
+
+def joined(content: str, more: Stored) -> str:
     """Add keys to a JSON object. Of two equal keys, the server takes the later one.
 
     The object stays text, so that none of its numbers passes through a float.
     """
     return f"{content[:-1]},{to_json(more)[1:]}"
-
-
-def text_of(values: Values) -> list[str]:
-    return [values[name] for name in TEXT_FIELDS["skill"]]
-
-
-def text_digest(parts: Iterable[str]) -> str:
-    return sha256("\0".join(parts).encode()).hexdigest()[:32]

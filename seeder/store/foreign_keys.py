@@ -6,7 +6,7 @@ grant or member go to the history with it. A rename is repeated in every referri
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from seeder.errors import DatabaseError
 from seeder.planning.items import Key
@@ -35,7 +35,7 @@ _RENAMED_COLUMNS = {
 }
 
 Dependents = Mapping[tuple[Key, str], Sequence[str]]  # rows as JSON, by item and table
-Rows = list[dict[str, str]]  # each has its `content`, and its item's `kind` and `id`
+Rows = list[dict[str, Any]]  # each has its `content`, and its item's `kind` and `id`
 
 
 class ForeignKey(NamedTuple):
@@ -142,7 +142,7 @@ def _descendants(
     table: str,
     rows: Rows,
     seen: set[tuple[str, str]],
-) -> Iterator[tuple[str, dict[str, str]]]:
+) -> Iterator[tuple[str, dict[str, Any]]]:
     for key in keys:
         if key.parent != table or not rows:
             continue
@@ -195,7 +195,9 @@ def rename_rows(transaction: Transaction, changes: Sequence[Change]) -> bool:
     for change in changes:
         row = change.before
         if change.action == "rename" and isinstance(row, Row) and change.after:
-            slugs[row.id] = change.id
+            # After a restore, its grants may have another slug than the row has.
+            in_use = {row.id, *(link.item for link in row.links.values())}
+            slugs.update(dict.fromkeys(in_use, change.id))
             # The application finds a skill by either, so an id follows an equal slug.
             if row.row_id == row.id:
                 ids[row.id] = change.id

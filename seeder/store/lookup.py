@@ -7,6 +7,7 @@ from typing import Any
 from seeder.errors import SettingsError
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
+from seeder.store.ownership import with_ownership
 from seeder.text import did_you_mean, quoted, storable
 
 CATALOGUE = Statements(__file__, "catalogue")
@@ -27,8 +28,9 @@ def current_tenants(transaction: Transaction) -> set[str]:
 
 def ids_of(transaction: Transaction, tenant: str) -> list[str]:
     """Return the tenant's id and its former ones."""
-    known = seeded_tenants(transaction)
-    return sorted({tenant, *(id for id in known if known[id] == tenant)})
+    if not transaction.migrated:
+        return [tenant]
+    return [tenant, *transaction.column(CATALOGUE["former_ids"], tenant=tenant)]
 
 
 def choose_tenant(
@@ -77,6 +79,12 @@ def require_agent(transaction: Transaction, agent: str) -> None:
     if agent not in known:
         hint = did_you_mean(agent, known)
         raise SettingsError(f"there is no agent {quoted(agent)}{hint}")
+
+
+def unclaimed_slugs(transaction: Transaction, tenant: str) -> list[str]:
+    """Return the catalogue skills that no tenant has seeded."""
+    statement = with_ownership(transaction, CATALOGUE["unclaimed"])
+    return sorted(transaction.column(statement, tenants=[tenant]))
 
 
 def read_blobs(transaction: Transaction, digests: Collection[str]) -> dict[str, bytes]:

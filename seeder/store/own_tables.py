@@ -1,16 +1,18 @@
 """Writes the seeder's own tables: items, history, bundled files, runs and tenants."""
 
 import socket
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from seeder import __version__
 from seeder.package.model import Package
-from seeder.planning.items import Item, Key, Tenant, Version
+from seeder.planning.contents import State, Tenant
+from seeder.planning.items import TEXT_FIELDS, Item, Key, Version
 from seeder.planning.plan import Plan
 from seeder.planning.rows import Row
 from seeder.postgres.statements import Statements, array
-from seeder.postgres.transaction import Transaction
+from seeder.postgres.transaction import FORMAT, Transaction
 from seeder.store import encoding, watch
 from seeder.store.encoding import history_name, to_json
 from seeder.store.foreign_keys import Dependents
@@ -35,11 +37,11 @@ class Label(NamedTuple):
 def save_history(
     transaction: Transaction,
     plan: Plan,
-    items: Iterable[Item],
+    keys: Iterable[Key],
     dependents: Dependents,
     checksum: str | None,
 ) -> None:
-    """Write the items' new history, and the rows that other tables lose with them.
+    """Write these items' new versions, and the rows that other tables lose with them.
 
     The entry of a skill that was created or is about to be removed gets its text from
     the row, so this must be called while that row exists.
@@ -50,9 +52,9 @@ def save_history(
         if each.kind == "skill" and isinstance(each.before, Row)
     }
     rows = [
-        _entry(item, entry, in_use.get(item.id, item.id))
-        for item in items
-        for entry in item.history
+        _entry(key, entry, in_use.get(key.id, key.id))
+        for key in keys
+        for entry in plan.versions[key]
     ]
     for (key, table), contents in dependents.items():
         version = plan.items[key].version if key in plan.items else 0
@@ -67,15 +69,11 @@ def save_history(
     )
 
 
-def _entry(item: Item, entry: Version, slug_in_use: str) -> dict[str, Any]:
-    row = {
-        "slug": history_name(item.key),
-        "version": entry.number,
-        "reason": entry.reason,
-    }
+def _entry(key: Key, entry: Version, slug_in_use: str) -> dict[str, Any]:
+    row = {"slug": history_name(key), "version": entry.number, "reason": entry.reason}
     if entry.former_slug:
         return row | {"fields": {"former_slug": entry.former_slug}}
-    if item.kind != "skill":
+    if key.kind != "skill":
         return row | {"fields": entry.values}
     if entry.withdrawn:
         row["grants"] = f"[{','.join(link.content for link in entry.withdrawn)}]"
@@ -84,24 +82,30 @@ def _entry(item: Item, entry: Version, slug_in_use: str) -> dict[str, Any]:
     row |= {"tools": entry.values["tools"], "extras": entry.values["extras"]}
     if entry.reason in ("created", "retired", "disabled"):
         return row | {"row_slug": slug_in_use}
-    return row | {"text": encoding.text_of(entry.values)}
+    return row | {"text": [entry.values[name] for name in TEXT_FIELDS["skill"]]}
 
 
 def save_items(
     transaction: Transaction,
     tenant: str,
-    items: Collection[Item],
-    aliases: Mapping[str, Item],
+    rows: Iterable[dict[str, Any]],
+    to_measure: Iterable[Key] = (),
 ) -> None:
-    """Store these items, and these former slugs, each with the skill that has it."""
-    skills = [encoding.encode(item) for item in items if item.kind == "skill"]
-    skills += [encoding.encode_alias(slug, item) for slug, item in aliases.items()]
-    claims = [encoding.encode(item) for item in items if item.kind != "skill"]
-    for name, rows in (("skills", skills), ("claims", claims)):
-        states = [row.pop("state", None) for row in rows]
-        values = {"tenant": tenant, "states": states, "rows": to_json(rows)}
+    """Store encoded items. The skills in `to_measure` get their rows' fingerprints."""
+    by_table = defaultdict(list)
+    for row in rows:
+        by_table["skills" if "slug" in row else "claims"].append(row)
+    for name, its_rows in by_table.items():
         run_counted(
-            transaction, f"seeder_{name}", _SQL[f"save_{name}"], len(rows), **values
+            transaction,
+            f"seeder_{name}",
+            watch.statement(_SQL[f"save_{name}"]),
+            len(its_rows),
+            tenant=tenant,
+            states=[row.pop("state", None) for row in its_rows],
+            rows=to_json(its_rows),
+            whole=False,
+            **watch.watched(to_measure),
         )
 
 
@@ -140,6 +144,7 @@ def save_run(
         outcome=outcome,
         counts=to_json(plan.counts),
         version=__version__,
+        format=FORMAT,
         release=label.release,
         revision=label.revision and storable(label.revision),
         reason=label.reason and storable(label.reason),
@@ -160,20 +165,10 @@ def save_package(transaction: Transaction, package: Package, is_new: bool) -> st
 
 
 def save_tenant(
-    transaction: Transaction,
-    snapshot: Snapshot,
-    package: Package,
-    plan: Plan,
-    locked: Collection[Key],
-    release: int | None,
+    transaction: Transaction, snapshot: Snapshot, plan: Plan, locked: Collection[Key]
 ) -> None:
-    """Store what lets the next run take the shortcut."""
-    last = snapshot.state.last_seeded
-    if release is None and package.checksum == last.checksum:
-        release = snapshot.state.highest_release
-    patched = set(package.presence.patched)
-    if package.skills_only:  # Such a run has not read all the files.
-        patched.update(last.patched)
+    """Store how the tenant was seeded, and what lets the next run take the shortcut."""
+    assert plan.seeded
     references = snapshot.tables.references
     referenced = {
         notice.id: references[notice.id].table
@@ -186,15 +181,15 @@ def save_tenant(
     run_counted(
         transaction,
         "seeder_tenants",
-        _SQL["save_tenant"].format(fingerprint=watch.fingerprint_query()),
+        watch.statement(_SQL["save_tenant"]),
         1,
         tenant=plan.tenant,
         checksum=plan.checksum,
+        version=__version__,
+        release=plan.seeded.release,
+        state=encoding.encode_tenant(plan.seeded),
         notices=to_json([notice for notice in plan.notices if notice.is_lasting]),
         referenced=to_json(referenced),
-        release=release,
-        skills_only=package.skills_only,
-        patch_files=to_json(sorted(path.to_stored().patch_file for path in patched)),
         unlocked=sum(value for key, value in fingerprints if key not in locked),
         whole=False,
         **watch.watched(locked),
@@ -202,11 +197,13 @@ def save_tenant(
     )
 
 
-def forget_fingerprint(transaction: Transaction, tenant: str) -> None:
-    """Make the next run compare every row."""
-    run_counted(
-        transaction, "seeder_tenants", _SQL["forget_fingerprint"], 1, tenant=tenant
-    )
+def forget_fingerprint(transaction: Transaction, state: State) -> None:
+    """Make the next run compare the rows."""
+    values = {
+        "tenant": state.tenant,
+        "state": encoding.encode_tenant(state.last_seeded),
+    }
+    run_counted(transaction, "seeder_tenants", _SQL["forget_fingerprint"], 1, **values)
 
 
 def move_former_tenants(

@@ -1,6 +1,7 @@
-"""The SQL that says which tenant owns a skill's row, for other statements to use."""
+"""The SQL that says whose a skill's row is, for other statements to use."""
 
 from seeder.postgres.statements import Statements
+from seeder.postgres.transaction import Transaction
 
 _SQL = Statements(__file__, "ownership")
 
@@ -10,20 +11,29 @@ def same_moment(actual: str, stored: str) -> str:
     return _SQL["same_moment"].format(actual=actual, stored=stored)
 
 
-def claim() -> str:
-    """Return a subquery that is joined laterally to `skills s`."""
+def with_ownership(
+    transaction: Transaction | None,
+    statement: str,
+    ids: str = "%(tenants)s::text[]",
+    **parts: str,
+) -> str:
+    """Fill in a statement's `{owner}`, `{is_only_tenant}` and other `parts`.
+
+    `ids` is an SQL array of the ids of the tenant that asks. The result also runs if
+    `transaction` has found the seeder's tables missing, or not yet upgraded.
+    """
     is_same_row = same_moment("extract(epoch FROM s.created_at)", "r.row_created")
-    return _SQL["claim"].format(is_same_row=is_same_row)
-
-
-def tenant_skills(migrated: bool, tenant: str = "%(tenant)s") -> str:
-    """Return a subquery of the skills that `tenant`, an SQL expression, may use."""
-    statement = _SQL["tenant_skills"].format(claim=claim(), tenant=tenant)
-    return with_own_tables(statement, migrated)
-
-
-def with_own_tables(statement: str, migrated: bool) -> str:
-    """If the seeder's tables do not exist yet, let the statement read empty ones."""
-    if migrated:
+    statement = statement.format(
+        owner=_SQL["owner"].format(ids=ids, is_same_row=is_same_row),
+        is_only_tenant=_SQL["is_only_tenant"].format(ids=ids),
+        **parts,
+    )
+    if transaction is None or transaction.has_format_4:
         return statement
-    return _SQL["with_empty_tables"].format(statement=statement)
+    stand_in = "before_migration_6" if transaction.migrated else "without_own_tables"
+    return _SQL[stand_in].format(statement=statement)
+
+
+def tenant_skills(transaction: Transaction | None) -> str:
+    """Return a subquery of the skills that the tenant `%(tenant)s` may use."""
+    return with_ownership(transaction, _SQL["tenant_skills"], _SQL["ids_of_tenant"])

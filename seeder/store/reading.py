@@ -3,210 +3,268 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from seeder.package.model import Package
 from seeder.package.paths import PackagePath
-from seeder.planning.bases import settings_of
-from seeder.planning.items import PROFILE_FIELDS, Item, Key, State, Tenant
-from seeder.planning.plan import Notice
-from seeder.planning.recording import record_edits
-from seeder.planning.rows import RESERVED_AGENT_IDS, Link, Row, Tables
+from seeder.planning.contents import (
+    Contents,
+    Removal,
+    State,
+    Tenant,
+    settings_of,
+    stored_contents,
+)
+from seeder.planning.items import PROFILE_FIELDS, Item, Key, Link
+from seeder.planning.plan import Plan
+from seeder.planning.planner import Options, make_plan
+from seeder.planning.recording import Draft, record_edits
+from seeder.planning.rows import RESERVED_AGENT_IDS, Owner, Row, Tables
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Mode, Transaction
-from seeder.store import encoding, ownership, watch
+from seeder.store import encoding, watch
 from seeder.store.encoding import Stored
 from seeder.store.foreign_keys import references
+from seeder.store.lookup import ids_of
+from seeder.store.ownership import same_moment, with_ownership
 from seeder.text import quoted
 
 _SQL = Statements(__file__, "reading")
 
 
+class Survey(NamedTuple):
+    """What one query finds out about a tenant, before any of its items is read."""
+
+    tenants: list[Stored]  # its rows of `seeder_tenants`
+    checksums: list[str]
+    removal: Stored | None  # the row of `seeder_runs` that marks it as removed
+    last_from_folder: Stored | None  # the tenant that the package's folder seeded last
+    is_only_tenant: bool
+    agents: list[str]
+    channels: list[str]
+    slugs: list[str]  # those that it has stored, and those that its package has granted
+    aliases: dict[str, str] | None
+    secured_tables: list[str]  # by row-level security
+    tables_with_triggers: list[str]
+    # By table and column: the column's name quoted for SQL, and its type.
+    columns: Mapping[str, Mapping[str, tuple[str, str]]]
+    tuning: str | None  # only a side effect
+
+
 @dataclass(frozen=True)
 class Snapshot:
-    """What the planner needs, and what is needed to write its plan."""
+    """What the planner needs, and what is needed to write its plan.
 
+    The skills that need no planning are in neither `contents`, `tables` nor `state`.
+    """
+
+    contents: Contents
     tables: Tables
     state: State
+    survey: Survey
     # The items that are stored in the present format, and under the present id.
     stored_items: Mapping[Key, Item]
     watched: Collection[Key]
     # These are taken before the rows are read, so they cannot be newer than the rows.
     fingerprints: Mapping[tuple[str, str], int]
-    tables_with_triggers: Collection[str]
-    # By table and column: the column's name quoted for SQL, and its type.
-    columns: Mapping[str, Mapping[str, tuple[str, str]]]
+    untouched: Mapping[str, str]  # see `watch.measure`
+
+    def plan(self, options: Options) -> Plan:
+        """Return what a run would do. Every command gets its plan from here."""
+        return make_plan(self.contents, self.tables, self.state, options)
 
     @cached_property
-    def items(self) -> Mapping[Key, Item]:
+    def drafts(self) -> dict[Key, Draft]:
         """The tenant's items, with the edits that no run has seen yet."""
         return record_edits(self.state, self.tables)
+
+    @cached_property
+    def items(self) -> dict[Key, Item]:
+        return {key: draft.recorded for key, draft in self.drafts.items()}
 
 
 def read_tenant(
     transaction: Transaction, tenant: str, slugs: list[str] | None = None
 ) -> Snapshot:
-    """Read all that a tenant has seeded. With `slugs`, read only those skills."""
-    package = Package(tenant, checksum="")
-    snapshot = read_snapshot(transaction, package, only=slugs)
-    if all(Key("skill", slug) in snapshot.state.items for slug in slugs or ()):
-        return snapshot
-    # The slug is unknown. All the others are read, so that one can be suggested.
-    return read_snapshot(transaction, package, also=slugs or ())
+    """Read a tenant, and take its last package as the contents.
+
+    With `slugs`, no other skills are read.
+    """
+    former_ids = ids_of(transaction, tenant)[1:]
+    contents = Contents(tenant, former_ids=former_ids)
+    snapshot = read_snapshot(transaction, contents, slugs or (), whole=slugs is None)
+    if any(Key("skill", slug) not in snapshot.state.items for slug in slugs or ()):
+        # The slug is unknown. All the others are read, so that one can be suggested.
+        snapshot = read_snapshot(transaction, contents, slugs or ())
+    path = snapshot.tables.packages.get(tenant, {}).get("path", "")
+    return replace(snapshot, contents=stored_contents(snapshot.state, path))
 
 
 def read_snapshot(
     transaction: Transaction,
-    package: Package,
-    only: list[str] | None = None,
-    also: Iterable[str] = (),
+    contents: Contents,
+    slugs: Collection[str] = (),
+    whole: bool = True,
 ) -> Snapshot:
-    """Read the rows that the package's tenant owns, and those that the package wants.
+    """Read the rows that a tenant owns, and those that `contents` want.
 
-    With `only`, no other skills are read. The slugs in `also` are read in any case.
+    The skills in `slugs` are read in any case, and without `whole` no others are.
     """
-    ids = [package.tenant, *package.former_ids]
-    survey = _survey(transaction, package, whole=only is None)
-    state = _tenant_state(ids, package, survey)
-    older_seeder_ran = any(map(encoding.older_seeder_ran, survey["tenants"]))
-    if older_seeder_ran:
-        only = None  # Every item is converted again, and all at once.
+    survey = _survey(transaction, contents, whole)
+    is_unconverted = any(tenant["unconverted"] for tenant in survey.tenants)
+    if is_unconverted and not whole:  # All of a tenant's items are converted at once.
+        return read_snapshot(transaction, contents, slugs)
+    state = _tenant_state(contents, survey)
+    watched = _keys_to_watch(contents, state, survey, slugs)
 
-    is_known = transaction.migrated and (survey["tenants"] or survey["agents"])
-    stored = _stored_items(transaction, ids, only) if is_known else []
-    aliases = encoding.read_aliases(stored)
-    items, outdated = _decode(transaction, ids, stored, aliases, older_seeder_ran)
-    state = state._replace(items=items, aliases=aliases)
-
-    watched = _keys_to_watch(package, state, survey)
-    if only is not None:
-        slugs = {*only, *(old for old in aliases if aliases[old] in only)}
-        watched = {key for key in watched if key.kind != "skill" or key.id in slugs}
-    watched.update(Key("skill", slug) for slug in [*also, *(only or ())])
     will_write = transaction.mode is Mode.WRITE
-    fingerprints = watch.fingerprints(transaction, watched) if will_write else {}
+    can_skip = bool(contents.entries) and state.seeded_tenants == [
+        state.tenants.get(contents.tenant)
+    ]
+    fingerprints: dict[tuple[str, str], int] = {}
+    untouched: dict[str, str] = {}
+    if will_write or (can_skip and transaction.has_format_4):
+        fingerprints, untouched = watch.measure(transaction, contents.tenant, watched)
+    settled = _settled(contents, state, untouched if can_skip else {}, slugs)
+    entries = {
+        key: each for key, each in contents.entries.items() if key not in settled
+    }
+    wanted = watched - settled
 
+    state, stored_items = _with_items(transaction, state, survey, wanted)
     tables = Tables()
     if fingerprints or not will_write:  # A first seed finds no row, and reads none.
-        tables = read_tables(transaction, ids, watched | _linked_agents(items.values()))
-    tables = _with_rows_under_present_slugs(tables, state)
-    has_other_checksum = any(
-        tenant.checksum not in (None, tables.packages.get(id, {}).get("checksum"))
-        for id, tenant in state.tenants.items()
-    )
+        wanted |= _linked_agents(state.items.values())
+        tables = read_tables(transaction, contents.ids, wanted)
+    tables = tables.with_restored_rows(state.aliases, state.items)
     may_go = [
         row.id
         for key, row in tables.rows.items()
-        if key.kind == "skill" and not row.has_owner
-        if key.id not in package.skills or key not in items or items[key].is_disabled
+        if key.kind == "skill" and row.is_ours
+        if key not in entries or key not in state.items or state.items[key].is_disabled
     ]
+    tables = replace(
+        tables,
+        references=references(transaction, may_go),
+        is_only_tenant=survey.is_only_tenant,
+    )
     return Snapshot(
-        tables=replace(tables, references=references(transaction, may_go)),
-        state=state._replace(is_out_of_sync=older_seeder_ran or has_other_checksum),
-        stored_items={key: items[key] for key in items.keys() - outdated},
+        contents=replace(contents, entries=entries),
+        tables=tables,
+        state=_with_signs_of_a_restore(state, survey, tables),
+        survey=survey,
+        stored_items=stored_items,
         watched=watched,
         fingerprints=fingerprints,
-        tables_with_triggers=survey["tables_with_triggers"],
-        columns=survey["columns"],
+        untouched=untouched,
     )
 
 
-def _survey(transaction: Transaction, package: Package, whole: bool) -> dict[str, Any]:
-    (survey,) = transaction.dicts(
-        ownership.with_own_tables(_SQL["survey"], transaction.migrated),
-        tenant=package.tenant,
-        tenants=[package.tenant, *package.former_ids],
-        path=package.path,
-        lacks_brand=package.presence.lacks_brand,
+def _survey(transaction: Transaction, contents: Contents, whole: bool) -> Survey:
+    transaction.require_known_format()
+    (survey,) = transaction.objects(
+        Survey,
+        with_ownership(transaction, _SQL["survey"], "%(tenants)s"),
+        tenant=contents.tenant,
+        tenants=contents.ids,
+        path=contents.path,
+        lacks_brand=contents.presence.lacks_brand,
         tables=sorted(transaction.tables - {"mcp_tools"}),
-        size=len(package.skills) + len(package.agents) + len(package.channels),
+        size=len(contents.entries),
         whole=whole,
     )
-    transaction.require_every_row(survey["secured_tables"])
+    transaction.require_every_row(survey.secured_tables)
     return survey
 
 
-def _tenant_state(ids: list[str], package: Package, survey: Mapping[str, Any]) -> State:
-    tenants = {row["tenant"]: _tenant(row) for row in survey["tenants"]}
-    state = State(ids, tenants)
-    present = state.last_seeded.checksum
-    checksums = survey["checksums"]
-    earlier = checksums[: checksums.index(present)] if present in checksums else []
-    from_folder = survey["last_from_folder"] or {}
-    had_brand = "brand.yaml" in from_folder.get("patch_files", ())
-    removal = None if present else survey["removal"]
-    return state._replace(
-        removal=_tenant(removal) if removal else None,
-        is_rollback=package.checksum in earlier,
-        had_own_brand=had_brand and from_folder["tenant"] not in ids,
-    )
+def _tenant_state(contents: Contents, survey: Survey) -> State:
+    """Return the state without its items."""
+    tenants = {row["tenant"]: _tenant(row) for row in survey.tenants}
+    state = State(contents.ids, tenants, {}, survey.aliases or {}, survey.checksums)
+    if (run := survey.removal) and not state.seeded_tenants:
+        is_comparable = run.get("format", 0) >= 4  # Older checksums covered a version.
+        checksum = run["checksum"] if is_comparable else None
+        state = state._replace(removal=Removal(checksum, run.get("release")))
+    if (row := survey.last_from_folder) and row["tenant"] not in contents.ids:
+        had_own_brand = PackagePath("brand.yaml") in _tenant(row).patched
+        state = state._replace(had_own_brand=had_own_brand)
+    return state
 
 
-def _tenant(row: Mapping[str, Any]) -> Tenant:
-    return Tenant(
-        checksum=row["checksum"],
-        release=row.get("release"),
-        moved_to=row.get("moved_to"),
-        skills_only=row.get("skills_only", False),
-        patched=frozenset(map(PackagePath.from_stored, row.get("patch_files", ()))),
-        notices=tuple(map(Notice._make, row.get("notices", ()))),
-    )
+def _tenant(row: Stored) -> Tenant:
+    if not row["unconverted"]:
+        return encoding.decode_tenant(row)
+    from seeder.store.older_formats import convert_tenant  # It is needed only once.
 
-
-def _stored_items(
-    transaction: Transaction, ids: list[str], only: list[str] | None
-) -> list[Stored]:
-    is_same_agent = ownership.same_moment(
-        "extract(epoch FROM a.created_at)", "link ->> 'seeder_agent_created'"
-    )
-    statement = _SQL["items"].format(is_same_agent=is_same_agent)
-    rows = transaction.dicts(statement, tenants=ids, whole=only is None, slugs=only)
-    return [row["stored"] | {"saved": row["saved"]} for row in rows]
-
-
-def _decode(
-    transaction: Transaction,
-    ids: list[str],
-    stored: list[Stored],
-    aliases: Mapping[str, str],
-    older_seeder_ran: bool,
-) -> tuple[dict[Key, Item], set[Key]]:
-    """Return the items, and the keys of those that have to be stored anew."""
-    rows = [row for row in stored if not encoding.is_alias(row)]
-    # If two tenants that are merged both have an item, the last of this order counts.
-    rows.sort(key=encoding.precedence)
-    by_key = {encoding.key_of(row): row for row in rows}
-    items = {}
-    for key, row in by_key.items():
-        if encoding.is_current(row) and not older_seeder_ran:
-            items[key] = encoding.decode(row)
-    older = by_key.keys() - items.keys()
-    if older:
-        from seeder.store.older_formats import convert  # It is needed only once.
-
-        names = array(map(encoding.history_name, older))
-        history = transaction.dicts(_SQL["history"], tenants=ids, slugs=names)
-        rows = [by_key[key] for key in older]
-        items |= convert(rows, stored, history, aliases, older_seeder_ran)
-    moving = {key for key, row in by_key.items() if row["tenant"] != ids[0]}
-    return items, older | moving
+    return convert_tenant(row)
 
 
 def _keys_to_watch(
-    package: Package, state: State, survey: Mapping[str, Any]
+    contents: Contents, state: State, survey: Survey, slugs: Collection[str]
 ) -> set[Key]:
-    slugs = [*package.skills, *state.aliases, *survey["granted_slugs"]]
-    slugs += [slug for skill in package.skills.values() for slug in skill.former_slugs]
-    agents = [*package.agents, *package.left_out, *survey["agents"]]
-    if not package.skills_only:
+    last = state.last_seeded
+    entries = {**last.skipped, **contents.entries}
+    all_slugs = [*slugs, *survey.slugs]
+    all_slugs += [old for old, slug in state.aliases.items() if slug in slugs]
+    all_slugs += [slug for entry in entries.values() for slug in entry.former_slugs]
+    agents = [*contents.left_out, *last.left_out, *survey.agents]
+    if not contents.skills_only:
         agents += RESERVED_AGENT_IDS
     return {
-        *state.items,
+        *entries,
         *(Key("tenant", id) for id in state.ids),
-        *(Key("skill", slug) for slug in slugs),
+        *(Key("skill", slug) for slug in all_slugs),
         *(Key("agent", id) for id in agents),
-        *(Key("channel", id) for id in [*package.channels, *survey["channels"]]),
+        *(Key("channel", id) for id in survey.channels),
     }
+
+
+def _settled(
+    contents: Contents,
+    state: State,
+    untouched: Mapping[str, str],
+    slugs: Collection[str],
+) -> set[Key]:
+    """Return the skills whose entry and rows have not changed, and that have no edits.
+
+    The planner would find nothing to do for them, so they are not read. Those in
+    `slugs`, and those that take part in a rename, always are.
+    """
+    needed = {*slugs, *state.aliases.values()}
+    for key, entry in contents.entries.items():
+        if entry.former_slugs:
+            needed.update([key.id, *entry.former_slugs])
+    return {
+        key
+        for key, entry in contents.entries.items()
+        if key.kind == "skill" and key.id in untouched and key.id not in needed
+        if untouched[key.id] == encoding.entry_digest(entry)
+    }
+
+
+def _with_items(
+    transaction: Transaction, state: State, survey: Survey, keys: Collection[Key]
+) -> tuple[State, dict[Key, Item]]:
+    """Return the state with its items, and those of them that need no storing anew."""
+    if not (transaction.migrated and (survey.tenants or survey.agents)):
+        return state, {}
+    is_same_agent = same_moment(
+        "extract(epoch FROM a.created_at)", "link ->> 'seeder_agent_created'"
+    )
+    statement = with_ownership(transaction, _SQL["items"], is_same_agent=is_same_agent)
+    slugs = array(key.id for key in keys if key.kind == "skill")
+    rows = transaction.dicts(statement, tenants=list(state.ids), slugs=slugs)
+
+    found = [(row["tenant"], encoding.decode(row)) for row in rows if row["state"]]
+    stored = {item.key: item for tenant, item in found if tenant == state.tenant}
+    items = [item for _, item in found]
+    if older := [row for row in rows if not row["state"]]:
+        from seeder.store.older_formats import convert
+
+        state, converted = convert(transaction, state, survey.tenants, older)
+        items += converted
+    # If two tenants that are merged both have an item, the last of this order counts.
+    items.sort(key=lambda item: (item.is_disabled, item.is_live, item.created or ""))
+    return state._replace(items={item.key: item for item in items}), stored
 
 
 def _linked_agents(items: Iterable[Item]) -> set[Key]:
@@ -218,15 +276,23 @@ def _linked_agents(items: Iterable[Item]) -> set[Key]:
     return {Key("agent", id) for id in agents}
 
 
+def _with_signs_of_a_restore(state: State, survey: Survey, tables: Tables) -> State:
+    """Compare the tenant's rows of `deployment_packages` with how they were left."""
+    for tenant in [row for row in survey.tenants if row["checksum"]]:
+        package = tables.packages.get(tenant["tenant"], {})
+        if package.get("checksum") != tenant["checksum"]:
+            state = state._replace(is_out_of_sync=True)
+        if tenant["package_xmin"] not in (None, package.get("xmin")):
+            state = state._replace(may_be_restored=True)
+    return state
+
+
 def read_tables(
     transaction: Transaction, ids: list[str], keys: Iterable[Key]
 ) -> Tables:
     """Read the rows under these keys, for the tenant that has the ids `ids`."""
-    statement = _SQL["rows"].format(
-        claim=ownership.claim(),
-        is_same_row=ownership.same_moment("o.created", "claim.row_created"),
-    )
-    statement = ownership.with_own_tables(statement, transaction.migrated)
+    is_same_row = same_moment("o.created", "claim.row_created")
+    statement = with_ownership(transaction, _SQL["rows"], is_same_row=is_same_row)
     parameters = {**watch.watched(keys), "tenants": array(ids)}
     rows, packages, leftovers, reserved = {}, {}, {}, {}
     for found in transaction.column(statement, **parameters):
@@ -236,7 +302,7 @@ def read_tables(
         if kind == "tenant":
             packages[id] = found["values"]
         elif kind == "reserved":
-            reserved[id] = f"the tenant {quoted(found['tenant'])} has disabled it"
+            reserved[id] = f"the tenant {quoted(found['tenant'])} holds it"
         elif found["values"] is None:
             leftovers[id] = found["links"]
         else:
@@ -251,21 +317,13 @@ def _row(found: dict[str, Any], ids: list[str]) -> Row:
     if found["kind"] == "skill":
         values["tools"].sort()
         values["grants"] = list(found["links"])
-    elif found["kind"] == "channel":
+        return Row(owner=Owner(found.pop("owner")), **found)
+    if found["kind"] == "channel":
         values["agents"] = list(found["links"])
     else:
         values.update(settings_of(values))
         for name in () if found["has_profile"] else PROFILE_FIELDS:
             del values[name]
-    return Row(**found, is_ours=found["tenant"] in ids)
-
-
-def _with_rows_under_present_slugs(tables: Tables, state: State) -> Tables:
-    """If a dump has restored a row under a former slug, file it under the present."""
-    found = {
-        slug: old
-        for old, slug in state.aliases.items()
-        if tables.our_row(Key("skill", old))
-        if Key("skill", slug) not in tables.rows and slug not in tables.reserved
-    }
-    return tables.renamed({old: slug for slug, old in found.items()})
+    if found["tenant"] in ids:
+        return Row(**found)
+    return Row(owner=Owner.OTHER_TENANT if found["tenant"] else Owner.PERSON, **found)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from seeder.planning.items import PROFILE_FIELDS, SETTINGS, TEXT_FIELDS, Key
+from seeder.planning.items import PROFILE_FIELDS, SETTINGS, TEXT_FIELDS, Key, Link
 from seeder.planning.plan import Change
-from seeder.planning.rows import Link, Row
+from seeder.planning.rows import Row
 
 # The tables in the order of their foreign keys, each with the columns that find a row.
 KEY_COLUMNS = {

@@ -7,6 +7,7 @@ rows that the package owns or wants.
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from seeder import __version__
 from seeder.planning.plan import Notice, Plan, superseded, why_superseded
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
@@ -32,33 +33,42 @@ def watched(keys: Iterable[tuple[str, str]]) -> Watched:
     return {name: array(ids[kind]) for kind, name in _PARAMETERS.items()}
 
 
-def fingerprint_query() -> str:
-    """Return the query for the fingerprint of all the watched rows together."""
-    return _SQL["fingerprints"].format(select="", group="")
+def statement(text: str) -> str:
+    """Fill in a statement's `{fingerprints}`, one for each key, or their `{total}`."""
+    fingerprints = _SQL["fingerprints"]
+    total = _SQL["total"].format(fingerprints=fingerprints)
+    return text.format(fingerprints=fingerprints, total=total)
 
 
 def fingerprint(transaction: Transaction, rows: Watched, whole: bool) -> int:
     """Sum the rows' hashes. `whole` adds conflicting rows under other keys."""
-    (total,) = transaction.column(fingerprint_query(), whole=whole, **rows)
+    (total,) = transaction.column(statement("{total}"), whole=whole, **rows)
     return int(total)
 
 
-def fingerprints(
-    transaction: Transaction, keys: Iterable[tuple[str, str]]
-) -> dict[tuple[str, str], int]:
-    """Return a fingerprint for each kind and id. They add up to the whole one."""
-    query = _SQL["fingerprints"].format(select="kind, id,", group="GROUP BY kind, id")
-    found = transaction.dicts(query, whole=True, **watched(keys))
-    return {(row["kind"], row["id"]): int(row["total"]) for row in found}
+def measure(
+    transaction: Transaction, tenant: str, keys: Iterable[tuple[str, str]]
+) -> tuple[dict[tuple[str, str], int], dict[str, str]]:
+    """Return the fingerprint of each key, and the digests of the untouched skills.
+
+    A skill is untouched if it has no edits, and its rows are as the last run left them.
+    Its digest is that of the entry which the package had then.
+    """
+    query = statement(_SQL["measure"])
+    rows = transaction.run(query, tenant=tenant, whole=True, **watched(keys)).fetchall()
+    fingerprints = {(kind, id): int(total) for kind, id, total, _ in rows}
+    return fingerprints, {id: digest for _, id, _, digest in rows if digest}
 
 
 def find_shortcut(
     transaction: Transaction, checksum: str, release: int | None
 ) -> tuple[Plan, bool] | None:
     """If there is nothing to plan, return the result and whether the release is new."""
-    if not transaction.migrated or transaction.missing_tables:
+    if not transaction.has_format_4 or transaction.missing_tables:
         return None
-    for tenant in transaction.dicts(_SQL["last_left"], checksum=checksum):
+    transaction.require_known_format()
+    values = {"checksum": checksum, "version": __version__}
+    for tenant in transaction.dicts(_SQL["last_left"], **values):
         highest = None if tenant["release"] is None else int(tenant["release"])
         if reason := why_superseded(release, highest):
             return superseded(tenant["tenant"], checksum, reason, checksum), False

@@ -14,9 +14,9 @@ import psycopg
 
 from seeder.errors import DatabaseError
 from seeder.package.model import Agent
-from seeder.planning.items import Key, digest
+from seeder.planning.items import PACKAGE_MARK, Key, Link, digest
 from seeder.planning.plan import Change, Notice
-from seeder.planning.rows import PACKAGE_MARK, Link, Row, Tables
+from seeder.planning.rows import Row, Tables
 from seeder.postgres.faults import primary_message
 from seeder.postgres.statements import Statements, compose
 from seeder.postgres.transaction import Transaction
@@ -72,7 +72,7 @@ class Writer:
         self._run(table, statement, len(rows), rows=to_json(rows))
 
     def _statement(self, name: str, table: str, columns: Collection[str]) -> str:
-        known = self.snapshot.columns[table]
+        known = self.snapshot.survey.columns[table]
         # If the table lacks a column that we need, the server's error will name it.
         names = dict(known.get(each, (each, "text")) for each in columns)
         keys = KEY_COLUMNS[table]
@@ -112,7 +112,7 @@ class Writer:
         return {name: value for name, value in settings.items() if value is not None}
 
     def _run(self, table: str, statement: str, count: int, /, **values: Any) -> None:
-        if table in self.snapshot.tables_with_triggers:
+        if table in self.snapshot.survey.tables_with_triggers:
             self.transaction.run(statement, **values)
         else:
             run_counted(self.transaction, table, statement, count, **values)
@@ -127,7 +127,7 @@ class Writer:
             )
         for columns, batch in by_columns.items():
             table = batch[0].table
-            known = columns & self.snapshot.columns[table].keys()
+            known = columns & self.snapshot.survey.columns[table].keys()
             self._insert_saved(self._statement("insert", table, known), batch)
 
     def _insert_saved(self, statement: str, writes: list[Write]) -> None:
@@ -160,7 +160,10 @@ class Writer:
 
     def _restore_each_column(self, write: Write) -> None:
         slug = write.change.id
-        saved = json.loads(write.saved).keys() & self.snapshot.columns["skills"].keys()
+        saved = (
+            json.loads(write.saved).keys()
+            & self.snapshot.survey.columns["skills"].keys()
+        )
         for name in sorted(saved - write.columns.keys()):
             statement = self._statement("restore_column", "skills", [name])
             if cause := self._attempt(

@@ -109,8 +109,8 @@ def test_show_prints_a_valid_skill_md(app, cli_here, tmp_path):
 @pytest.mark.parametrize(
     "flags, expected",
     [
-        ([], {"ours", "shared"}),
-        (["--include-personal"], {"ours", "shared", "personal"}),
+        ([], {"ours"}),
+        (["--include-personal"], {"ours", "personal"}),
     ],
 )
 def test_personal_skills_go_out_only_when_asked_and_other_tenants_never(

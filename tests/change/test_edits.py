@@ -136,7 +136,7 @@ def test_an_administrators_skill_can_be_disabled_and_comes_back_as_theirs(
     app.seed(seeded)
     cli("enable", "aa")
     assert (whole(app, "aa"), len(app.grants())) == (before, 2)
-    assert "administrator" in app.seed(seeded).skipped[0].reason
+    assert told(app.seed(seeded)) == [("aa", "edited")]
 
 
 def test_revert_hands_an_administrators_skill_to_the_package_with_its_new_files(
@@ -145,7 +145,7 @@ def test_revert_hands_an_administrators_skill_to_the_package_with_its_new_files(
     app.seed(package.folder_skill("aa"))
     app.sql("UPDATE skills SET origin = 'yours', instructions = 'Theirs.'")
     package.folder_skill("aa", "New.", {"notes.md": "Notes."})
-    assert "lacks the package's new instructions\n" in cli("plan", package).stdout
+    assert "conflict in its instructions" in cli("plan", package).stdout
     app.seed(package)
     cli("revert", "aa")
     assert (app.skills(), cli("show", "aa", "--file", "notes.md").stdout) == (

@@ -8,8 +8,9 @@ OURS = "tenant-package"
 
 
 def own(slug, like=None, **fields):
-    """Return an entry whose instructions only the skill `like` (or else `slug`) has."""
-    return skill(slug, **{"instructions": f"Do {like or slug}."} | fields)
+    """Return an entry whose text only the skill `like` (or else `slug`) has."""
+    text = {"summary": f"About {like or slug}.", "instructions": f"Do {like or slug}."}
+    return skill(slug, **text | fields)
 
 
 def ship(package, *skills):
@@ -32,6 +33,11 @@ def test_the_same_instructions_make_a_rename_with_a_warning(app, seeded):
     warnings = app.warnings_of_run(ship(seeded, own("zz", "aa", tools=["a/b"])))
     assert app.granted("mine") == ["zz"]
     assert any("aa" in line and "zz" in line for line in warnings)
+
+
+def test_the_same_instructions_with_another_summary_are_another_skill(app, seeded):
+    app.seed(ship(seeded, own("zz", "aa", summary="Something else.")))
+    assert (sorted(app.skills()), app.granted("mine")) == (["bb", "zz"], [])
 
 
 def test_the_instructions_that_count_are_the_shipped_ones_and_not_an_edit(app, seeded):
@@ -78,7 +84,11 @@ def test_a_skill_that_is_switched_off_is_not_matched_by_instructions(app, seeded
 
 def test_a_skill_whose_file_is_missing_is_not_matched_by_instructions(app, seeded):
     (seeded.path / "skills.yaml").unlink()
-    app.seed(seeded.folder_skill("zz", "Do aa.").ship(agents=[agent("bot")]))
+    app.seed(
+        seeded.folder_skill("zz", "Do aa.", description="About aa.").ship(
+            agents=[agent("bot")]
+        )
+    )
     assert (sorted(app.skills()), app.granted("mine")) == (["aa", "bb", "zz"], ["aa"])
 
 

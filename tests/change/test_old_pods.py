@@ -2,7 +2,9 @@
 
 import pytest
 
+import seeder
 from tests.support.packages import PackageFolder, agent, skill
+from tests.support.processes import run
 
 
 @pytest.fixture
@@ -74,3 +76,62 @@ def test_force_seeds_a_removed_tenant_again(app, new, cli, release):
     assert app.seed(new, release=release, force=True).outcome == "seeded"
     assert (app.skills(), app.granted()) == ({"aa": "New."}, ["aa"])
     assert app.seed(new, release=release).outcome == "unchanged"
+
+
+def test_a_removed_tenant_stays_removed_under_a_newer_seeder(
+    app, new, cli, monkeypatch
+):
+    app.seed(new)
+    app.command("disable", "aa")
+    cli("remove", "--tenant", "acme", "--yes")
+    for module in ("seeder", "seeder.store.watch", "seeder.store.own_tables"):
+        monkeypatch.setattr(f"{module}.__version__", "9.9.9")
+    assert (app.seed(new).outcome, app.skills()) == ("superseded", {})
+
+
+def test_the_checksum_of_a_package_is_the_same_in_every_version(package):
+    """If it changed, an old pod could seed a removed tenant again."""
+    package.write("brand.yaml", "tenant: {id: acme, product_name: P}")
+    package.write("skills.yaml", "skills: []")
+    assert seeder.validate(package).checksum[:16] == "07370c79f7193a39"
+
+
+def test_after_an_older_seeders_removal_any_package_needs_force_or_a_release(
+    app, old, new, cli
+):
+    app.seed(new)
+    cli("remove", "--tenant", "acme", "--yes")
+    app.sql("UPDATE seeder_runs SET format = 3")
+    assert app.seed(old).outcome == "superseded"
+    assert app.seed(old, release=1).outcome == "seeded"
+
+
+@pytest.mark.parametrize("name", ["old", "new"])
+def test_a_seeder_that_is_too_old_writes_nothing_and_starts_its_command(
+    app, old, new, cli, name
+):
+    app.seed(new, release=1)
+    app.sql("""
+        COMMENT ON TABLE seeder_migrations IS 'Only a tenant-seeder of format 5 or later may write.';
+        ALTER TABLE seeder_skills DROP state""")
+    before = app.versions()
+    package = {"old": old, "new": new}[name]
+    done = run("run", package, "--release", "2", "--", "echo", "started", url=app.url)
+    assert done.stdout == "acme: superseded\nstarted\n"
+    assert "format 5" in done.logged("tenant_superseded")[0]["reason"]
+    assert app.seed(package, force=True).outcome == "superseded"
+    assert app.plan(package).outcome == "superseded"
+    for command in (
+        ["disable", "aa"],
+        ["migrate"],
+        ["remove", "--tenant=acme", "--yes"],
+    ):
+        assert "upgrade it" in cli(*command, code=4).stderr
+    assert "About aa." in cli("prompt").stdout
+    assert app.versions() == before
+
+
+def test_a_later_migration_that_keeps_the_format_lets_this_seeder_write(app, old, new):
+    app.seed(old)
+    app.sql("INSERT INTO seeder_migrations VALUES (99)")
+    assert app.seed(new).outcome == "seeded"

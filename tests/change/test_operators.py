@@ -6,6 +6,7 @@ import socket
 
 import pytest
 
+import seeder
 from tests.support.packages import PackageFolder, agent, skill
 from tests.support.processes import finish, start
 
@@ -65,17 +66,17 @@ def test_a_database_with_nothing_seeded_fails_the_check(cli):
     assert cli("status", "--check", code=6).stdout == "nothing is seeded yet\n"
 
 
-def test_a_change_that_an_administrators_skill_lacks_is_a_problem(app, seeded, cli):
+def test_a_conflict_is_a_problem(app, seeded, cli):
     app.sql(
         "UPDATE skills SET origin = 'yours', instructions = 'Theirs.' WHERE slug = 'aa'"
     )
-    app.seed(seeded.ship(skills=[skill("aa", title="New"), "bb"]))
+    app.seed(seeded.ship(skills=[skill("aa", instructions="New."), "bb"]))
     for _ in ("as it is", "with its past erased"):
         for shown in (
             cli("status", "--check", code=6).stdout,
             cli("plan", seeded).stdout,
         ):
-            assert "lacks the package's new title" in shown and "+ New" in shown
+            assert "conflict in its instructions" in shown and "+ New." in shown
         cli("history", "aa", "--erase", "--yes")
 
 
@@ -182,9 +183,8 @@ def test_remove_leaves_nothing_of_the_tenant_and_changes_no_other(
     own = [table for table in after if table.startswith("seeder_")]
     markers = [table for table in own if "acme" in repr(after[table])]
     assert markers == ["seeder_claims", "seeder_runs"]
-    assert app.sql("SELECT id, state FROM seeder_claims WHERE tenant = 'acme'") == [
-        ("bot", {"hidden_by": "package", "home": ""})
-    ]
+    query = "SELECT id, state ->> 'hidden_by', state -> 'package' FROM seeder_claims"
+    assert app.sql(f"{query} WHERE tenant = 'acme'") == [("bot", "package", None)]
     assert app.column("SELECT outcome FROM seeder_runs WHERE tenant = 'acme'") == [
         "removed"
     ]
@@ -423,3 +423,59 @@ def test_erasing_takes_the_files_of_an_administrators_skill_that_is_not_shipped(
     app.seed(package.write("seeder.yaml", "exclude: [aa]"))
     cli("history", "aa", "--erase", "--yes")
     assert "Leak" not in stored(app) and "aa" in app.skills()
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "INSERT INTO plugin_grants VALUES ('skill', 'stray', 'bot', 'tenant-package')",
+        "UPDATE skills SET origin = 'yours'",
+        "DELETE FROM deployment_packages",
+        "DELETE FROM skills WHERE slug = 'taken'",
+    ],
+)
+@pytest.mark.parametrize("has_other_tenant", [False, True])
+def test_check_names_the_very_repairs_that_plan_does(
+    app, seeded, cli, tmp_path, sql, has_other_tenant
+):
+    app.create_skill("taken")
+    app.seed(seeded.ship(skills=["aa", "bb", "taken"]))
+    if has_other_tenant:
+        app.seed(PackageFolder(tmp_path / "other", "other").ship(skills=[]))
+    app.sql(sql)
+    problems = seeder.status(app.url).tenants[0].problems
+    changes = app.plan(seeded).changes
+    assert changes
+    assert [line for line in problems if "is skipped" not in line] == [
+        f"a run would {change.action} the {change.kind} {change.id}"
+        for change in changes
+    ]
+
+
+def test_check_finds_the_tenant_that_has_not_reached_a_release(
+    app, seeded, globex, cli
+):
+    app.seed(seeded, release=1)
+    app.seed(globex, release=2)
+    cli("status", "--check", "--release", "1")
+    cli("status", "--check", "--release", "2", "--tenant", "globex")
+    cli("status", "--check", "--release", "2", "--tenant", "acme", code=6)
+    status = seeder.status(app.url, release=2)
+    assert not status.healthy
+    assert [(each.tenant, each.problems) for each in status.tenants] == [
+        ("acme", ("it has not reached release 2, but has release 1",)),
+        ("globex", ()),
+    ]
+
+
+def test_a_tenant_that_has_no_release_has_reached_none(app, seeded):
+    assert seeder.status(app.url).healthy
+    assert not seeder.status(app.url, release=0).healthy
+
+
+def test_a_missing_column_is_reported_with_its_table(app, seeded, cli):
+    app.sql("ALTER TABLE agents DROP package_id")
+    for command in (["run", seeded], ["status"], ["prompt"]):
+        error = cli(*command, code=4).stderr
+        assert "the table agents has no column package_id" in error
+        assert "channels" not in error

@@ -117,45 +117,131 @@ def test_no_old_tool_ref_survives_an_erase(app, package, cli, state):
     assert "leak" not in repr(app.versions())
 
 
-def test_not_even_force_writes_an_administrators_skill(app, seeded):
-    app.save_as_administrator("aa")
-    row = "SELECT xmin::text, s::text FROM skills s WHERE slug = 'aa'"
-    before = app.sql(row)
-    changed = skill("aa", title="New", tools=["a/b"])
-    plan = app.seed(seeded.ship(skills=[changed, "bb"]), force=True)
-    assert (app.sql(row), app.tools("aa")) == (before, [])
-    assert [notice.id for notice in plan.skipped] == ["aa"]
-
-
-def test_an_administrators_skill_regains_the_grants_it_had_and_gets_no_new_one(
-    app, seeded
-):
+def test_an_administrators_skill_gets_the_packages_grants_like_any_other(app, seeded):
     app.save_as_administrator("aa")
     app.seed(seeded.ship(skills=["bb"], agents=[agent("bot")]))
     assert app.grants() == set()
     agents = [agent("bot", "aa"), agent("new", "aa")]
     app.seed(seeded.ship(skills=["aa", "bb"], agents=agents))
-    assert app.grants() == {("aa", "bot", OURS)}
+    assert app.grants() == {("aa", "bot", OURS), ("aa", "new", OURS)}
 
 
-@pytest.mark.parametrize("is_seeded", [False, True])
-def test_an_administrators_skill_is_adopted_once_text_and_tool_refs_agree(
-    app, package, is_seeded
-):
-    if is_seeded:
-        app.seed(package.ship(skills=["aa"]))
-        app.save_as_administrator("aa")
-        same = skill("aa", instructions="Theirs.")
-    else:
-        app.create_skill("aa", owner=None)
-        same = skill("aa", title="Own aa", summary="Own summary.", instructions="Mine.")
+def same_as_created(**fields):
+    """Return the entry that has the text which `create_skill` gives to `aa`."""
+    text = {"title": "Own aa", "summary": "Own summary.", "instructions": "Mine."}
+    return skill("aa", **text | fields)
+
+
+def test_a_skill_for_everyone_is_adopted_once_text_and_tool_refs_agree(app, package):
+    app.create_skill("aa", owner=None)
     package.ship(agents=[agent("bot", "aa")])
-    assert app.seed(package.ship(skills=[same | {"tools": ["a/b"]}])).skipped
-    assert not app.seed(package.ship(skills=[same])).skipped
-    assert (app.one("SELECT origin FROM skills"), app.granted()) == (
-        "catalogue",
+    assert app.seed(package.ship(skills=[same_as_created(tools=["a/b"])])).skipped
+    assert not app.seed(package.ship(skills=[same_as_created()])).skipped
+    assert (app.origin("aa"), app.granted()) == ("catalogue", ["aa"])
+
+
+@pytest.mark.parametrize("is_granted_in_south", [False, True])
+def test_with_several_tenants_a_skill_for_everyone_is_neither_exported_nor_adopted(
+    app, package, south, cli, is_granted_in_south
+):
+    app.seed(package.ship(skills=["own"]))
+    app.seed(south.ship(skills=["theirs"], agents=[agent("clerk")]))
+    app.create_skill("aa", owner=None)
+    if is_granted_in_south:
+        app.grant("aa", "clerk")
+    assert cli("export", package, "--tenant", "acme", "--json").json["skills"] == []
+    assert app.seed(package.ship(skills=["own", same_as_created()])).skipped
+    assert app.origin("aa") == "yours"
+    assert served(app, tenant="acme") == ["aa", "own"]
+    assert served(app, tenant="south") == ["aa", "theirs"]
+
+
+@pytest.fixture
+def synced_south(app, north):
+    """OpenBot has synced a second tenant, and an administrator has saved its skill."""
+    app.sql("""
+        INSERT INTO deployment_packages (tenant_id, source_path, checksum) VALUES ('south', '', 'sync');
+        INSERT INTO agents (id, name, type, configuration, package_id)
+            SELECT 'bot', 'Bot', 'built_in', '{}', id FROM deployment_packages WHERE tenant_id = 'south'""")
+    app.create_skill("aa", owner=None, text="Saved.", tools=["by/hand"])
+    app.grant("aa", "bot", OURS)
+    app.grant("aa", "polar")
+
+
+def test_a_skill_that_was_saved_before_the_first_run_stays_its_tenants(
+    app, synced_south, south, cli, tmp_path
+):
+    grants = app.grants()
+    assert served(app, tenant="north") == []
+    app.seed(PackageFolder(tmp_path / "north", "north").ship(skills=["other"]))
+    (conflict,) = app.seed(
+        south.ship(skills=["aa"], agents=[agent("bot", "aa")])
+    ).skipped
+    assert "conflict in its instructions" in conflict.reason
+    assert (app.skills()["aa"], app.tools("aa")) == ("Saved.", ["by/hand"])
+    assert app.grants() == grants
+    assert (served(app, tenant="north"), served(app, tenant="south")) == (
+        ["other"],
         ["aa"],
     )
+    app.command("revert", "aa", tenant="south")
+    assert (app.skills()["aa"], app.tools("aa")) == ("Shipped.", [])
+
+
+def test_if_two_tenants_granted_a_saved_skill_the_first_to_run_holds_it(
+    app, synced_south, south, tmp_path
+):
+    app.sql("UPDATE plugin_grants SET granted_by = 'tenant-package'")
+    app.seed(south.ship(skills=["aa"], agents=[agent("bot", "aa")]))
+    late = PackageFolder(tmp_path / "north", "north")
+    (skipped,) = app.seed(
+        late.ship(skills=["aa"], agents=[agent("polar", "aa")])
+    ).skipped
+    assert skipped.reason == "the tenant 'south' has taken it"
+    assert (app.granted(), app.granted("polar")) == (["aa"], [])
+
+
+def test_a_skill_that_an_administrator_deleted_and_wrote_again_stays_with_its_tenant(
+    app, seeded, south
+):
+    app.seed(south.ship(skills=["own"]))
+    app.sql(
+        "DELETE FROM skills WHERE slug = 'aa'; DELETE FROM plugin_grants WHERE ref = 'aa'"
+    )
+    app.create_skill("aa", owner=None)
+    row = app.sql("SELECT xmin::text FROM skills WHERE slug = 'aa'")
+    for _ in ("before a run", "after one", "after two"):
+        assert served(app, tenant="south") == ["own"]
+        assert served(app, tenant="acme") == ["aa", "bb"]
+        assert app.seed(seeded, force=True).skipped[0].reason == "a person has taken it"
+    assert app.sql("SELECT xmin::text FROM skills WHERE slug = 'aa'") == row
+
+    app.seed(seeded.ship(skills=[same_as_created(), "bb"]))
+    assert (app.origin("aa"), app.granted()) == ("catalogue", ["aa", "bb"])
+
+
+def test_a_deleted_skill_keeps_its_slug_against_another_tenant(app, seeded, south):
+    app.delete_skill("aa")
+    assert app.seed(south.ship(skills=["aa"], agents=[agent("clerk", "aa")])).skipped
+    app.seed(seeded)
+    assert (app.granted(), app.granted("clerk")) == (["aa", "bb"], [])
+
+
+@pytest.mark.parametrize("successor", ["tenant", "administrator"])
+def test_a_disabled_skill_frees_its_slug_once_it_is_dropped_and_displaces_nobody(
+    app, seeded, south, successor
+):
+    app.command("disable", "aa")
+    app.seed(south.ship(skills=[skill("aa", instructions="Mine.")]))
+    app.seed(seeded.ship(skills=["bb"], agents=[agent("bot", "bb")]))
+    if successor == "administrator":
+        app.create_skill("aa", owner=None)
+    app.seed(south)
+    plan = app.seed(seeded.ship(skills=["aa", "bb"], agents=[agent("bot", "aa", "bb")]))
+    assert [notice.what for notice in plan.notices if notice.id == "aa"] == ["disabled"]
+    assert (app.skills()["aa"], app.granted()) == ("Mine.", ["bb"])
+    assert served(app, tenant="south") == ["aa"]
+    app.command("enable", "aa", code=4)
 
 
 def test_a_persons_skill_is_not_adopted_even_if_the_package_says_the_same(app, package):

@@ -1,5 +1,8 @@
 """A dump of the application's tables alone is restored, and the seeder's stay."""
 
+import re
+import shlex
+
 import pytest
 
 from tests.support.packages import PackageFolder, agent, channel, skill
@@ -147,7 +150,7 @@ def test_a_grant_that_it_lacks_stays_revoked_on_an_administrators_skill(app, see
     app.seed(seeded.ship(agents=[agent("bot", "bb")]))
     plan = app.seed(seeded.ship(agents=[agent("bot", "aa", "bb")]))
     assert told(plan) == {
-        ("aa", "skipped"),
+        ("aa", "edited"),
         ("acme", "rolled_back"),
         ("bot/aa", "revoked"),
     }
@@ -155,15 +158,86 @@ def test_a_grant_that_it_lacks_stays_revoked_on_an_administrators_skill(app, see
     assert app.grants() == {("aa", "bot", OURS), ("bb", "bot", OURS)}
 
 
-def test_a_row_whose_present_slug_is_taken_is_adopted_under_its_former_one(
-    app, seeded, renamed, tmp_path
+def test_a_row_whose_present_slug_is_taken_goes_back_to_its_former_one(
+    app, seeded, renamed
 ):
     app.dump()
     app.seed(renamed)
     app.restore()
     app.edit_skill("aa")
-    theirs = [skill("zz", instructions="Theirs.")]
-    app.seed(PackageFolder(tmp_path / "globex", "globex").ship(skills=theirs))
+    app.create_skill("zz")
     app.seed(seeded)
-    assert app.skills() == {"aa": "Shipped.", "bb": "Shipped.", "zz": "Theirs."}
+    assert app.skills() == {"aa": "Shipped.", "bb": "Shipped.", "zz": "Mine."}
     assert (3, "adopted", "Edited.") in app.history("aa")
+
+
+@pytest.mark.parametrize("slug", ["zz", "aa", "yy"])
+@pytest.mark.parametrize("has_old_grants", [False, True])
+def test_a_row_that_is_restored_without_its_grants_is_renamed_again_with_them(
+    app, seeded, renamed, slug, has_old_grants
+):
+    app.dump()
+    app.seed(renamed)
+    app.grant("zz", "mine")
+    app.sql("TRUNCATE skills, skill_tools; INSERT INTO skills TABLE dumped_skills")
+    if has_old_grants:
+        app.grant("aa", "bot", OURS)
+        app.grant("aa", "mine", "another person")
+    entry = skill(slug, former_slugs=sorted({"aa", "zz"} - {slug}))
+    renamed.ship(skills=[entry, "bb"], agents=[agent("bot", slug, "bb")])
+    app.seed(renamed)
+    assert sorted(app.skills()) == sorted([slug, "bb"])
+    assert app.grants() == {
+        (slug, "bot", OURS),
+        (slug, "mine", "person"),
+        ("bb", "bot", OURS),
+    }
+    assert app.plan(renamed).changes == ()
+
+
+@pytest.mark.parametrize("is_disabled", [False, True])
+def test_a_restored_row_that_cannot_be_renamed_goes_to_the_history(
+    app, seeded, renamed, is_disabled
+):
+    app.edit_skill("aa", "In the dump.")
+    app.dump()
+    app.seed(renamed)
+    if is_disabled:
+        app.command("disable", "zz")
+    app.restore()
+    app.create_skill("zz", owner=None, origin="catalogue", text="Shipped.")
+    app.seed(renamed)
+    assert sorted(app.skills()) == app.granted() == ["bb"] + ["zz"] * (not is_disabled)
+    assert ("copy", "In the dump.") in [entry[1:] for entry in app.history("zz")]
+    assert app.seed(renamed).outcome == "unchanged"
+
+
+def test_the_warnings_advice_restores_only_the_grants_that_it_names(app, seeded, cli):
+    agents = [agent("bot", "aa"), agent("other", "bb")]
+    app.seed(seeded.ship(agents=agents))
+    app.revoke("aa")
+    app.revoke("bb", "other")
+    app.seed(seeded)
+    app.dump()
+    app.seed(seeded.ship(agents=[agent("bot", "aa", "bb"), agents[1]]))
+    app.restore()
+    (warning,) = cli("run", seeded).logged("tenant_out_of_sync")
+    (advice,) = re.findall("`seeder (.*?)`", warning["reason"])
+    cli(*shlex.split(advice))
+    app.seed(seeded)
+    assert app.grants() == {("bb", "bot", OURS)}
+
+
+@pytest.mark.parametrize("is_reseeded", [False, True])
+def test_an_agent_that_a_person_deleted_is_hidden_again(app, seeded, is_reseeded):
+    is_hidden = "SELECT deleted_at NOTNULL FROM agent_profiles WHERE agent_id = 'bot'"
+    app.dump()
+    app.sql("UPDATE agent_profiles SET deleted_at = now() WHERE agent_id = 'bot'")
+    app.seed(seeded.ship(skills=["aa", "bb", "cc"]) if is_reseeded else seeded)
+    app.restore()
+    assert ("bot", "hidden") in told(app.seed(seeded))
+    assert app.one(is_hidden)
+
+    app.sql("UPDATE agent_profiles SET deleted_at = NULL")
+    app.seed(seeded)
+    assert not app.one(is_hidden), "a person can still bring it back"

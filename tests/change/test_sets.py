@@ -271,8 +271,24 @@ def test_revert_grants_does_not_enable_a_disabled_skill(app, seeded, cli):
 def test_a_grant_that_revert_restored_can_be_revoked_again_at_once(app, seeded):
     app.revoke("aa")
     app.seed(seeded)
-    app.command("revert", "aa")
+    app.command("revert", "aa", "--grants")
     assert app.granted() == ["aa", "bb"]
     app.revoke("aa")
     app.seed(seeded)
+    assert app.granted() == ["bb"]
+
+
+def test_a_null_among_the_groups_can_come_and_go(app, seeded, cli):
+    app.set_groups("all", None, "staff")
+    app.seed(seeded)
+    app.set_groups()
+    cli("status", "--check")
+    app.seed(seeded)
+    assert app.groups() == []
+
+
+@pytest.mark.parametrize("slug", ["", "/"])
+def test_an_empty_slug_restores_no_grant(app, seeded, slug):
+    app.revoke("aa")
+    app.command("revert", slug, "--grants", code=2)
     assert app.granted() == ["bb"]

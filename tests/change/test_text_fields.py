@@ -1,4 +1,4 @@
-"""An edit is stored against the package value that it replaced."""
+"""Edits in conflict with the package, where the origin is the catalogue."""
 
 import pytest
 
@@ -28,13 +28,17 @@ def test_an_edit_returns_with_any_package_that_ships_the_text_it_replaced(app, s
     assert any("skill_given_back" in line for line in warnings)
 
 
-def test_each_package_value_has_an_edit_of_its_own(app, seeded):
+def test_a_new_edit_replaces_the_stored_one(app, seeded):
     for text in ("One.", "Two.", "Three."):
         app.seed(ship_text(seeded, text))
         app.edit_skill("aa", f"Edit of {text}")
-    for text in ("One.", "Three.", "Two."):
+    for text, shown in [
+        ("One.", "One."),
+        ("Three.", "Edit of Three."),
+        ("Two.", "Two."),
+    ]:
         app.seed(ship_text(seeded, text))
-        assert app.skills()["aa"] == f"Edit of {text}"
+        assert app.skills()["aa"] == shown
 
 
 def test_an_edit_that_a_person_undid_does_not_return(app, seeded):

@@ -34,7 +34,7 @@ def test_the_version_rises_with_text_tools_files_or_frontmatter_and_not_otherwis
         fields |= change
         app.seed(package.folder_skill("one", **fields), force=True)
         assert (
-            app.one("SELECT version FROM seeder_skills")
+            app.one("SELECT state -> 'version' FROM seeder_skills")
             == app.history("one")[-1][0]
             == version
         )
@@ -189,12 +189,12 @@ def test_the_files_of_any_version_can_be_read_back(app, cli, package):
     )
 
 
-def test_a_skill_that_was_taken_over_says_so_and_can_be_handed_back(app, cli, package):
+def test_show_warns_if_a_person_has_taken_the_slug(app, cli, package):
     app.seed(package.ship(skills=["one"]))
-    app.sql("UPDATE skills SET origin = 'yours', instructions = 'Theirs.'")
-    assert cli("show", "one").logged("skill_taken")
-    app.sql("UPDATE skills SET origin = 'catalogue' WHERE slug = 'one'")
-    assert (app.seed(package).skipped, app.skills()) == ((), {"one": "Theirs."})
+    app.delete_skill("one")
+    app.create_skill("one")
+    shown = cli("show", "one")
+    assert shown.logged("skill_taken") and "Shipped." in shown.stdout
 
 
 def test_a_disabled_skill_that_is_back_and_referred_to_is_not_cascaded_away(

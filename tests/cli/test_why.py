@@ -162,7 +162,7 @@ def test_another_tenants_text_is_not_shown(app, seeded, cli_here, tmp_path):
     "name, sql",
     [
         ("edited", "UPDATE skills SET instructions = 'Theirs.'"),
-        ("taken_over", "UPDATE skills SET instructions = 'Theirs.', origin = 'yours'"),
+        ("edited", "UPDATE skills SET instructions = 'Theirs.', origin = 'yours'"),
     ],
 )
 def test_an_edit_is_shown_with_the_difference(
@@ -248,3 +248,19 @@ def test_a_skill_that_is_not_shipped_gets_no_command_that_would_be_refused(
     app.seed(seeded)
     for name, slug in [("disabled", "aa"), ("kept", "bb")]:
         assert why(name, slug, seeded)["fix"].startswith("ship it again")
+
+
+def test_after_a_removal_it_says_what_the_run_with_that_release_would_do(
+    seeded, why, fix, cli_here
+):
+    cli_here("remove", "--tenant", "acme", "--yes")
+    why("superseded", "aa", seeded, "--release", "5")
+    fix(why("not_seeded", "aa", seeded, "--release", "9"), seeded)
+
+
+@pytest.mark.parametrize("with_package", [True, False])
+def test_an_unclaimed_skill_is_explained(app, seeded, why, cli_here, with_package):
+    app.create_skill("stray", owner=None, origin="catalogue")
+    assert cli_here("status", "--json").json["unclaimed"] == ["stray"]
+    cause = why("unclaimed", "stray", *[seeded] * with_package)
+    assert "add it to a package" in cause["fix"]

@@ -23,3 +23,13 @@ def test_erasing_an_agents_history_keeps_the_revocations_of_version_0_2(server):
             app.command("history", "--agent", "bot", "--erase", "--yes")
             app.seed(FORMATS / "2/package", release=2)
             assert app.granted() == ["admins", "renamed"]
+
+
+def test_revert_keeps_the_grants_of_version_0_1(server):
+    with new_database(server, (FORMATS / "1/dump.sql").read_text()) as url:
+        app = App(url)
+        with app.connection:
+            grants = app.grants()
+            for slug in ("taken-over", "edited"):
+                app.command("revert", slug)
+            assert app.grants() == grants

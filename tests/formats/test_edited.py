@@ -24,7 +24,7 @@ def seeded_folder():
 def test_it_can_be_read_before_any_run(app, cli_here):
     skills = cli_here("list", "--all", "--json").json["skills"]
     assert {skill["slug"]: skill["status"] for skill in skills} == {
-        "admins": "taken_over",
+        "admins": "edited",
         "bundled": "live",
         "disabled": "disabled",
         "displaced": "live",

@@ -14,7 +14,7 @@ STATUSES = {
     "edited-unseen": "edited",
     "plain": "live",
     "retired": "retired",
-    "taken-over": "taken_over",
+    "taken-over": "edited",
 }
 
 
@@ -75,6 +75,7 @@ def test_the_same_package_changes_nothing_and_keeps_the_edits(app, package):
     assert [notice.id for notice in plan.notices if notice.what == "edited"] == [
         "edited",
         "edited-unseen",
+        "taken-over",
     ]
     rows = app.versions()
     assert (app.seed(package).outcome, app.versions()) == ("unchanged", rows)
@@ -112,21 +113,3 @@ def test_disabled_and_retired_skills_return_with_their_edits_columns_and_grants(
 def test_an_administrators_skill_can_be_reverted_before_any_run(app):
     app.command("revert", "taken-over")
     assert app.skills()["taken-over"] == "Shipped."
-
-
-def test_a_revocation_outlasts_a_run_of_version_0_1(app, package):
-    """The statements are those that 0.1 runs for an older package of the same tenant."""
-    app.seed(package)
-    app.revoke("edited")
-    app.seed(package)
-    expected = app.content()
-    app.sql("""
-        UPDATE deployment_packages SET checksum = 'old', loaded_at = now();
-        UPDATE seeder_tenants SET checksum = 'old' WHERE tenant = 'acme';
-        INSERT INTO seeder_runs (tenant, checksum, outcome, counts, seeder_version)
-            VALUES ('acme', 'old', 'seeded', '{}', '0.1.0');
-        INSERT INTO skill_tools (skill_id, ref) VALUES ('plain', 'older/ref');
-        DELETE FROM channel_agents;
-        INSERT INTO plugin_grants (kind, ref, agent_id, granted_by) VALUES ('skill', 'edited', 'bot', 'tenant-package')""")
-    app.seed(package)
-    assert app.content() == expected

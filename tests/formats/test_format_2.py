@@ -17,15 +17,16 @@ def seeded_folder():
     return FORMAT / "package"
 
 
-def test_the_same_package_changes_nothing_and_keeps_peoples_work(app, package):
-    before = app.content()
+def test_the_same_package_only_adds_what_an_administrators_skill_missed(app, package):
+    before = app.skills(), app.grants()
     assert app.seed(package, release=1).outcome == "superseded"
     plan = app.seed(package, release=2)
-    assert (plan.changes, app.content()) == ((), before)
+    assert (plan.counts, (app.skills(), app.grants())) == ({"skill_update": 1}, before)
+    assert app.one("SELECT title FROM skills WHERE slug = 'admins'") == "New"
     assert [(notice.id, notice.what) for notice in plan.notices] == [
         ("bot", "edited"),
         ("bot/edited", "revoked"),
-        ("admins", "skipped"),
+        ("admins", "edited"),
         ("disabled", "disabled"),
         ("edited", "edited"),
     ]

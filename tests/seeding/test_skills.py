@@ -166,7 +166,7 @@ def test_an_edit_that_went_back_into_the_package_is_no_longer_an_edit(app, packa
     assert (plan.changes, plan.notices) == ((), ())
 
 
-def test_a_skill_that_an_administrator_took_over_keeps_the_grants_still_named(
+def test_a_skill_that_an_administrator_saved_keeps_its_text_and_follows_otherwise(
     app, package
 ):
     app.seed(
@@ -179,8 +179,9 @@ def test_a_skill_that_an_administrator_took_over_keeps_the_grants_still_named(
     plan = app.seed(
         package.ship(skills=[skill("one", tools=["a/b"])], agents=agents), force=True
     )
-    assert notices(plan) == [("one", "skipped")]
-    assert (app.tools("one"), app.grants()) == ([], {("one", "stays", OURS)})
+    assert notices(plan) == [("one", "edited")]
+    assert app.tools("one") == ["a/b"]
+    assert app.grants() == {("one", "stays", OURS), ("one", "joins", OURS)}
     app.seed(package.ship(skills=[], agents=[]))
     assert app.skills() == {"one": "Edited."}
 

@@ -175,21 +175,16 @@ def test_a_member_whose_saved_row_no_longer_fits_joins_anew(app, seeded):
     assert app.sql("SELECT agent_id, approver FROM channel_agents") == [("bot", None)]
 
 
-@pytest.mark.parametrize("seen", [False, True])
 def test_grants_that_outlive_a_skill_never_carry_another_tenants_text(
-    app, seeded, tmp_path, seen
+    app, seeded, tmp_path
 ):
     beta = PackageFolder(tmp_path / "beta", "beta").ship(
         skills=["aa"], agents=[agent("clerk", "aa")]
     )
-    app.delete_skill("aa")
+    app.seed(ship(seeded, skills=["bb"], agents=[agent("bot", "bb")]))
+    app.grant("aa", "bot", OURS)
     app.seed(beta)
     assert app.grants() == {("aa", "clerk", OURS), ("bb", "bot", OURS)}
-    if seen:
-        app.seed(seeded)
-    app.delete_skill("aa")
-    app.seed(seeded)
-    assert app.grants() == {("aa", "bot", OURS), ("bb", "bot", OURS)}
 
 
 @pytest.mark.parametrize(
@@ -242,10 +237,8 @@ def test_ownership_outlasts_a_migration_of_timestamps(app, seeded, tmp_path, mig
         )
     )
     assert plan.counts == {"skill_retire": 1, "agent_restore": 1, "channel_update": 1}
-    assert (app.skills()["aa"], plan.skipped[0].reason) == (
-        "Edited.",
-        "an administrator has taken it over",
-    )
+    assert (app.skills()["aa"], plan.skipped) == ("Edited.", ())
+    assert app.one("SELECT title FROM skills WHERE slug = 'bb'") == "Theirs"
 
 
 def test_an_administrators_new_skill_under_our_slug_is_not_taken_for_our_row(

@@ -93,8 +93,16 @@ class App:
         self.sql("UPDATE skills SET instructions = %s WHERE slug = %s", text, slug)
 
     def save_as_administrator(self, slug, text="Theirs."):
-        query = "UPDATE skills SET origin = 'yours', instructions = %s WHERE slug = %s"
-        self.sql(query, text, slug)
+        """Save as OpenBot does, which trims every text. None leaves the text as it is."""
+        self.sql(
+            "UPDATE skills SET origin = 'yours', updated_at = now(), title = btrim(title, E' \\r\\n'),"
+            " summary = btrim(summary, E' \\r\\n'), instructions = btrim(coalesce(%s, instructions), E' \\r\\n')"
+            " WHERE slug = %s",
+            *(text, slug),
+        )
+
+    def origin(self, slug):
+        return self.one("SELECT origin FROM skills WHERE slug = %s", slug)
 
     def delete_skill(self, slug):
         self.sql("DELETE FROM skills WHERE slug = %s", slug)

@@ -22,11 +22,7 @@ FROM seeder_tenants t LEFT JOIN (
 ) AS last USING (tenant) LEFT JOIN (
     SELECT tenant, count(*) AS skills FROM seeder_skills WHERE status = 'live' GROUP BY tenant
 ) AS live USING (tenant)
-WHERE t.moved_to IS NULL AND t.tenant = coalesce(%(tenant)s, t.tenant);
-
--- name: unclaimed
-SELECT slug FROM skills s
-WHERE origin = 'catalogue' AND owner_user_id IS NULL AND NOT EXISTS ({claim});
+WHERE t.moved_to IS NULL AND t.tenant = coalesce(%(tenant)s, t.tenant) ORDER BY t.tenant COLLATE "C";
 
 -- name: agent_skills
 SELECT s.slug, ARRAY(SELECT ref::text FROM skill_tools WHERE skill_id = s.id) AS refs

@@ -43,7 +43,11 @@ SELECT pg_backend_pid() AS backend,
                relname = ANY({tables}) OR relname = 'mcp_tools'
                OR relname > 'seeder_' AND relname < 'seeder`' AND relkind = 'r'  -- a prefix, found by index
            )
-       ) AS tables
+       ) AS tables,
+       (SELECT substring(obj_description(oid, 'pg_class') FROM 'format ([0-9]+)')::integer FROM pg_class
+        WHERE relnamespace = n.oid AND relname = 'seeder_migrations') AS oldest_writer,
+       EXISTS (SELECT FROM pg_class c JOIN pg_attribute ON attrelid = c.oid WHERE relnamespace = n.oid
+               AND relname = 'seeder_skills' AND attname = 'unconverted') AS has_format_4
 FROM current_setting('seeder.schema') AS name LEFT JOIN pg_namespace n ON n.nspname = name::name;
 
 -- name: apply_settings
@@ -63,6 +67,9 @@ WHERE row_security_active(name::regclass) AND (
           WHERE CASE WHEN role = 0 THEN true ELSE pg_has_role(role, 'USAGE') END
       )
 ) IS NOT TRUE;
+
+-- name: column
+SELECT attname FROM pg_attribute WHERE attrelid = %(table)s::regclass AND attname = %(column)s;
 
 -- name: activity
 /*NO LOAD BALANCE*/

@@ -1,6 +1,9 @@
 -- name: tenants
 SELECT tenant, moved_to FROM seeder_tenants;
 
+-- name: former_ids
+SELECT tenant FROM seeder_tenants WHERE moved_to = %(tenant)s ORDER BY tenant;
+
 -- name: application_tenants
 SELECT tenant_id, EXISTS (SELECT FROM agents WHERE package_id = d.id) AS has_agents
 FROM deployment_packages d;
@@ -16,6 +19,10 @@ SELECT id FROM agents ORDER BY id = %(agent)s DESC LIMIT 5000;
 SELECT slug FROM ({tenant_skills}) AS usable
 UNION ALL
 SELECT slug FROM skills WHERE owner_user_id IS NOT NULL AND %(personal)s;
+
+-- name: unclaimed
+SELECT slug::text FROM skills s, LATERAL ({owner}) AS owner
+WHERE origin = 'catalogue' AND owner.name <> 'person' AND owner.status IS NULL
 
 -- name: blobs
 SELECT sha256, content FROM seeder_blobs WHERE sha256 = ANY(%(digests)s::text[]);

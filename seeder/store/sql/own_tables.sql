@@ -19,36 +19,35 @@ LEFT JOIN skills s ON s.slug = r.row_slug ORDER BY r.place;
 
 -- name: save_skills
 -- An item without `row_created` has a row that was just made. The long `state` is sent apart
--- from the other columns, which saves the server from parsing it twice.
-INSERT INTO seeder_skills (tenant, slug, status, shipped, source, home, version, version_digest,
-    shipped_digest, extras, tools, renamed_to, memory, state, saved_grants, row_created)
-SELECT %(tenant)s, r.slug, status, shipped, source, home, version, version_digest,
-    shipped_digest, extras, tools, renamed_to, memory, state::json, saved::json,
-    coalesce(row_created, round(extract(epoch FROM created_at), 3)::text, '0')
+-- from the other columns, which saves the server from parsing it twice. The rows that the run
+-- has locked are measured again.
+INSERT INTO seeder_skills (tenant, slug, status, holds_slug, extras, renamed_to, state, saved_grants,
+    entry_digest, row_fingerprint, row_created)
+SELECT %(tenant)s, r.slug, status, holds_slug, extras, renamed_to, state::json, withdrawn::json,
+    entry_digest, coalesce(measured.total, row_fingerprint),
+    coalesce(row_created, round(extract(epoch FROM created_at), 3)::text)
 FROM ROWS FROM (unnest(%(states)b::text[]), json_to_recordset(%(rows)s) AS (
-    slug text, status text, shipped boolean, source text, home text, row_created text,
-    version integer, version_digest text, shipped_digest text, extras json, tools json,
-    saved text, renamed_to text, memory json)) AS r (state)
+    slug text, status text, holds_slug boolean, extras json, renamed_to text, withdrawn text,
+    entry_digest text, row_fingerprint numeric, row_created text)) AS r (state)
 LEFT JOIN (SELECT slug, created_at FROM skills) AS s ON s.slug = coalesce(renamed_to, r.slug)
+LEFT JOIN ({fingerprints}) AS measured ON measured.id = r.slug
 ON CONFLICT (slug, tenant) DO UPDATE
-SET status = excluded.status, shipped = excluded.shipped, source = excluded.source, settled = '',
-    home = excluded.home, version = excluded.version, version_digest = excluded.version_digest,
-    shipped_digest = excluded.shipped_digest, extras = excluded.extras, tools = excluded.tools,
-    renamed_to = excluded.renamed_to, memory = excluded.memory, state = excluded.state,
-    saved_grants = excluded.saved_grants, row_created = excluded.row_created;
+SET status = excluded.status, holds_slug = excluded.holds_slug, extras = excluded.extras,
+    renamed_to = excluded.renamed_to, state = excluded.state, saved_grants = excluded.saved_grants,
+    entry_digest = excluded.entry_digest, row_fingerprint = excluded.row_fingerprint,
+    row_created = excluded.row_created, unconverted = NULL;
 
 -- name: save_claims
--- The column `memory` belongs to version 0.2, and stays as it is.
 INSERT INTO seeder_claims (kind, id, tenant, state, saved_members, row_created)
-SELECT r.kind, r.id, %(tenant)s, r.state::json, coalesce(r.saved, '[]')::json, coalesce(
-    r.row_created, round(extract(epoch FROM coalesce(a.created_at, c.created_at)), 3)::text, '0')
+SELECT r.kind, r.id, %(tenant)s, r.state::json, coalesce(r.withdrawn, '[]')::json,
+    coalesce(r.row_created, round(extract(epoch FROM coalesce(a.created_at, c.created_at)), 3)::text)
 FROM ROWS FROM (unnest(%(states)b::text[]),
-    json_to_recordset(%(rows)s) AS (kind text, id text, saved text, row_created text)) AS r (state)
+    json_to_recordset(%(rows)s) AS (kind text, id text, withdrawn text, row_created text)) AS r (state)
 LEFT JOIN agents a ON r.kind = 'agent' AND a.id = r.id
 LEFT JOIN channels c ON r.kind = 'channel' AND c.id = r.id
 ON CONFLICT (kind, id) DO UPDATE
 SET tenant = excluded.tenant, state = excluded.state, saved_members = excluded.saved_members,
-    row_created = excluded.row_created;
+    row_created = excluded.row_created, unconverted = NULL;
 
 -- name: missing_files
 SELECT unnest(%(digests)s::text[])
@@ -59,9 +58,9 @@ INSERT INTO seeder_blobs (sha256, content)
 SELECT * FROM unnest(%(digests)s::text[], %(contents)b::bytea[]);
 
 -- name: save_run
-INSERT INTO seeder_runs (tenant, checksum, outcome, counts, seeder_version,
+INSERT INTO seeder_runs (tenant, checksum, outcome, counts, seeder_version, format,
                          release, revision, role, host, reason)
-SELECT unnest(%(tenants)s::text[]), %(checksum)s, %(outcome)s, %(counts)s, %(version)s,
+SELECT unnest(%(tenants)s::text[]), %(checksum)s, %(outcome)s, %(counts)s, %(version)s, %(format)s,
        %(release)s::numeric, %(revision)s, session_user, %(host)s, %(reason)s;
 
 -- name: create_package
@@ -77,21 +76,22 @@ UPDATE deployment_packages SET source_path = %(path)s, checksum = %(checksum)s, 
 -- name: save_tenant
 -- Only the locked rows are measured again. The others count as they were before the plan,
 -- so if the application has changed one since, the next run sees that.
-INSERT INTO seeder_tenants (tenant, checksum, state_checksum, notices, referenced, release,
-    skills_only, patch_files, watched_tenants, watched_slugs, watched_agents, watched_channels,
-    fingerprint)
-VALUES (%(tenant)s, %(checksum)s, %(checksum)s, %(notices)s, %(referenced)s, %(release)s::numeric,
-    %(skills_only)s, %(patch_files)s, %(all_tenants)s, %(all_slugs)s, %(all_agents)s,
-    %(all_channels)s, %(unlocked)s::numeric + ({fingerprint})::numeric)
+INSERT INTO seeder_tenants (tenant, checksum, seeder_version, release, state, notices, referenced,
+    watched_tenants, watched_slugs, watched_agents, watched_channels, fingerprint, package_xmin)
+VALUES (%(tenant)s, %(checksum)s, %(version)s, %(release)s::numeric, %(state)s, %(notices)s, %(referenced)s,
+    %(all_tenants)s, %(all_slugs)s, %(all_agents)s, %(all_channels)s, %(unlocked)s::numeric + ({total}),
+    (SELECT xmin::text FROM deployment_packages WHERE tenant_id = %(tenant)s))
 ON CONFLICT (tenant) DO UPDATE
-SET checksum = excluded.checksum, state_checksum = excluded.checksum, release = excluded.release,
-    fingerprint = excluded.fingerprint, notices = excluded.notices, referenced = excluded.referenced,
-    skills_only = excluded.skills_only, patch_files = excluded.patch_files, moved_to = NULL,
+SET checksum = excluded.checksum, seeder_version = excluded.seeder_version, release = excluded.release,
+    state = excluded.state, notices = excluded.notices, referenced = excluded.referenced,
     watched_tenants = excluded.watched_tenants, watched_slugs = excluded.watched_slugs,
-    watched_agents = excluded.watched_agents, watched_channels = excluded.watched_channels;
+    watched_agents = excluded.watched_agents, watched_channels = excluded.watched_channels,
+    fingerprint = excluded.fingerprint, package_xmin = excluded.package_xmin, moved_to = NULL, unconverted = NULL;
 
 -- name: forget_fingerprint
-UPDATE seeder_tenants SET fingerprint = NULL, state_checksum = checksum WHERE tenant = %(tenant)s;
+-- The notices go too, as they may quote text that is being erased.
+UPDATE seeder_tenants SET fingerprint = NULL, notices = '[]', state = %(state)s, unconverted = NULL
+WHERE tenant = %(tenant)s;
 
 -- name: mark_as_moved
 WITH others AS (
@@ -99,7 +99,8 @@ WITH others AS (
     WHERE moved_to = ANY(%(former)s) AND tenant <> ALL(%(former)s)
 )
 INSERT INTO seeder_tenants (tenant, moved_to) SELECT unnest(%(former)s::text[]), %(tenant)s
-ON CONFLICT (tenant) DO UPDATE SET moved_to = excluded.moved_to, checksum = NULL, fingerprint = NULL;
+ON CONFLICT (tenant) DO UPDATE SET moved_to = excluded.moved_to, checksum = NULL, fingerprint = NULL,
+    state = NULL, unconverted = NULL, notices = '[]';
 
 -- The statements below work on the rows of {table} that meet a {condition}.
 
@@ -108,9 +109,6 @@ SELECT count(*) FROM {table} WHERE {condition};
 
 -- name: erase
 DELETE FROM {table} WHERE {condition};
-
--- name: erase_memory
-UPDATE {table} SET memory = NULL WHERE {condition};
 
 -- name: move_to_tenant
 UPDATE {table} SET tenant = %(tenant)s WHERE {condition};
@@ -143,15 +141,10 @@ package_id IN (SELECT id FROM deployment_packages WHERE tenant_id = ANY(%(tenant
 -- name: of_slugs
 slug = ANY(%(slugs)s::text[]) AND tenant = ANY(%(tenants)s::text[])
 
--- name: of_item
-kind = %(kind)s AND id = %(id)s
-
 -- name: unused_files
 sha256 IN (
-    WITH extras AS (
-        SELECT extras FROM seeder_history UNION ALL SELECT extras FROM seeder_skills
-        UNION ALL SELECT memory -> 'pending' -> 'extras' FROM seeder_skills
-    )
+    WITH extras AS (SELECT extras FROM seeder_history UNION ALL SELECT extras FROM seeder_skills)
     SELECT sha256 FROM seeder_blobs
     EXCEPT SELECT value FROM extras, json_each_text(extras -> 'files')
+    EXCEPT SELECT (regexp_matches(unconverted::text, '[0-9a-f]{64}', 'g'))[1] FROM seeder_skills
 )

@@ -1,4 +1,5 @@
--- Which tenant owns a skill's row. Every command asks through these.
+-- Whose a skill's row is. The planner, `export` and the catalogue all ask through `owner`.
+-- {ids} is an array of the ids of the tenant that asks.
 
 -- name: same_moment
 -- Whether the time `actual` is the one that was stored, both in seconds since 1970. It still
@@ -10,50 +11,98 @@
     ) AS moment (drift, step)
 ))
 
--- name: claim
--- The tracked skill that the row `s` belongs to, if any. A catalogue row belongs to it by
--- its slug. The creation time settles the rest: whether a row of another origin was saved
--- by an administrator or made anew, whether a retired skill's row has come back, and which
--- of two tenants has the row. A time of 0 says that there has never been a row.
-SELECT r.tenant, r.status, r.extras, made.is_same_row
-FROM seeder_skills r, LATERAL (SELECT {is_same_row} IS TRUE) AS made (is_same_row)
-WHERE r.slug = s.slug AND s.owner_user_id IS NULL AND r.row_created <> '0'
-  AND (s.origin = 'catalogue' AND r.status <> 'retired' OR made.is_same_row)
-ORDER BY made.is_same_row DESC, r.status = 'live' DESC, r.row_created DESC, r.tenant
-LIMIT 1
+-- name: owner
+-- The owner of the row `s` of `skills`, by the names of `planning.rows.Owner`.
+SELECT holder.tenant, claim.status, claim.extras, claim.is_same_row IS TRUE AS is_same_row, CASE
+    WHEN s.owner_user_id IS NOT NULL THEN 'person'
+    WHEN holder.tenant IS NULL THEN 'nobody'
+    WHEN holder.tenant <> ALL({ids}) THEN 'other_tenant'
+    WHEN claim.is_tracked THEN 'us'
+    WHEN claim.tenant IS NOT NULL THEN 'our_slug'
+    ELSE 'our_grant'
+END AS name
+FROM (SELECT) AS one
+-- First, a tenant that tracks the row, or else holds its slug. A catalogue row is known by
+-- its slug. The creation time tells an administrator's save from a row that was made anew,
+-- and recognises a retired skill's row that a restore has brought back.
+LEFT JOIN LATERAL (
+    SELECT r.tenant, r.status, r.extras, is_same_row, is_tracked
+    FROM seeder_skills r,
+         LATERAL (SELECT {is_same_row} IS TRUE AS is_same_row) AS creation,
+         LATERAL (SELECT is_same_row OR s.origin = 'catalogue' AND r.status <> 'retired'
+                         AND r.row_created IS NOT NULL AS is_tracked) AS tracking
+    WHERE r.slug = s.slug AND s.owner_user_id IS NULL AND (is_tracked OR r.holds_slug)
+    ORDER BY is_same_row DESC, r.holds_slug DESC, r.status = 'live' DESC, r.row_created DESC, r.tenant
+    LIMIT 1
+) AS claim ON true
+-- Second, a tenant whose agent has the skill, as after the application's own sync. Anyone may
+-- be granted an administrator's skill, so for that only a package's grant counts. If several
+-- tenants qualify, the first to run keeps such a skill, but none may replace a catalogue one.
+CROSS JOIN LATERAL (
+    SELECT coalesce(claim.tenant, (
+        SELECT d.tenant_id::text
+        FROM plugin_grants g JOIN agents a ON a.id = g.agent_id JOIN deployment_packages d ON d.id = a.package_id
+        WHERE g.kind = 'skill' AND g.ref = s.slug AND s.owner_user_id IS NULL
+          AND (g.granted_by = 'tenant-package' OR s.origin = 'catalogue')
+        ORDER BY (d.tenant_id = ANY({ids})) = (s.origin = 'catalogue'), d.tenant_id
+        LIMIT 1
+    )) AS tenant
+    OFFSET 0  -- so that the grants are looked up once
+) AS holder
+
+-- name: is_only_tenant
+NOT EXISTS (SELECT FROM seeder_tenants WHERE tenant <> ALL({ids}) AND moved_to IS NULL)
+AND NOT EXISTS (
+    SELECT FROM agents a JOIN deployment_packages d ON d.id = a.package_id WHERE d.tenant_id <> ALL({ids})
+)
+
+-- name: ids_of_tenant
+(SELECT %(tenant)s::text || ARRAY(SELECT tenant FROM seeder_tenants WHERE moved_to = %(tenant)s))::text[]
 
 -- name: tenant_skills
--- The ownerless skills that the tenant may use. IS TRUE changes no result: without it,
--- a table that has no statistics is searched by its owner and not by its slug.
-WITH others_agents AS NOT MATERIALIZED (
-    SELECT a.id FROM agents a JOIN deployment_packages d ON d.id = a.package_id
-    WHERE d.tenant_id <> {tenant}
-      AND d.tenant_id NOT IN (SELECT tenant FROM seeder_tenants WHERE moved_to = {tenant})
-)
+-- The ownerless skills that the tenant may use. An administrator's skill that no tenant owns
+-- is everyone's. A catalogue skill that no seeder wrote is served only to an only tenant.
 SELECT s.id, s.slug, coalesce(s.title, '') AS title, coalesce(s.summary, '') AS summary,
-       coalesce(s.instructions, '') AS instructions, claim.extras
-FROM skills s
-LEFT JOIN LATERAL ({claim}) AS claim ON true
-WHERE (s.owner_user_id IS NULL) IS TRUE AND CASE
-    WHEN claim.tenant IS NOT NULL THEN claim.tenant = {tenant} AND claim.status = 'live'
-    -- A catalogue skill that no seeder wrote is the tenant's only if there is no other.
-    WHEN s.origin = 'catalogue' THEN NOT EXISTS (SELECT FROM others_agents)
-        AND NOT EXISTS (SELECT FROM seeder_tenants WHERE tenant <> {tenant} AND moved_to IS NULL)
-    -- An administrator's skill is everyone's, unless another tenant's package shipped it.
-    ELSE NOT EXISTS (
-        SELECT FROM plugin_grants g JOIN others_agents ON others_agents.id = g.agent_id
-        WHERE g.kind = 'skill' AND g.ref = s.slug AND g.granted_by = 'tenant-package'
-    )
-END
+       coalesce(s.instructions, '') AS instructions, CASE WHEN owner.name = 'us' THEN owner.extras END AS extras
+FROM skills s, LATERAL ({owner}) AS owner
+-- This first condition changes no result. It passes over other tenants' rows cheaply.
+WHERE (s.origin <> 'catalogue' OR (SELECT {is_only_tenant})
+       OR s.slug::text IN (SELECT slug FROM seeder_skills WHERE tenant = %(tenant)s))
+  AND CASE owner.name
+      WHEN 'us' THEN owner.status = 'live'
+      WHEN 'person' THEN false
+      WHEN 'other_tenant' THEN false
+      ELSE s.origin <> 'catalogue' OR (SELECT {is_only_tenant})
+  END
 
--- name: with_empty_tables
+-- name: without_own_tables
 -- Lets a statement run on a database that does not have the seeder's tables yet.
 WITH seeder_skills AS (
     SELECT '' AS tenant, '' AS slug, '' AS kind, '' AS id, '' AS status, '' AS row_created,
-           '' AS moved_to, '' AS checksum, '' AS outcome, now() AS at, 0 AS version,
-           NULL::json AS extras, NULL::json AS saved_grants
+           '' AS moved_to, '' AS renamed_to, '' AS checksum, '' AS outcome, '' AS package_xmin,
+           now() AS at, 0 AS release, false AS holds_slug,
+           NULL::json AS extras, NULL::json AS state, NULL::json AS unconverted
     WHERE false
 ), seeder_claims AS (TABLE seeder_skills),
    seeder_tenants AS (TABLE seeder_skills),
    seeder_runs AS (TABLE seeder_skills)
+SELECT * FROM ({statement}) AS result
+
+-- name: before_migration_6
+-- Lets a statement see older tables as that migration would leave them.
+WITH seeder_skills AS NOT MATERIALIZED (
+    SELECT tenant, slug, status, extras, saved_grants, nullif(row_created, '0') AS row_created,
+           row_created <> '0' AND (status = 'live' OR status = 'disabled' AND shipped) AS holds_slug,
+           CASE WHEN version = 0 THEN to_json(r) ->> 'renamed_to' END AS renamed_to,
+           NULL::json AS state, to_json(r) AS unconverted
+    FROM seeder_skills r
+), seeder_claims AS NOT MATERIALIZED (
+    SELECT tenant, kind, id, nullif(row_created, '0') AS row_created,
+           to_json(c) -> 'saved_members' AS saved_members, NULL::json AS state, to_json(c) AS unconverted
+    FROM seeder_claims c
+), seeder_tenants AS NOT MATERIALIZED (
+    SELECT tenant, checksum, moved_to, (to_json(t) ->> 'release')::numeric AS release,
+           NULL AS package_xmin, NULL::json AS state, to_json(t) AS unconverted
+    FROM seeder_tenants t
+)
 SELECT * FROM ({statement}) AS result

@@ -1,5 +1,3 @@
--- The seeder's own rows are read whole, as JSON, because older formats have fewer columns.
-
 -- name: survey
 -- How the tenant was last seeded, what else it owns, and what could alter a write.
 WITH packages AS (
@@ -7,19 +5,26 @@ WITH packages AS (
 ), our_agents AS (
     SELECT id::text FROM agents WHERE package_id IN (SELECT id FROM packages)
     UNION SELECT id FROM seeder_claims WHERE kind = 'agent' AND tenant = ANY(%(tenants)s)
+), tenants AS NOT MATERIALIZED (
+    SELECT tenant, checksum, release, moved_to, package_xmin, state, unconverted FROM seeder_tenants
 ), tables AS (SELECT name, name::regclass AS oid FROM unnest(%(tables)s::text[]) AS name)
-SELECT ARRAY(SELECT to_json(t) FROM seeder_tenants t WHERE tenant = ANY(%(tenants)s)) AS tenants,
+SELECT ARRAY(SELECT to_json(t) FROM tenants t WHERE tenant = ANY(%(tenants)s)) AS tenants,
     ARRAY(SELECT checksum FROM seeder_runs WHERE tenant = ANY(%(tenants)s) AND outcome = 'seeded'
           GROUP BY checksum ORDER BY min(at)) AS checksums,
     (SELECT to_json(r) FROM seeder_runs r WHERE tenant = %(tenant)s AND outcome = 'removed'
      ORDER BY at DESC LIMIT 1) AS removal,
-    (SELECT to_json(t) FROM seeder_tenants t JOIN deployment_packages d ON d.tenant_id = t.tenant
+    (SELECT to_json(t) FROM tenants t JOIN deployment_packages d ON d.tenant_id = t.tenant
      WHERE %(lacks_brand)s AND d.source_path = %(path)s
      ORDER BY t.tenant = ANY(%(tenants)s) DESC, d.loaded_at DESC LIMIT 1) AS last_from_folder,
+    {is_only_tenant} AS is_only_tenant,
     ARRAY(TABLE our_agents) AS agents,
-    ARRAY(SELECT id::text FROM channels WHERE package_id IN (SELECT id FROM packages)) AS channels,
-    ARRAY(SELECT DISTINCT ref::text FROM plugin_grants WHERE %(whole)s AND kind = 'skill'
-          AND granted_by = 'tenant-package' AND agent_id = ANY(ARRAY(TABLE our_agents))) AS granted_slugs,
+    ARRAY(SELECT id::text FROM channels WHERE package_id IN (SELECT id FROM packages)
+          UNION SELECT id FROM seeder_claims WHERE kind = 'channel' AND tenant = ANY(%(tenants)s)) AS channels,
+    ARRAY(SELECT slug FROM seeder_skills WHERE %(whole)s AND tenant = ANY(%(tenants)s)
+          UNION SELECT ref::text FROM plugin_grants WHERE %(whole)s AND kind = 'skill'
+          AND granted_by = 'tenant-package' AND agent_id = ANY(ARRAY(TABLE our_agents))) AS slugs,
+    (SELECT json_object_agg(slug, renamed_to) FROM seeder_skills
+     WHERE tenant = ANY(%(tenants)s) AND renamed_to IS NOT NULL) AS aliases,
     ARRAY(SELECT name FROM tables WHERE row_security_active(oid)) AS secured_tables,
     -- A partition may have triggers of its own.
     ARRAY(SELECT name FROM tables JOIN pg_class USING (oid) WHERE relhasrules OR relhassubclass
@@ -38,24 +43,30 @@ SELECT ARRAY(SELECT to_json(t) FROM seeder_tenants t WHERE tenant = ANY(%(tenant
      WHERE size >= 50) AS tuning
 
 -- name: items
--- A saved grant or member is for the very agent that had it, not a later one of that id.
--- Version 0.1 did not save the agent's creation time, but a grant is never the older one.
-SELECT stored, ARRAY(
-    SELECT link::text FROM json_array_elements(saved) AS link
+-- A withdrawn grant or member is for the very agent that had it, not a later one of that id.
+-- If the agent's creation time was not stored, it is enough that the grant is not older.
+SELECT kind, id, tenant, status, holds_slug, row_created, state, unconverted, ARRAY(
+    SELECT link::text FROM json_array_elements(links) AS link
     WHERE (SELECT coalesce({is_same_agent},
                            a.created_at <= (link ->> 'created_at')::timestamptz + '1 ms', true)
            FROM agents a WHERE a.id = link ->> 'agent_id')
-) AS saved
+) AS withdrawn
 FROM (
-    SELECT to_json(r), saved_grants FROM seeder_skills r
-    WHERE tenant = ANY(%(tenants)s) AND (%(whole)s OR slug = ANY(%(slugs)s) OR version = 0)
-    UNION ALL SELECT to_json(c), to_json(c) -> 'saved_members' FROM seeder_claims c
-    WHERE tenant = ANY(%(tenants)s)
-) AS items (stored, saved)
+    SELECT 'skill' AS kind, slug AS id, tenant, status, holds_slug, row_created, state, unconverted,
+           saved_grants AS links
+    FROM seeder_skills
+    WHERE tenant = ANY(%(tenants)s) AND slug = ANY(%(slugs)s::text[])
+      AND (renamed_to IS NULL OR unconverted IS NOT NULL)
+    UNION ALL SELECT kind, id, tenant, 'live', false, row_created, state, unconverted, saved_members
+    FROM seeder_claims WHERE tenant = ANY(%(tenants)s)
+) AS items
 
 -- name: history
 SELECT * FROM seeder_history
 WHERE tenant = ANY(%(tenants)s) AND slug = ANY(%(slugs)s::text[]) ORDER BY at, id;
+
+-- name: origins
+SELECT slug::text, origin::text FROM skills WHERE slug = ANY(%(slugs)s::text[]);
 
 -- name: rows
 -- The columns are named as the fields of a `Row`. A skill that has no values stands for
@@ -68,8 +79,7 @@ WITH watched AS MATERIALIZED (
     WHERE skill_id IN (SELECT id FROM watched) GROUP BY skill_id
 ), links AS (
     SELECT l.kind, l.item, json_agg(ARRAY[l.agent, l.granted_by, l.content::text,
-               round(extract(epoch FROM a.created_at), 3)::text]) AS links,
-           min(d.tenant_id) FILTER (WHERE d.tenant_id <> ALL(%(tenants)s::text[])) AS other_tenant
+               round(extract(epoch FROM a.created_at), 3)::text]) AS links
     FROM (
         SELECT 'skill', ref::text, agent_id::text, granted_by::text, to_json(g) FROM plugin_grants g
         WHERE kind = 'skill' AND ref = ANY(%(slugs)s::text[])
@@ -77,7 +87,6 @@ WITH watched AS MATERIALIZED (
         WHERE channel_id = ANY(%(channels)s::text[])
     ) AS l (kind, item, agent, granted_by, content)
     LEFT JOIN agents a ON a.id = l.agent
-    LEFT JOIN deployment_packages d ON d.id = a.package_id
     GROUP BY l.kind, l.item
 ), skill_rows AS (
     SELECT 'skill' AS kind, coalesce(s.slug, item) AS id, s.id AS row_id, s.origin, links,
@@ -85,11 +94,10 @@ WITH watched AS MATERIALIZED (
                'title', coalesce(title, ''), 'summary', coalesce(summary, ''),
                'instructions', coalesce(instructions, ''), 'tools', coalesce(refs, '{{}}')
            ) END AS values,
-           CASE WHEN owner_user_id IS NULL THEN coalesce(claim.tenant, other_tenant) END AS tenant,
-           owner_user_id IS NOT NULL AS has_owner, claim.is_same_row IS TRUE AS is_same_row,
+           owner.name AS owner, owner.tenant, owner.is_same_row,
            round(extract(epoch FROM created_at), 3)::text AS created
     FROM watched s
-    LEFT JOIN LATERAL ({claim}) AS claim ON true
+    CROSS JOIN LATERAL ({owner}) AS owner
     LEFT JOIN tools ON skill_id = s.id
     FULL JOIN (SELECT * FROM links WHERE kind = 'skill') AS grants ON item = s.slug
 ), others (kind, id, package_id, created, has_owner, has_profile, is_hidden, values) AS (
@@ -108,7 +116,7 @@ WITH watched AS MATERIALIZED (
     FROM channels WHERE id = ANY(%(channels)s::text[])
 ), other_rows AS (
     -- Deleting a row of deployment_packages clears the link to it. The claim outlasts that.
-    SELECT o.kind, o.id, o.values, links.links, o.has_owner, o.has_profile, o.is_hidden,
+    SELECT o.kind, o.id, o.values, links.links, o.has_profile, o.is_hidden,
            CASE WHEN o.has_owner THEN NULL WHEN d.id IS NOT NULL THEN d.tenant_id
                 WHEN {is_same_row} THEN claim.tenant END AS tenant, d.id IS NOT NULL AS is_linked,
            round(o.created, 3)::text AS created, {is_same_row} IS NOT FALSE AS is_same_row
@@ -116,14 +124,15 @@ WITH watched AS MATERIALIZED (
     LEFT JOIN deployment_packages d ON d.id = o.package_id
     LEFT JOIN seeder_claims claim ON (claim.kind, claim.id) = (o.kind, o.id)
     LEFT JOIN links ON (links.kind, links.item) = (o.kind, o.id)
-), disabled_by_others AS (
-    -- If this tenant has disabled the slug too, the first to enable its skill gets it.
+), held_by_others AS (
+    -- If this tenant holds the slug too, the first to write its skill gets it.
     SELECT 'reserved' AS kind, slug AS id, min(tenant) AS tenant FROM seeder_skills
-    WHERE status = 'disabled' AND slug = ANY(%(slugs)s::text[])
+    WHERE holds_slug AND slug = ANY(%(slugs)s::text[])
     GROUP BY slug HAVING bool_and(tenant <> ALL(%(tenants)s::text[]))
 )
 SELECT to_json(r) FROM skill_rows r UNION ALL SELECT to_json(r) FROM other_rows r
-UNION ALL SELECT to_json(r) FROM disabled_by_others r
+UNION ALL SELECT to_json(r) FROM held_by_others r
 -- The checksum is read along with the rows, so that it cannot be older than they are.
-UNION ALL SELECT json_build_object('kind', 'tenant', 'id', tenant_id, 'values', to_json(d))
-FROM deployment_packages d WHERE tenant_id = ANY(%(tenants)s::text[])
+UNION ALL SELECT json_build_object('kind', 'tenant', 'id', tenant_id, 'values', json_build_object(
+    'id', id, 'checksum', checksum, 'path', source_path, 'xmin', xmin::text))
+FROM deployment_packages WHERE tenant_id = ANY(%(tenants)s::text[])

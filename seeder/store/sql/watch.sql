@@ -3,7 +3,7 @@ SELECT tenant, fingerprint, notices, referenced, release,
        watched_tenants::text AS tenants, watched_slugs::text AS slugs,
        watched_agents::text AS agents, watched_channels::text AS channels
 FROM seeder_tenants
-WHERE checksum = %(checksum)s AND fingerprint IS NOT NULL;
+WHERE checksum = %(checksum)s AND seeder_version = %(version)s AND fingerprint IS NOT NULL;
 
 -- name: note_release
 UPDATE seeder_tenants SET release = %(release)s::numeric
@@ -27,7 +27,7 @@ WITH watched AS MATERIALIZED (
     UNION ALL SELECT 'skill', s.slug, s.id || ' uses ' || t.ref
     FROM watched s JOIN skill_tools t ON t.skill_id = s.id
     UNION ALL SELECT 'reserved', slug, slug FROM seeder_skills
-    WHERE %(whole)s AND status = 'disabled' AND tenant <> ALL(%(tenants)s::text[])
+    WHERE %(whole)s AND holds_slug AND tenant <> ALL(%(tenants)s::text[])
       AND slug = ANY(%(slugs)s::text[])
     UNION ALL SELECT 'skill', ref, (ref, agent_id, granted_by)::text FROM plugin_grants
     WHERE kind = 'skill' AND (
@@ -47,4 +47,13 @@ WITH watched AS MATERIALIZED (
     UNION ALL SELECT 'channel', channel_id, (channel_id, agent_id)::text
     FROM channel_agents WHERE channel_id = ANY(%(channels)s::text[])
 )
-SELECT {select} coalesce(sum(hashtextextended(content, 0)), 0)::text AS total FROM contents {group}
+SELECT kind, id, sum(hashtextextended(content, 0)) AS total FROM contents GROUP BY kind, id
+
+-- name: total
+SELECT coalesce(sum(total), 0) FROM ({fingerprints}) AS parts
+
+-- name: measure
+-- A skill's `entry_digest` is given only if its rows are as they were when that was stored.
+SELECT kind, id, total::text, entry_digest FROM ({fingerprints}) AS parts
+LEFT JOIN (SELECT * FROM seeder_skills WHERE tenant = %(tenant)s) AS stored
+    ON kind = 'skill' AND slug = id AND row_fingerprint = total;

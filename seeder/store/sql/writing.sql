@@ -35,7 +35,7 @@ SELECT DISTINCT ON (slug) slug, nullif(saved ->> 'id', saved ->> 'slug') AS row_
 FROM seeder_history h, LATERAL (SELECT other_columns) AS columns (saved)
 WHERE tenant = %(tenant)s AND slug = ANY(%(slugs)s::text[]) AND reason IN ('retired', 'disabled')
   AND NOT EXISTS (
-      SELECT FROM seeder_history later WHERE later.reason IN ('created', 'restored', 'updated')
+      SELECT FROM seeder_history later WHERE later.reason IN ('created', 'restored', 'updated', 'merged')
       AND (later.slug, later.tenant) = (h.slug, h.tenant) AND (later.at, later.id) > (h.at, h.id))
 ORDER BY slug, at, id;
 
