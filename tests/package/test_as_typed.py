@@ -434,3 +434,25 @@ def test_a_conflict_marker_in_yaml_text_fails_a_strict_check(package, problems):
     run_here("validate", package, "--strict", code=3)
     package.write("skills.yaml", CLEAN.replace("Second.", block) + "    enabled: false")
     assert problems(refused=False) == [in_prompt]
+
+
+def test_only_an_entry_is_refused_for_a_key_that_a_patch_may_mean(package, problems):
+    package.brand("acme", disabled=True, add="pilot")
+    warnings = problems(refused=False)
+    assert len(warnings) == 2 and all("is ignored" in each for each in warnings)
+
+
+def test_a_key_that_is_indented_too_far_is_not_told_to_quote_its_value(
+    package, problems
+):
+    package.write(
+        "skills.yaml", CLEAN.replace("    summary: About.", "      summary: a: b")
+    )
+    assert "check the indentation" in problems()[0]
+
+
+def test_a_character_that_stands_in_for_another_is_refused(package, problems):
+    package.write("skills.yaml", CLEAN.replace("About.", "\ufdd0 ${A:-b}"))
+    assert problems() == [
+        "skills.yaml:4:14: error: U+FDD0 is not a character; remove it"
+    ]

@@ -3,11 +3,13 @@
 import os
 import re
 import shutil
+from hashlib import sha256
 
 import pytest
 
 import seeder
 from seeder.package import limits
+from seeder.package.finding.folders import read_folder
 from tests.support.processes import run_here
 
 LONG_NAME = "write-a-very-thorough-quarterly-business-plan"
@@ -492,3 +494,43 @@ def test_copies_that_differ_only_in_an_executable_bit_are_different(package, pro
     assert problems(refused=False) == []
     (package.path / "v/b/one/run.sh").chmod(0o755)
     assert "are different skills with the slug 'one'" in problems()[0]
+
+
+def test_the_search_for_moved_skills_follows_no_link(package, problems):
+    package.write("seeder.yaml", "include: v/**").write("v/notes.md", "")
+    package.folder_skill("one", root="elsewhere")
+    (package.path / "v/link").symlink_to("../elsewhere")
+    (problem,) = problems()
+    assert "'v/**' matches no SKILL.md" in problem
+
+
+def test_a_dangling_link_keeps_what_was_seeded_from_it(package, problems):
+    package.write("seeder.yaml", "include: v/*").folder_skill("one", root="store")
+    package.write("v/notes.md", "")
+    (package.path / "v/one").symlink_to("../store/one")
+    path = seeder.validate(package).skills["one"].declared_in
+    shutil.rmtree(package.path / "store")
+    assert seeder.validate(package).presence.why_skill_stays("one", path)
+    (package.path / "skills").mkdir()
+    (package.path / "skills/two").symlink_to("nowhere")
+    assert "skills/two:1:1: error: is a link to nothing" in problems()
+
+
+@pytest.mark.parametrize(
+    "name, slug", [("A_b", "a-b"), ("_x", "skill-" + sha256(b"_x").hexdigest()[:8])]
+)
+def test_a_made_slug_has_at_least_two_characters(package, collection, name, slug):
+    collection(name)
+    assert seeder.validate(package).skills.keys() == {slug}
+
+
+def test_a_hidden_folder_is_left_out_whatever_its_name_ends_in(package):
+    package.folder_skill("one", files={".config.example/a.txt": "", "b.txt": ""})
+    assert seeder.validate(package).skills["one"].extras["files"].keys() == {"b.txt"}
+
+
+def test_a_skill_folder_can_be_read_on_its_own(package):
+    package.folder_skill("one", files={"a.txt": ""})
+    assert read_folder(str(package.path / "skills/one"), "one").files.keys() == {
+        "a.txt"
+    }

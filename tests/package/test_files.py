@@ -2,11 +2,13 @@
 
 import os
 import shutil
+from unittest.mock import patch
 
 import pytest
 import yaml
 
 import seeder
+from seeder.package.finding.layers import read_files
 from seeder.package.load import load, read_requests
 from seeder.package.model import LeftOut
 from seeder.package.source import read_source
@@ -239,3 +241,26 @@ def test_a_broken_requests_file_is_refused_by_lint_alone(package):
         seeder.PackageError, match=r"requests\.yaml:2:3: error: 'skill' is missing"
     ):
         read_requests(read_source(package))
+
+
+def test_a_configmap_that_is_updated_meanwhile_is_read_again(package, tmp_path):
+    folder = mount(tmp_path / "mount", package.ship(skills=["old"]))
+    shutil.copytree(package.ship(skills=["new"]), folder / "..later")
+
+    def read_then_update(*arguments):
+        found = read_files(*arguments)
+        (folder / "..data").unlink()
+        (folder / "..data").symlink_to("..later")
+        return found
+
+    with patch("seeder.package.source.read_files", read_then_update):
+        assert seeder.validate(folder).skills.keys() == {"new"}
+
+
+def test_a_file_in_the_wrong_folder_gets_a_warning(package, problems):
+    for name in ("skills/one.md", "skills/LICENSE", "agents/bot.json", "agents/README"):
+        package.write(name, "")
+    assert problems(refused=False) == [
+        "agents/bot.json:1:1: warning: is left out; an agent is a .yaml file",
+        "skills/one.md:1:1: warning: is left out; a skill here is <slug>/SKILL.md",
+    ]

@@ -123,3 +123,23 @@ def test_aliases_are_counted_however_the_anchor_is_spaced(
     monkeypatch.setattr(limits, "VALUES_FROM_ALIASES", 2)
     package.write("skills.yaml", f"{{{anchor} [a, b, c], x-b: *refs, skills: []}}")
     assert "aliases expand past the limit" in problems()[0]
+
+
+def test_links_between_a_skills_folders_are_not_followed_for_ever(
+    package, problems, monkeypatch
+):
+    monkeypatch.setattr("seeder.package.finding.folders._MOST_ENTRIES", 100)
+    package.folder_skill("one")
+    skill = package.path / "skills/one"
+    (skill / "8").mkdir()
+    for level in range(8):
+        (skill / str(level)).mkdir()
+        for name in "ab":
+            (skill / str(level) / name).symlink_to(f"../{level + 1}")
+    assert "over the limit of 2,000 files" in problems()[0]
+
+
+def test_aliases_of_a_long_text_count_towards_the_files_size(package, problems):
+    front = f"description: &a {'x' * 2**20}\nmore: [*a, *a, *a]"
+    package.write("skills/one/SKILL.md", f"---\n{front}\n---\nBody")
+    assert "aliases expand past the limit of 4 MiB" in problems()[0]

@@ -344,3 +344,12 @@ def test_replacements_are_a_list_of_mappings(package, upstream, problems, typed)
     package.write("skills.yaml", patch)
     (problem,) = problems()
     assert "'replace' must be a" in problem
+
+
+@pytest.mark.parametrize("lines, last", [(39, "+38"), (40, " …")])
+def test_a_long_hidden_change_is_cut_short(package, upstream, lines, last):
+    upstream.ship(skills=["one"])
+    package.ship(skills=[{"slug": "one", "instructions": "Ours."}])
+    longer = skill("one", instructions="\n".join(map(str, range(lines))))
+    (warning,) = hidden_by(package, lambda: upstream.ship(skills=[longer]))
+    assert warning[-1] == last
