@@ -7,11 +7,18 @@ from pathlib import Path
 import click
 
 import seeder
-from benchmarks import boot, commands, reads, search
+from benchmarks import boot, commands, edits, reads, search, tenants
 from benchmarks.tools import Options
 from tests.support.server import any_server
 
-BENCHMARKS = {"boot": boot, "commands": commands, "reads": reads, "search": search}
+BENCHMARKS = {
+    "boot": boot,
+    "commands": commands,
+    "edits": edits,
+    "tenants": tenants,
+    "reads": reads,
+    "search": search,
+}
 
 
 def numbers(text):
@@ -25,7 +32,8 @@ def numbers(text):
     type=numbers,
     metavar="N,...",
     help="Numbers of skills. The default is 5,50,200,2000 for boot, "
-    "20,20000 for commands and 20,2000 for reads.",
+    "20,20000 for commands, 200,2000 for edits and 20,2000 for reads. "
+    "For tenants, they are numbers of tenants, and the default is 10,1000.",
 )
 @click.option(
     "--delays",

@@ -1,4 +1,4 @@
-"""Whole boots of `seeder run`, beside the plain loader and another installation."""
+"""Whole boots of `seeder run`, beside a batched loader, bare imports and another seeder."""
 
 import sys
 import time
@@ -15,12 +15,15 @@ from tests.support.server import APPLICATION, new_database
 SIZES = (5, 50, 200, 2_000)
 STEPS = ("First seed", "Unchanged", "One edit")
 OURS = "seeder"
+# What every boot imports. Like the seeder, it skips the collector and the cleanup at exit.
+IMPORTS = "import gc, os; gc.disable(); import click, psycopg, structlog; os._exit(0)"
 
 
 def run(server, folder, options):
     programs = {
         OURS: (SEEDER, "run"),
-        "plain loader": (sys.executable, Path(__file__).with_name("plain_loader.py")),
+        "loader": (sys.executable, Path(__file__).with_name("batched_loader.py")),
+        "imports": (sys.executable, "-c", IMPORTS),
     }
     if options.against:
         programs["other seeder"] = (options.against, "run")

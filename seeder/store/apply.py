@@ -14,6 +14,7 @@ from seeder.postgres.faults import MovedError
 from seeder.postgres.statements import array
 from seeder.postgres.transaction import Transaction
 from seeder.store import encoding, foreign_keys, own_tables, watch
+from seeder.store.foreign_keys import Dependents
 from seeder.store.own_tables import Label
 from seeder.store.reading import Snapshot, read_snapshot
 from seeder.store.table_rows import writes_for
@@ -133,18 +134,12 @@ def _write(
     package_id: str | None,
 ) -> Plan:
     """Write all that a run and a command have in common, in the order that it needs."""
-    own_tables.rename_history_and_usage(transaction, plan)
-    writes = writes_for(plan.changes, _saved_skills(transaction, plan))
-    dependents = foreign_keys.find_dependents(transaction, writes)
     checksum = package.checksum or None
-
+    own_tables.rename_history_and_usage(transaction, plan)
     removed = [key for key in plan.versions if not plan.items[key].is_live]
     own_tables.save_history(transaction, plan, removed, {}, checksum)
     writer = Writer(transaction, snapshot, package_id, package.agents)
-    writer.write(writes, "delete")
-    was_renamed = foreign_keys.rename_rows(transaction, plan.changes)
-    writer.write(writes, "update")
-    writer.write(writes, "insert")
+    dependents, must_read_back = _write_rows(writer, plan)
 
     live = [key for key in plan.versions if plan.items[key].is_live]
     own_tables.save_history(transaction, plan, live, dependents, checksum)
@@ -157,12 +152,27 @@ def _write(
     changes = [each for each in plan.changes if each.id not in lost or not each.after]
     notices = [each for each in plan.notices if each.id not in lost]
     notices += writer.notices + foreign_keys.notices_for(dependents)
-    has_triggers = any(
-        each.table in snapshot.survey.tables_with_triggers for each in writes
-    )
-    if was_renamed or has_triggers:
+    if must_read_back:
         read_back(transaction, plan.tenant, changes)
     return replace(plan, changes=tuple(changes), notices=tuple(sorted(notices)))
+
+
+def _write_rows(writer: Writer, plan: Plan) -> tuple[Dependents, bool]:
+    """Write the application's tables.
+
+    Returns the rows that other tables lose, and whether the writes must be read back.
+    """
+    transaction = writer.transaction
+    writes = writes_for(plan.changes, _saved_skills(transaction, plan))
+    dependents = foreign_keys.find_dependents(transaction, writes)
+    writer.write(writes, "delete")
+    was_renamed = foreign_keys.rename_rows(transaction, plan.changes)
+    writer.write(writes, "update")
+    writer.write(writes, "insert")
+    with_triggers = writer.snapshot.survey.tables_with_triggers
+    return dependents, was_renamed or any(
+        each.table in with_triggers for each in writes
+    )
 
 
 def _saved_skills(transaction: Transaction, plan: Plan) -> dict[str, dict[str, Any]]:
