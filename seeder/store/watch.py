@@ -35,8 +35,8 @@ def watched(keys: Iterable[tuple[str, str]]) -> Watched:
 
 def statement(text: str) -> str:
     """Fill in a statement's `{fingerprints}`, one for each key, or their `{total}`."""
-    fingerprints = _SQL["fingerprints"]
-    total = _SQL["total"].format(fingerprints=fingerprints)
+    fingerprints = _SQL["fingerprints"].format(hashes=_SQL["hashes"])
+    total = _SQL["total"].format(hashes=_SQL["hashes"])
     return text.format(fingerprints=fingerprints, total=total)
 
 

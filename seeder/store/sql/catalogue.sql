@@ -21,8 +21,10 @@ UNION ALL
 SELECT slug FROM skills WHERE owner_user_id IS NOT NULL AND %(personal)s;
 
 -- name: unclaimed
+-- The last condition changes no result. It passes over the seeded rows cheaply.
 SELECT slug::text FROM skills s, LATERAL ({owner}) AS owner
 WHERE origin = 'catalogue' AND owner.name <> 'person' AND owner.status IS NULL
+  AND NOT EXISTS (SELECT FROM seeder_skills r WHERE r.slug = s.slug AND r.holds_slug)
 
 -- name: blobs
 SELECT sha256, content FROM seeder_blobs WHERE sha256 = ANY(%(digests)s::text[]);

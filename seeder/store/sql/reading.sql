@@ -74,9 +74,6 @@ SELECT slug::text, origin::text FROM skills WHERE slug = ANY(%(slugs)s::text[]);
 WITH watched AS MATERIALIZED (
     SELECT id, slug, title, summary, instructions, origin, owner_user_id, created_at FROM skills
     WHERE slug = ANY(%(slugs)s::text[]) OR id = ANY(%(slugs)s::text[])
-), tools AS (
-    SELECT skill_id, array_agg(ref::text) AS refs FROM skill_tools
-    WHERE skill_id IN (SELECT id FROM watched) GROUP BY skill_id
 ), links AS (
     SELECT l.kind, l.item, json_agg(ARRAY[l.agent, l.granted_by, l.content::text,
                round(extract(epoch FROM a.created_at), 3)::text]) AS links
@@ -92,13 +89,13 @@ WITH watched AS MATERIALIZED (
     SELECT 'skill' AS kind, coalesce(s.slug, item) AS id, s.id AS row_id, s.origin, links,
            CASE WHEN s.id IS NOT NULL THEN json_build_object(
                'title', coalesce(title, ''), 'summary', coalesce(summary, ''),
-               'instructions', coalesce(instructions, ''), 'tools', coalesce(refs, '{{}}')
+               'instructions', coalesce(instructions, ''),
+               'tools', ARRAY(SELECT ref::text FROM skill_tools WHERE skill_id = s.id)
            ) END AS values,
            owner.name AS owner, owner.tenant, owner.is_same_row,
            round(extract(epoch FROM created_at), 3)::text AS created
     FROM watched s
     CROSS JOIN LATERAL ({owner}) AS owner
-    LEFT JOIN tools ON skill_id = s.id
     FULL JOIN (SELECT * FROM links WHERE kind = 'skill') AS grants ON item = s.slug
 ), others (kind, id, package_id, created, has_owner, has_profile, is_hidden, values) AS (
     SELECT 'agent', a.id::text, a.package_id, extract(epoch FROM a.created_at),

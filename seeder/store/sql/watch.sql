@@ -10,22 +10,19 @@ UPDATE seeder_tenants SET release = %(release)s::numeric
 WHERE tenant = %(tenant)s AND checksum = %(checksum)s
   AND (release > %(release)s::numeric) IS NOT TRUE;
 
--- name: fingerprints
--- A sum of hashes over the watched rows, for each tenant, skill, agent and channel. Sums
--- let a run take out the part that it rewrites, and put the new one in. Agents and
+-- name: hashes
+-- A hash of each watched row. A fingerprint is a sum of these, which
+-- lets a run take out the part that it rewrites, and put the new one in. Agents and
 -- channels count by content, as the application writes their other columns all day.
 -- `whole` adds the rows that would get in the package's way under other keys.
-WITH watched AS MATERIALIZED (
-    SELECT id, slug, xmin FROM skills
-    WHERE slug = ANY(%(slugs)s::text[]) OR %(whole)s AND id = ANY(%(slugs)s::text[])
-), packages AS MATERIALIZED (
+WITH packages AS MATERIALIZED (
     SELECT id, tenant_id, checksum FROM deployment_packages
     WHERE tenant_id = ANY(%(tenants)s::text[])
 ), contents (kind, id, content) AS (
     SELECT 'tenant', tenant_id, packages::text FROM packages
-    UNION ALL SELECT 'skill', slug, id || ' ' || xmin FROM watched
-    UNION ALL SELECT 'skill', s.slug, s.id || ' uses ' || t.ref
-    FROM watched s JOIN skill_tools t ON t.skill_id = s.id
+    UNION ALL SELECT 'skill', slug,
+        concat(id, ' ', xmin, ARRAY(SELECT ref FROM skill_tools WHERE skill_id = s.id ORDER BY ref))
+    FROM skills s WHERE slug = ANY(%(slugs)s::text[]) OR %(whole)s AND id = ANY(%(slugs)s::text[])
     UNION ALL SELECT 'reserved', slug, slug FROM seeder_skills
     WHERE %(whole)s AND holds_slug AND tenant <> ALL(%(tenants)s::text[])
       AND slug = ANY(%(slugs)s::text[])
@@ -47,10 +44,13 @@ WITH watched AS MATERIALIZED (
     UNION ALL SELECT 'channel', channel_id, (channel_id, agent_id)::text
     FROM channel_agents WHERE channel_id = ANY(%(channels)s::text[])
 )
-SELECT kind, id, sum(hashtextextended(content, 0)) AS total FROM contents GROUP BY kind, id
+SELECT kind, id, hashtextextended(content, 0) AS hash FROM contents
 
 -- name: total
-SELECT coalesce(sum(total), 0) FROM ({fingerprints}) AS parts
+SELECT coalesce(sum(hash), 0) FROM ({hashes}) AS hashes
+
+-- name: fingerprints
+SELECT kind, id, sum(hash) AS total FROM ({hashes}) AS hashes GROUP BY kind, id
 
 -- name: measure
 -- A skill's `entry_digest` is given only if its rows are as they were when that was stored.
