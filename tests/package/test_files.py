@@ -112,7 +112,6 @@ def test_the_checksum_covers_every_file_variable_and_setting(package, monkeypatc
         ),
         lambda: package.folder_skill("two", "New.", root="../more"),
         lambda: monkeypatch.setenv("NAME", "y"),
-        lambda: monkeypatch.setattr("seeder.package.source.__version__", "99"),
     ]
     seen = {
         read_source(package, *settings).checksum

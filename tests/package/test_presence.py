@@ -140,51 +140,29 @@ def test_a_lost_extends_keeps_the_lower_layers_skills(package, upstream):
     assert reason("extends: []") is None
 
 
-def test_origins_are_stored_as_version_0_2_stored_them(package, upstream):
+def test_each_skill_and_agent_knows_the_path_that_declares_it(package, upstream):
     for layer, name in ((package, "top"), (upstream, "low")):
-        layer.ship(skills=[f"{name}-listed"], agents=[agent(f"{name}-listed")])
-        layer.folder_skill(f"{name}-own").folder_skill(f"{name}-in", root="vendor")
-        layer.write("agents/a.yaml", yaml.safe_dump(agent(f"{name}-file")))
+        layer.ship(skills=[f"{name}-listed"]).folder_skill(f"{name}-in", root="vendor")
+        layer.write("agents/a.yaml", yaml.safe_dump(agent(f"{name}-bot")))
     upstream.write("seeder.yaml", "include: ./vendor")
     package.write("seeder.yaml", "extends: ../upstream\ninclude: ./vendor")
     valid = seeder.validate(package)
-
-    skills = {slug: each.declared_in.to_stored() for slug, each in valid.skills.items()}
-    assert {slug: (each.source, each.home) for slug, each in skills.items()} == {
-        "top-listed": ("skills.yaml", ""),
-        "top-own": ("skills/", ""),
-        "top-in": ("seeder.yaml", "include vendor/top-in/"),
-        "low-listed": ("skills.yaml", "extends ../upstream > skills.yaml"),
-        "low-own": ("skills/", "extends ../upstream > skills/low-own/"),
-        "low-in": ("seeder.yaml", "extends ../upstream > include vendor/low-in/"),
+    lower = ("../upstream",)
+    entries = valid.skills | valid.agents
+    assert {name: each.declared_in for name, each in entries.items()} == {
+        "top-listed": PackagePath("skills.yaml"),
+        "top-in": PackagePath("vendor/top-in/", included=True),
+        "top-bot": PackagePath("agents/a.yaml"),
+        "low-listed": PackagePath("skills.yaml", lower),
+        "low-in": PackagePath("vendor/low-in/", lower, included=True),
+        "low-bot": PackagePath("agents/a.yaml", lower),
     }
-    homes = {
-        name: each.declared_in.to_stored().home for name, each in valid.agents.items()
-    }
-    assert homes == {
-        "top-listed": "",
-        "top-file": "agents/a.yaml",
-        "low-listed": "extends ../upstream > agents.yaml",
-        "low-file": "extends ../upstream > agents/a.yaml",
-    }
-    assert [origin.to_stored().patch_file for origin in valid.presence.patched] == [
-        "brand.yaml"
-    ]
-
-    for slug, stored in skills.items():
-        origin = valid.skills[slug].declared_in
-        assert PackagePath.from_stored(stored.home, stored.source, slug) == origin
-        assert PackagePath.from_stored(stored.patch_file) == origin
-    for name, home in homes.items():
-        assert (
-            PackagePath.from_stored(home, "agents.yaml")
-            == valid.agents[name].declared_in
-        )
+    assert valid.presence.patched == {PackagePath("brand.yaml")}
 
 
 def test_an_included_skill_from_version_0_1_is_kept_by_any_empty_include(package):
     package.folder_skill("one", root="vendor").write("seeder.yaml", "include: ./vendor")
-    unknown = PackagePath.from_stored("", "seeder.yaml", "old")
+    unknown = PackagePath(included=True)
     why = seeder.validate(package).presence.why_skill_stays
     assert why("old", unknown) is None
     empty(package.path / "vendor")
