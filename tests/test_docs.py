@@ -36,7 +36,7 @@ def test_a_pages_files_make_a_package_that_seeds(app, package, page, skills):
 
 def test_the_readme_shows_a_real_file():
     skills = blocks("README.md", "yaml")[0]
-    assert (ROOT / "packages/minimal/skills.yaml").read_text().endswith(skills)
+    assert (ROOT / "packages/refunds/skills.yaml").read_text().endswith(skills)
 
 
 def test_the_way_to_leave_drops_every_table_of_the_seeder(app, package):

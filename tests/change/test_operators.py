@@ -265,10 +265,10 @@ def test_erasing_drops_versions_remembered_edits_and_files_but_not_the_present_e
     assert app.history("aa") == [(4, "erased", "Clean.")]
 
 
-@pytest.mark.parametrize("way", ["retired", "disabled", "taken over"])
+@pytest.mark.parametrize("way", ["retired", "disabled", "saved"])
 def test_erasing_a_skill_that_does_not_follow_the_package(app, package, cli, way):
     app.seed(package.folder_skill("aa", "Leak one.", {"key.pem": "Leak two."}))
-    if way == "taken over":
+    if way == "saved":
         app.sql("UPDATE skills SET origin = 'yours', instructions = 'Theirs.'")
     if way == "disabled":
         cli("disable", "aa")
