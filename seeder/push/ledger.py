@@ -74,8 +74,6 @@ class Ledger:
         if self.dry_run:
             yield
             return
-        if not self._read(_has_tables):
-            self._database.write(lambda transaction: None)  # a write migrates first
         self._database.write_unlocked(self._take_lease)
         done = threading.Event()
         renewer = threading.Thread(target=self._renew_until, args=[done], daemon=True)
@@ -133,17 +131,13 @@ class Ledger:
         self.tenant = choose_tenant(transaction, self.tenant)
         entries = catalogue(transaction, self.tenant)
         skills = {entry.slug: entry.skill for entry in entries if entry.skill}
-        copies, agents = [], []
-        if _has_tables(transaction):
-            copies = transaction.objects(Copy, SQL["copies"], tenant=self.tenant)
-            agents = transaction.column(SQL["agents"], tenant=self.tenant)
         return TenantRecords(
             skills=skills,
             statuses={entry.slug: entry.status for entry in entries},
             renames={each.slug: each.renamed_to for each in entries if each.renamed_to},
             file_sizes=read_sizes(transaction, file_digests(skills.values())),
-            copies=copies,
-            agents=agents,
+            copies=transaction.objects(Copy, SQL["copies"], tenant=self.tenant),
+            agents=transaction.column(SQL["agents"], tenant=self.tenant),
         )
 
     def _take_lease(self, transaction: Transaction) -> None:
@@ -160,7 +154,3 @@ def _seeded_tenant(transaction: Transaction, tenant: str | None) -> str:
     if transaction.migrated and (chosen := choose_tenant(transaction, tenant)):
         return chosen
     raise SettingsError("nothing is seeded here yet; run 'seeder run' first")
-
-
-def _has_tables(transaction: Transaction) -> bool:
-    return "seeder_push_copies" in transaction.tables

@@ -76,17 +76,6 @@ def test_nothing_is_uploaded_if_a_trigger_drops_its_record(app, ship, push, fake
     assert not fake.skills
 
 
-def test_tables_from_before_push_existed_are_upgraded_but_not_by_a_dry_run(
-    app, ship, push, recorded
-):
-    ship("one")
-    app.sql("DROP TABLE seeder_push_copies, seeder_push_agents, seeder_push_lease")
-    app.sql("DELETE FROM seeder_migrations WHERE number = 3")
-    assert (push.actions(dry_run=True), recorded()) == ({"one": "create"}, {})
-    assert "seeder_push_copies" not in app.tables()
-    assert push.actions() == {"one": "create"}
-
-
 def test_a_database_that_was_never_seeded_is_refused(push, fake):
     with pytest.raises(SettingsError, match="seeder run"):
         push(prune=True)
