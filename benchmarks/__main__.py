@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 import seeder
-from benchmarks import boot, commands, edits, reads, search, tenants
+from benchmarks import boot, commands, edits, reads, search, tenant_reads, tenants
 from benchmarks.tools import Options
 from tests.support.server import any_server
 
@@ -17,6 +17,7 @@ BENCHMARKS = {
     "edits": edits,
     "tenants": tenants,
     "reads": reads,
+    "tenant-reads": tenant_reads,
     "search": search,
 }
 

@@ -65,6 +65,7 @@ class Catalogue:
         `UserWarning`, and text over `max_bytes` raises a `SettingsError`.
         """
         budget = Budget(warn_bytes, max_bytes)
+        self._reader.listing()  # this reads what has changed
         return _warn_and_get_text(build_prompt(self._reader, category, mode, budget))
 
     def search(self, query: str, limit: int = 10) -> list[ServedSkill]:
@@ -148,10 +149,10 @@ class Prompt:
 def build_prompt(
     reader: Reader, category: str | None, mode: PromptMode, budget: Budget
 ) -> Prompt:
-    """Return the reader's skills as a prompt. See `Catalogue.prompt`."""
+    """Return the skills last read as a prompt. See `Catalogue.prompt`."""
     if mode not in get_args(PromptMode):
         raise SettingsError(f"the mode must be auto, inline or index, not {mode!r}")
-    skills = reader.listing().for_models
+    skills = reader.last_listing.for_models
     if category is not None:
         # First the skills of the category, then those with none, then the rest.
         skills = sorted(

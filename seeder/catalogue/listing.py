@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from seeder.catalogue.errors import DisabledError, NotFoundError, RefusalError
 from seeder.catalogue.search import SearchIndex
@@ -26,8 +27,10 @@ class Listing:
     tenant: str  # empty if the database has no tenant yet
     skills: dict[str, ServedSkill]  # by slug, in order
     disabled: dict[str, str]  # the last title of each disabled skill, by slug
-    # The result of `versions` in reader.sql, or None if the tenant was not yet seeded.
-    versions: dict[str, int] | None
+    # The parameters and the result of `versions` in reader.sql. Both are empty if the
+    # seeder's tables were missing, or had an older format.
+    watch: dict[str, Any]
+    versions: dict[str, int]
     index: SearchIndex[ServedSkill]  # shared by all of a reader's listings
 
     @cached_property
@@ -45,7 +48,7 @@ class Listing:
         return {
             slug: skill
             for slug, skill in self.skills.items()
-            if self.versions and self.versions[slug] == versions.get(slug)
+            if slug in versions and versions[slug] == self.versions.get(slug)
         }
 
     def find(self, name: str) -> ServedSkill:

@@ -21,9 +21,10 @@ from seeder.store.lookup import (
     CATALOGUE,
     choose_tenant,
     current_tenants,
+    ids_of,
     require_agent,
 )
-from seeder.store.ownership import tenant_skills
+from seeder.store.ownership import tenant_skills, with_ownership
 from seeder.text import quoted
 
 T = TypeVar("T")
@@ -119,9 +120,9 @@ class Reader:
         self._wanted_tenant = tenant
         self._schema = ""
         self._reloading = threading.Lock()
-        self._listing = Listing("", {}, {}, None, SearchIndex())
+        self.last_listing = Listing("", {}, {}, {}, {}, SearchIndex())
         try:
-            self._listing = self.read(self._first_load)
+            self.last_listing = self.read(self._load)
         except BaseException:
             pool.close()
             raise
@@ -129,7 +130,7 @@ class Reader:
     @property
     def tenant(self) -> str:
         """The tenant's id at the last read. It follows a renamed tenant."""
-        return self._listing.tenant
+        return self.last_listing.tenant
 
     def close(self) -> None:
         """Release the connections. Later calls raise `SettingsError`."""
@@ -141,18 +142,18 @@ class Reader:
 
     def listing(self) -> Listing:
         """Return everything that is served now."""
-        listing = self._listing
+        listing = self.last_listing
         if self._is_current(listing):
             return listing
         with self._reloading:
             # Another thread may have reloaded while this one waited for the lock.
-            if self._listing is listing or not self._is_current(self._listing):
-                self._listing = self.read(self._load)
-            return self._listing
+            if self.last_listing is listing or not self._is_current(self.last_listing):
+                self.last_listing = self.read(self._load)
+            return self.last_listing
 
     def find(self, name: str) -> ServedSkill:
         """Return the skill with this slug or title, or raise `NotFoundError`."""
-        listing = self._listing
+        listing = self.last_listing
         if name in listing.skills and self._is_current(listing, name):
             return listing.skills[name]
         return self.listing().find(name)
@@ -179,19 +180,11 @@ class Reader:
 
     def _is_current(self, listing: Listing, slug: str | None = None) -> bool:
         """Return whether the listing, or only one of its skills, is unchanged."""
-        if listing.versions is None:
+        if not listing.watch:
             return False
-        slugs = None if slug is None else [slug]
-        known = (
-            sum(listing.versions.values()) if slug is None else listing.versions[slug]
-        )
+        known = listing.versions[slug] if slug else sum(listing.versions.values())
         try:
-            rows = self._query(
-                statement("version"),
-                tenant=listing.tenant,
-                agent=self.agent,
-                slugs=slugs,
-            )
+            rows = self._query(statement("version"), **listing.watch | {"slug": slug})
         except DatabaseError:
             return False  # the reload then fails too, and says which privilege to grant
         return rows == [{"version": known}]
@@ -202,33 +195,34 @@ class Reader:
             lambda database: database.query(query, schema=self._schema, **values)
         )
 
-    def _first_load(self, transaction: Transaction) -> Listing:
-        if self.agent is not None:
-            transaction.require_every_row(["agents"])
-            require_agent(transaction, self.agent)
-        return self._load(transaction)
-
     def _load(self, transaction: Transaction) -> Listing:
         """Return the present listing. It takes unchanged skills from the last one."""
         transaction.require_every_row(TABLES_READ)
+        if self.agent is not None and not self._schema:  # only at the first load
+            require_agent(transaction, self.agent)
         tenant = choose_tenant(transaction, self._wanted_tenant, self.agent)
         self._schema = transaction.schema
-        index = self._listing.index
-        if tenant not in current_tenants(transaction):
-            skills = read_skills(transaction, tenant, self.agent)
-            return Listing(tenant, skills, {}, None, index)
-
-        self._wanted_tenant = tenant  # stay with it if a second tenant is seeded
-        values = {"tenant": tenant, "agent": self.agent, "slugs": None}
-        disabled = dict(transaction.run(SQL["disabled"], **values).fetchall())
-        if not transaction.has_format_4:  # Until then, every call reads the skills.
-            skills = read_skills(transaction, tenant, self.agent)
-            return Listing(tenant, skills, disabled, None, index)
-        versions = dict(transaction.run(statement("versions"), **values).fetchall())
-        unchanged = self._listing.unchanged_skills(versions)
-        changed = list(versions.keys() - unchanged.keys()) if unchanged else None
-        skills = unchanged | read_skills(transaction, tenant, self.agent, changed)
-        return Listing(tenant, dict(sorted(skills.items())), disabled, versions, index)
+        watch: dict[str, Any] = {}
+        disabled, versions = {}, {}
+        if tenant in current_tenants(transaction):
+            self._wanted_tenant = tenant  # stay with it if a second tenant is seeded
+            rows = transaction.run(SQL["disabled"], tenant=tenant, agent=self.agent)
+            disabled = dict(rows.fetchall())
+        if transaction.has_format_4:
+            watch = {
+                "tenant": tenant,
+                "tenants": ids_of(transaction, tenant),
+                "slug": None,
+            }
+            (watch["is_alone"],) = transaction.column(statement("is_alone"), **watch)
+            versions = dict(transaction.run(statement("versions"), **watch).fetchall())
+        unchanged = self.last_listing.unchanged_skills(versions)
+        changed = list(versions.keys() - unchanged.keys()) if versions else None
+        found = unchanged | read_skills(transaction, tenant, self.agent, changed)
+        skills = dict(sorted(found.items()))
+        return Listing(
+            tenant, skills, disabled, watch, versions, self.last_listing.index
+        )
 
 
 def read_skills(
@@ -238,18 +232,13 @@ def read_skills(
     slugs: list[str] | None = None,
 ) -> dict[str, ServedSkill]:
     """Read a tenant's skills: all, or those granted to `agent`, or those in `slugs`."""
-    query = statement("skills", transaction)
+    query = SQL["skills"].format(tenant_skills=tenant_skills(transaction))
     skills = transaction.objects(
         ServedSkill, query, tenant=tenant, agent=agent, slugs=slugs
     )
-    return {skill.slug: skill for skill in sorted(skills)}
+    return {skill.slug: skill for skill in skills}
 
 
-def statement(name: str, transaction: Transaction | None = None) -> str:
-    """Return a statement of reader.sql, with the subqueries that it names.
-
-    Without a transaction, it is for tables of the present format.
-    """
-    served = SQL["served"].format(tenant_skills=tenant_skills(transaction))
-    row_hashes = SQL["row_hashes"].format(served=served)
-    return SQL[name].format(served=served, row_hashes=row_hashes)
+def statement(name: str) -> str:
+    """Return a statement of reader.sql that is for tables of the present format."""
+    return with_ownership(None, SQL[name], row_hashes=SQL["row_hashes"])

@@ -1,7 +1,10 @@
 """What a Python application gets from a Catalogue."""
 
 import json
+import random
 import re
+from contextlib import suppress
+from functools import partial
 from unittest.mock import Mock
 
 import pytest
@@ -10,6 +13,7 @@ from hypothesis import strategies as st
 
 import seeder
 from seeder.catalogue import search
+from seeder.catalogue.reader import read_skills
 from tests.mcp.clients import listed
 from tests.support.packages import SUPPORT_DESK, PackageFolder, agent, skill
 
@@ -144,12 +148,57 @@ def test_an_edit_reads_and_indexes_only_that_skill(app, catalogue, monkeypatch):
 
 
 def test_another_tenants_changes_cause_no_reload(app, catalogue, tmp_path):
-    listing = catalogue._reader.listing()
     other = PackageFolder(tmp_path / "other", "other")
+    app.seed(other.ship(skills=["first"]))
+    listing = catalogue._reader.listing()
     foreign = skill("foreign", tools=["a/b"])
     app.seed(other.ship(skills=[foreign], agents=[agent("far", "foreign")]))
     app.edit_skill("foreign")
+    app.sql("UPDATE skills SET origin = 'yours' WHERE slug = 'foreign'")
     assert catalogue._reader.listing() is listing
+
+
+CHANGES = [
+    "UPDATE skills SET summary = random() WHERE slug = '{slug}'",
+    "UPDATE skills SET origin = 'yours' WHERE slug = '{slug}'",
+    "UPDATE skills SET origin = 'catalogue' WHERE slug = '{slug}'",
+    "UPDATE skills SET created_at = now() - interval '7 s' WHERE slug = '{slug}'",
+    "UPDATE skills SET owner_user_id = 'person' WHERE slug = '{slug}'",
+    "UPDATE skills SET owner_user_id = NULL WHERE slug = '{slug}'",
+    "DELETE FROM skills WHERE slug = '{slug}'",
+    "INSERT INTO skills (id, slug, title, summary, instructions, origin) "
+    "VALUES (random(), '{slug}', '', '', '', 'yours') ON CONFLICT DO NOTHING",
+    "INSERT INTO skill_tools (skill_id, ref) SELECT id, random() FROM skills WHERE slug = '{slug}'",
+    "INSERT INTO plugin_grants (kind, ref, agent_id, granted_by) "
+    "VALUES ('skill', '{slug}', '{agent}', 'tenant-package') ON CONFLICT DO NOTHING",
+    "DELETE FROM plugin_grants WHERE ref = '{slug}'",
+    "UPDATE seeder_skills SET status = 'retired', holds_slug = false WHERE slug = '{slug}'",
+    "UPDATE agents SET package_id = NULL WHERE id = '{agent}'",
+    "UPDATE agents SET package_id = (SELECT id FROM deployment_packages "
+    "WHERE tenant_id = 'other') WHERE id = '{agent}'",
+    # With no agent left in its package, the other tenant is then gone.
+    "DELETE FROM seeder_tenants WHERE tenant = 'other'",
+]
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_an_open_catalogue_serves_what_ownership_says_after_any_change(
+    app, catalogue, tmp_path, number
+):
+    other = PackageFolder(tmp_path / "other", "other")
+    app.seed(other.ship(skills=["foreign"], agents=[agent("far", "foreign")]))
+    chance = random.Random(number)
+    slugs = ["refund", "triage", "foreign", "new"]
+    with seeder.Catalogue(app.url, agent="desk") as desk:
+        for _ in range(60):
+            slug, holder = chance.choice(slugs), chance.choice(["desk", "far"])
+            app.sql(chance.choice(CHANGES).format(slug=slug, agent=holder))
+            for reader in (catalogue._reader, desk._reader):
+                read = partial(read_skills, tenant="acme", agent=reader.agent)
+                expected = reader.read(read)
+                with suppress(seeder.NotFoundError):
+                    assert reader.find(slug) == expected.get(slug)
+                assert reader.listing().skills == expected
 
 
 def test_swapping_a_grant_for_another_shows_in_the_next_call(app, package, catalogue):

@@ -94,7 +94,7 @@ def test_finding_a_skill_visits_few_rows_with_or_without_statistics(fresh, packa
     slugs = [f"s{number}" for number in range(1500)]
     skills = [skill(slug, instructions="Step. " * 150, tools=["a/b"]) for slug in slugs]
     app.seed(package.ship(skills=skills, agents=[agent("holder", *slugs)]))
-    values = {"tenant": "acme", "agent": "holder", "slugs": ["s700"]}
+    values = {"tenant": "acme", "tenants": ["acme"], "is_alone": True, "slug": "s700"}
 
     def visited():
         with app.connection.transaction():

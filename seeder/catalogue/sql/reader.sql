@@ -2,50 +2,57 @@
 -- The seeder's tables are in the same schema as the application's.
 SELECT set_config('search_path', %(schema)s || ', ' || current_setting('search_path'), true);
 
--- name: served
--- The skills that the tenant may use. Unless they are null, `agent` limits them to those
--- granted to it, and `slugs` to those named.
-SELECT * FROM ({tenant_skills}) AS s
-WHERE (%(slugs)s::text[] IS NULL OR slug = ANY(%(slugs)s)) AND (%(agent)s::text IS NULL OR slug::text IN (
-    SELECT ref::text FROM plugin_grants
-    WHERE kind = 'skill' AND agent_id = %(agent)s AND (%(slugs)s::text[] IS NULL OR ref = ANY(%(slugs)s))
-))
-
 -- name: skills
+-- The skills that the tenant may use. Unless they are null, `slugs` limits them to those
+-- named, and `agent` to those granted to it.
 SELECT slug::text, title::text, summary::text, instructions::text, coalesce(extras, '{{}}') AS extras,
        ARRAY(SELECT ref::text COLLATE "C" FROM skill_tools WHERE skill_id = s.id ORDER BY 1) AS tools
-FROM ({served}) AS s;
+FROM ({tenant_skills}) AS s
+WHERE (%(slugs)s::text[] IS NULL OR slug = ANY(%(slugs)s)) AND (%(agent)s::text IS NULL OR slug::text IN (
+    SELECT ref::text FROM plugin_grants WHERE kind = 'skill' AND agent_id = %(agent)s
+));
 
 -- name: disabled
 -- The tenant's disabled skills. With an agent, only those that it was granted.
-SELECT slug, coalesce(latest.title, slug) AS title
-FROM seeder_skills r
-LEFT JOIN LATERAL (
+SELECT slug, coalesce((
     SELECT title FROM seeder_history h
     WHERE h.slug = r.slug AND h.tenant = r.tenant AND title IS NOT NULL
     ORDER BY at DESC, id DESC
     LIMIT 1
-) AS latest ON true
+), slug) AS title
+FROM seeder_skills r
 WHERE r.status = 'disabled' AND r.tenant = %(tenant)s AND (
     %(agent)s::text IS NULL
     OR %(agent)s IN (SELECT json_array_elements(saved_grants) ->> 'agent_id')
 );
 
+-- name: is_alone
+SELECT {is_only_tenant};
+
 -- name: row_hashes
--- A hash of each row that `skills` and `disabled` depend on.
--- Every write gives a row a new xmin. Other tenants' rows are left out.
-WITH served AS (SELECT id, slug FROM ({served}) AS s)
-SELECT s.slug::text, hashtext(concat(s.slug, s.xmin)) AS hash FROM skills s JOIN served USING (id)
-UNION ALL
-SELECT slug::text, hashtext(t.xmin::text) FROM skill_tools t JOIN served ON served.id = t.skill_id
-UNION ALL
-SELECT slug, hashtext(xmin::text) FROM seeder_skills
-WHERE tenant = %(tenant)s AND (%(slugs)s::text[] IS NULL OR slug = ANY(%(slugs)s))
+-- A hash of each row that decides whether a slug is served, and with what. Every write gives
+-- a row a new xmin. Running `skills` for every call would take several times as long.
+SELECT * FROM (
+    SELECT slug::text, hashtext(concat(xmin, %(is_alone)s)) AS hash FROM skills WHERE owner_user_id IS NULL
+    UNION ALL SELECT slug, hashtext(xmin::text) FROM seeder_skills
+    UNION ALL SELECT slug::text, hashtext(t.xmin::text) FROM skill_tools t LEFT JOIN skills ON id = skill_id
+    UNION ALL SELECT ref::text, hashtext(concat(g.xmin, d.tenant_id)) FROM plugin_grants g
+        LEFT JOIN agents a ON a.id = g.agent_id LEFT JOIN deployment_packages d ON d.id = a.package_id
+        WHERE g.kind = 'skill'
+) AS hashes
+-- One slug or, beside other tenants, the tenant's own and those of administrators' skills.
+WHERE CASE WHEN %(slug)s::text IS NOT NULL THEN slug = %(slug)s ELSE %(is_alone)s OR slug = ANY(ARRAY(
+    SELECT slug FROM seeder_skills WHERE tenant = %(tenant)s
+    UNION ALL SELECT slug::text FROM skills s WHERE origin <> 'catalogue' AND owner_user_id IS NULL
+        AND NOT EXISTS (SELECT FROM seeder_skills WHERE slug = s.slug AND holds_slug OFFSET 0)
+)) END
 
 -- name: versions
 SELECT slug, sum(hash) FROM ({row_hashes}) AS hashes GROUP BY slug;
 
 -- name: version
--- The sum of `versions`. There is no row if the tenant has been renamed or removed.
+-- The sum of `versions`. There is no row if the tenant has been renamed or removed, or if
+-- `is_alone` has changed.
 SELECT coalesce(sum(hash), 0) AS version FROM ({row_hashes}) AS hashes
-HAVING EXISTS (SELECT FROM seeder_tenants WHERE tenant = %(tenant)s AND moved_to IS NULL);
+HAVING EXISTS (SELECT FROM seeder_tenants WHERE tenant = %(tenant)s AND moved_to IS NULL)
+   AND ({is_only_tenant}) = %(is_alone)s;
