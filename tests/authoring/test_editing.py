@@ -65,6 +65,7 @@ def entry_with(field, written):
         ("'Old'", "It's new", "'It''s new'"),
         ('"1.10"', "1.11", '"1.11"'),
         ("&unused Old", "New", "&unused New"),
+        ("!!str Old", "New", "!!str New"),
         ("Old # why", "A 🙂\nB\n", "|- # why\n      A 🙂\n      B"),
         ("| # why\n       a\n       b", "a\n\nc", "| # why\n       a\n\n       c"),
         (
@@ -154,6 +155,35 @@ def test_a_new_skill_goes_into_any_skills_yaml(package, before):
     assert skills.pop("new")[:6] == ADDED[:6]
     assert skills == others
     assert read(package).count("#") == (before or "").count("#")
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_new_skill_is_set_off_as_the_others_are(package, gap):
+    entries = [f"- {{slug: {slug}, {REST}}}" for slug in ("one", "two")]
+    before = f"skills:\n{gap.join(entries)}"
+    export(package.write("skills.yaml", before + "\n"), ADDED)
+    assert read(package).startswith(f"{before}{gap}- slug: new")
+
+
+def test_a_new_skill_does_not_go_into_a_list_that_an_alias_shares(package):
+    before = "skills: &all []\nx-too: *all\n"
+    ((_, warning),) = export(package.write("skills.yaml", before), ADDED)
+    assert ("YAML alias" in warning, read(package)) == (True, before)
+
+
+def test_a_text_of_too_many_words_to_compare_is_written_anew(package):
+    words = "a " * 50_000
+    package.write("skills.yaml", entry_with("instructions", f">-\n      {words}b"))
+    export(package, one={"instructions": f"{words}c"})
+    assert read(package) == entry_with("instructions", f"{words}c")
+
+
+def test_another_programs_key_under_metadata_is_left_alone(package):
+    package.folder_skill("one", metadata={"tools": "Read"})
+    assert export(package, one={"tools": ["a/b"]}) == []
+    found = seeder.validate(package).skills["one"]
+    assert found.tools == ["a/b"]
+    assert found.extras["frontmatter"] == {"metadata": {"tools": "Read"}}
 
 
 def test_a_lower_layers_skill_gets_a_patch_of_just_what_was_edited(package, tmp_path):
@@ -507,6 +537,22 @@ def test_a_patch_that_has_rewritten_the_text_stays_a_patch(included):
     assert "replace" in patch_in(included)
 
 
+def test_dropping_a_long_paragraph_of_a_patch_makes_no_copy(included):
+    included.ship(skills=[{"slug": "one", "instructions": {"append": "Ours. " * 50}}])
+    assert export(included, one={"instructions": f"{TEXT}\n\nShort."}) == []
+    assert patch_in(included) == {"append": "Short. "}
+
+
+def test_a_patch_builds_on_a_lower_layers_patch(included, tmp_path):
+    included.write("skills.yaml", PATCH)
+    top = PackageFolder(tmp_path / "top").write(
+        "seeder.yaml", f"extends: {included.path}"
+    )
+    text = seeder.validate(top).skills["one"].instructions.replace("brief", "short")
+    assert export(top, one={"instructions": text}) == []
+    assert patch_in(top) == replace(("- Be brief.", "- Be short."))
+
+
 def test_a_text_that_replace_cannot_match_is_copied_whole(package, tmp_path):
     lower = skill("one", instructions="A b c.\r\nD.\r\nD.")
     PackageFolder(tmp_path / "base").ship(skills=[lower])
@@ -588,6 +634,13 @@ def test_tool_refs_are_merged_as_sets(package):
     assert export(package, one=edit, made_on=deployed) == []
     tools = seeder.validate(package).skills["one"].tools
     assert tools == ["a/added", "a/kept", "a/undeployed"]
+
+
+@pytest.mark.parametrize("tools", [[], ["a/a", "b/b"]])
+def test_tool_refs_with_an_unknown_ancestor_are_in_conflict(package, tools):
+    before = read(package.ship(skills=[skill("one", tools=["a/a"])]))
+    ((_, warning),) = export(package, one={"tools": tools}, made_on={"tools": None})
+    assert ("in conflict" in warning, read(package)) == (True, before)
 
 
 def test_an_inherited_list_with_a_variable_takes_only_additions(package, tmp_path):
