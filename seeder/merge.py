@@ -109,18 +109,33 @@ def sentences_of(text: str) -> list[str]:
 
 
 def changes_between(old: list[str], new: list[str]) -> Iterator[Change]:
-    """Yield the changes that turn `old` into `new`, in order."""
+    """Yield the changes that turn `old` into `new`, in order.
+
+    Blank lines all look alike, so they are matched last, and only between the same two
+    sentences. That way an edit gives the same changes whatever else has changed.
+    """
+    blank_lines_hidden = ["\r" if sentence == "\n" else sentence for sentence in old]
+    for gap in _unmatched(blank_lines_hidden, new, offset=0):
+        before, after = old[gap.start : gap.end], list(gap.sentences)
+        if before == after:
+            continue
+        for start, end, added in _unmatched(before, after, offset=gap.start):
+            if len(added) == end - start:
+                for index, sentence in enumerate(added, start):
+                    yield Change(index, index + 1, (sentence,))
+            else:
+                yield Change(start, end, added)
+
+
+def _unmatched(old: list[str], new: list[str], offset: int) -> Iterator[Change]:
+    """Yield what lies before, between and after the stretches that both lists have."""
     from rapidfuzz.distance import Indel  # most boots have nothing to merge
 
     start = new_start = 0
     # The last block is an empty one, at the end of both lists.
     for block in Indel.editops(old, new).as_matching_blocks():
         added = tuple(new[new_start : block.b])
-        if len(added) == block.a - start:
-            for index, sentence in enumerate(added, start):
-                yield Change(index, index + 1, (sentence,))
-        else:
-            yield Change(start, block.a, added)
+        yield Change(offset + start, offset + block.a, added)
         start, new_start = block.a + block.size, block.b + block.size
 
 

@@ -40,6 +40,9 @@ CLEAN = {
     "a new first sentence": ("A. B.", "N. A. B.", "A. B2.", "N. A. B2."),
     "no first paragraph": ("A.\n\nB. C.", "B. C.", "A.\n\nB. C2.", "B. C2."),
     "a new paragraph break": ("A. B. C.", "A.\n\nB. C.", "A. B. C2.", "A.\n\nB. C2."),
+    "the same edit around blank lines": (
+        "A.\n\nB. C.", "N.\n\nA2.\n\nB. C.", "N.\n\nA2.\n\nB. C2.", "N.\n\nA2.\n\nB. C2."
+    ),
     "both ends": ("A.", "M.\n\nA.", "A.\n\nN.", "M.\n\nA.\n\nN."),
     "code": (
         "```\nif a:\n    b\nc\n```",
