@@ -63,9 +63,15 @@ class Editor:
             if isinstance(earlier, dict) and isinstance(value, dict):
                 value = earlier | value
             self._new_fields[mapping][key] = value
-        elif isinstance(value, dict) and node.fields and node.fields.keys() <= {*value}:
+        elif (
+            isinstance(value, dict)
+            and node.fields
+            and (not node.in_brackets or node.fields.keys() <= value.keys())
+        ):
             for inner_key, inner_value in value.items():
                 self.set(node, inner_key, inner_value)
+            for inner_key in node.fields.keys() - value.keys():
+                self._remove_lines(node.fields[inner_key])
         elif isinstance(value, list) and node.kind == "list":
             self._change_list(node, value)
         else:
@@ -153,7 +159,10 @@ class Editor:
         added = [value for value in wanted if value not in present]
         kept = [item for item in node.items if item.as_item in wanted]
         if node.in_brackets and kept != node.items:
-            if re.search(r"\s#", self.text[node.start : node.end]):
+            in_items = sum(
+                self.text.count("#", each.start, each.end) for each in node.items
+            )
+            if self.text.count("#", node.start, node.end) > in_items:
                 raise CannotEditError("its list has a comment inside the brackets")
             words = [self.text[item.start : item.end] for item in kept]
             words += map(inline, added)
@@ -172,8 +181,7 @@ class Editor:
             self._insert(self._after_colon(node), " []")
         for item in node.items:
             if item not in kept:
-                newline_before = line_start(self.text, self._dash_of(item)) - 1
-                self._replace_lines(newline_before, line_end(self.text, item.end), "")
+                self._remove_lines(item)
 
     def _add_skills(self, entries: Sequence[Mapping[str, Value]]) -> None:
         root = self.outline.root
@@ -211,14 +219,17 @@ class Editor:
         lines = indented(lines, column)
         last = node.children[-1]
         if self._is_open_ended(last):
-            start = last.key.start if last.key else self._dash_of(last)
-            newline_before = line_start(self.text, start) - 1
-            self._insert(newline_before, "\n" + lines + separator.removesuffix("\n"))
+            gap = separator.removesuffix("\n")
+            self._insert(self._newline_before(last), "\n" + lines + gap)
         else:
             self._insert(self._end_of_comments(node.end, column), separator + lines)
 
     def _insert(self, offset: int, text: str) -> None:
         self._replace_lines(offset, offset, text)
+
+    def _remove_lines(self, node: Node) -> None:
+        end = line_end(self.text, node.end)
+        self._replace_lines(self._newline_before(node), end, "")
 
     def _replace_lines(self, start: int, end: int, text: str) -> None:
         if end == len(self.text):
@@ -242,10 +253,13 @@ class Editor:
         assert node.key
         return self.text.index(":", node.key.end) + 1
 
-    def _dash_of(self, item: Node) -> int:
-        assert item.parent
-        dash = "\n" + " " * self._column(item.parent) + "-"
-        return self.text.rindex(dash, 0, item.start) + len(dash) - 1
+    def _newline_before(self, node: Node) -> int:
+        """Find the end of the line above a value's key, or above an item's dash."""
+        assert node.parent
+        if node.key:
+            return self.text.rfind("\n", 0, node.key.start)
+        dash = "\n" + " " * self._column(node.parent) + "-"
+        return self.text.rindex(dash, 0, node.start)
 
     def _column(self, node: Node) -> int:
         return node.start - line_start(self.text, node.start)

@@ -259,7 +259,7 @@ def _merged_text(
     )
     # If a variable was not found in the edit, any conflict may be about its value.
     if conflicts and _with_variables(shipped) - set(unexpanded.values()):
-        raise _in_conflict(entry, name, conflicts, "by hand, as it holds a variable")
+        raise _in_conflict(entry, name, conflicts, "as the text holds a variable")
     if conflicts and not prefer_edit:
         raise _in_conflict(entry, name, conflicts, _OR_PREFER)
     if not _can_hold(name, text):
@@ -314,7 +314,7 @@ def _in_conflict(
     ]
     return CannotEditError(
         f"it is in conflict with {entry.at(name)}: {first_few(sides)}; "
-        f"write the wanted text there {advice}"
+        f"edit the package by hand, {advice}"
     )
 
 

@@ -70,10 +70,8 @@ class TopLayer:
         if field == "tools" and own and field in own[-1].fields.variables:
             raise CannotEditError(f"{entry.at(field)} holds a variable")
         if field == "tools":
-            inherited = set(lower.listed(field))
-            value = escaped(
-                _tools_patch(inherited, value, stated) if follows else value
-            )
+            refs = _tools_patch(lower, value, stated) if follows else value
+            value = escaped(refs)
         elif field == "instructions" and follows:
             value = _text_patch(lower.template(field), entry, value, stated)
 
@@ -125,8 +123,9 @@ def escaped(value: Any) -> Any:
     return escape(value) if value else value
 
 
-def _tools_patch(inherited: set[str], wanted: list[str], stated: Map | None) -> Value:
+def _tools_patch(lower: Entry, wanted: list[str], stated: Map | None) -> Value:
     """Express tool refs as a patch. `stated` is the patch that the layer has now."""
+    inherited = set(lower.listed("tools"))
     before: Mapping[str, list[str]] = stated or {}
     patch = {
         "add": sorted(set(wanted) - inherited.difference(before.get("add", ()))),
@@ -141,9 +140,7 @@ def _text_patch(lower: str, entry: Entry, text: str, stated: Map | None) -> Valu
     `stated` is the patch that the layer has now. What still holds of it stays as it is
     written. The result is a patch, the whole text, or None to inherit the text.
     """
-    if _is_rewritten(lower, text) and _is_rewritten(
-        entry.template("instructions"), text
-    ):
+    if all(_is_rewritten(old, text) for old in (lower, entry.template("instructions"))):
         return text
     middle, paragraphs = _without_added_paragraphs(lower, text)
     passages = _passages(lower, middle)
@@ -152,15 +149,13 @@ def _text_patch(lower: str, entry: Entry, text: str, stated: Map | None) -> Valu
     if "\r" in lower or any(map(splits_a_variable, sides)):
         return text
 
-    patch: dict[str, Value] = {}
     replacements = [
         replacement
         for old, new in passages
         if old != new
         for replacement in _replacements(old, new, stated)
     ]
-    if replacements:
-        patch["replace"] = replacements
+    patch: dict[str, Value] = {"replace": replacements} if replacements else {}
     for key, paragraph in paragraphs.items():
         patch[key] = with_ends_of(stated.template(key) if stated else "", paragraph)
     return patch or None
@@ -177,13 +172,11 @@ def _without_added_paragraphs(lower: str, text: str) -> tuple[str, dict[str, str
     old, new = sentences_of(lower), sentences_of(text)
     blank_lines = [index for index, sentence in enumerate(new) if sentence == "\n"]
     start, end = 0, len(new)
-    for change in changes_between(old, new):
-        added = change.sentences.count("\n") - old[change.start : change.end].count(
-            "\n"
-        )
-        if added > 0 and change.end == len(old):
+    for first, stop, sentences in changes_between(old, new):
+        added = sentences.count("\n") - old[first:stop].count("\n")
+        if added > 0 and stop == len(old):
             end = blank_lines[-added]
-        elif added > 0 and change.start == 0:
+        elif added > 0 and first == 0:
             start = blank_lines[added - 1]
 
     middle = "".join(new[start:end])
@@ -212,12 +205,14 @@ def _passages(lower: str, text: str) -> list[tuple[str, str]]:
         passage = "".join(old[span]).strip()
         # Deleting the first passage would leave the whitespace that follows it.
         deletes_the_start = span.start <= 1 and not "".join(new[span]).strip()
-        return lower.find(passage) == lower.rfind(passage) and not deletes_the_start
+        repeats = lower.find(passage, lower.find(passage) + 1) >= 0
+        return not repeats and not deletes_the_start
 
     to_replace: set[int] = set()
     for start, end, _ in changes:
         span = slice(min(start, end - 1), end)
-        while end - 1 not in to_replace and not is_enough(span):
+        # A change right after another's passage makes that passage longer.
+        while start - 1 not in to_replace and not is_enough(span):
             more = (span.stop - span.start + 1) // 2
             span = slice(max(span.start - more, 0), span.stop + more)
         to_replace.update(range(span.start, span.stop))

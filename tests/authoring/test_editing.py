@@ -93,6 +93,7 @@ def test_a_text_keeps_its_style_where_it_can(package, before, text, after):
         ("[z/z, 'a/a'] # why", ["a/a", "b/b", "z/z"], "[z/z, 'a/a', b/b] # why"),
         ("[z/z, 'a/a']", ["@role/b", "a/a"], "['a/a', \"@role/b\"]"),
         ("[a/a]", [], "[]"),
+        ("[a/a, 'b/b#1']", ["a/a"], "[a/a]"),
         ("a/a", ["a/a", "b/b"], "[a/a, b/b]"),
         (
             "\n    - z/z # why\n    - a/a",
@@ -408,7 +409,8 @@ LOWER = "Up to 5.\nBe kind.\n"
         (None, f"A.\n\n{LOWER}\nZ.", "\n      prepend: A.\n      append: Z."),
         (" {append: Old.} # why", f"{LOWER}\nNew.", " {append: New.} # why"),
         (" {append: Z.}", f"A.\n\n{LOWER}\nZ.", " {append: Z., prepend: A.}"),
-        ("\n      append: Z.", f"A.\n\n{LOWER}", " {prepend: A.}"),
+        ("\n      append: Z.", f"A.\n\n{LOWER}", "\n      prepend: A."),
+        (" {append: Z.}", f"A.\n\n{LOWER}", " {prepend: A.}"),
         (" {append: Z.}", LOWER, " null"),
         (
             " Ours alone.",
@@ -551,6 +553,12 @@ def test_a_patch_builds_on_a_lower_layers_patch(included, tmp_path):
     text = seeder.validate(top).skills["one"].instructions.replace("brief", "short")
     assert export(top, one={"instructions": text}) == []
     assert patch_in(top) == replace(("- Be brief.", "- Be short."))
+
+
+def test_an_inherited_skill_that_the_layer_renames_is_patched(fork):
+    fork.ship(skills=[{"slug": "two", "former_slugs": ["one"]}])
+    assert export(fork, two={"instructions": LOWER.replace("kind", "brief")}) == []
+    assert patch_in(fork) == replace(("Be kind.", "Be brief."))
 
 
 def test_a_text_that_replace_cannot_match_is_copied_whole(package, tmp_path):

@@ -1,6 +1,7 @@
 """`export` into the package that a database was seeded from."""
 
 import os
+import random
 import re
 import shutil
 from difflib import ndiff
@@ -10,6 +11,7 @@ import pytest
 import yaml
 
 import seeder
+from seeder.merge import normalized, sentences_of
 from tests.authoring.texts import contents
 from tests.support.packages import ROOT, PackageFolder, agent, skill
 
@@ -289,3 +291,137 @@ def test_an_edit_of_a_prefixed_skill_is_exported_beside_its_other_patches(
     assert (exported.slug, exported.title) == ("kit-aa", "Edited")
     assert exported.extras["frontmatter"]["disable-model-invocation"]
     assert app.seed(package).notices == ()
+
+
+def assert_no_edit_is_left(app, cli_here, package):
+    assert set(app.column("SELECT origin FROM skills")) == {"catalogue"}
+    listed = cli_here("list", "--json").json["skills"]
+    assert {each["status"] for each in listed} == {"live"}
+    cli_here("export", package, "--check")
+
+
+def test_a_conflict_ends_with_prefer_database_and_a_run(app, cli_here, package):
+    app.seed(package.ship(skills=[skill("one", instructions="A. B. C.\n")]))
+    save(app, "one", "A.", "Theirs.")
+    app.seed(package.ship(skills=[skill("one", instructions="Ours. B. Newer.\n")]))
+    assert (
+        "'Theirs.' where the package has 'Ours.'"
+        in cli_here("export", package, code=6).stderr
+    )
+    cli_here("export", package, "--prefer-database")
+    app.seed(package)
+    assert app.skills() == {"one": "Theirs. B. Newer.\n"}
+    assert_no_edit_is_left(app, cli_here, package)
+
+
+@pytest.mark.parametrize("shipped", [[], ["own"]])
+def test_an_administrators_own_skill_follows_the_package_once_exported(
+    app, cli_here, package, shipped
+):
+    app.create_skill("own", owner=None, tools=["a/b"], text="Use ${A}.\r\nThen stop.")
+    app.seed(package.ship(skills=shipped))
+    cli_here("export", package, "--prefer-database")
+    app.seed(package)
+    assert normalized(app.skills()["own"]) == "Use ${A}.\nThen stop."
+    assert_no_edit_is_left(app, cli_here, package)
+
+
+# Edits never touch this paragraph. The package changes it.
+VERSION = "Before it. This is version 0. After it."
+TEXT = f"# Title\n\nOne. Two. {{}}\n\n{VERSION}\n\n- Three\n- Four. Five.\n"
+
+
+def ship_every_kind_of_skill(tmp_path):
+    plain, with_variable = TEXT.format("Six."), TEXT.format("Up to ${LIMIT}.")
+    tools = ["a/a", "a/b"]
+    base = PackageFolder(tmp_path / "base").ship(
+        skills=[
+            skill("inherited", instructions=plain, tools=tools),
+            skill("patched", instructions=plain, tools=tools),
+            skill("inherited-variable", instructions=with_variable),
+        ]
+    )
+    patch = {
+        "slug": "patched",
+        "instructions": {"replace": [{"old": "Two", "new": "2"}], "append": "Ours."},
+        "tools": {"add": ["a/c"], "remove": ["a/a"]},
+    }
+    top = PackageFolder(tmp_path / "top").ship(
+        skills=[
+            skill("own", instructions=plain, tools=tools),
+            skill("own-variable", instructions=with_variable),
+            patch,
+        ]
+    )
+    top.folder_skill("folder", plain, tools=tools)
+    top.folder_skill("included", plain, root="kit", tools=tools)
+    top.write("seeder.yaml", "extends: ../base\ninclude: [./kit]\n")
+    files = [
+        base.path / "skills.yaml",
+        top.path / "skills.yaml",
+        *top.path.rglob("*.md"),
+    ]
+    for file in files[:2]:  # so that no sentence is wrapped
+        file.write_text(yaml.dump(yaml.safe_load(file.read_text()), width=1000))
+    return top, files
+
+
+def save_a_random_edit(app, rng, slug):
+    sentences = sentences_of(app.skills()[slug])
+    for _ in range(rng.randint(1, 2)):
+        new = f"New {rng.randrange(10**6)}{rng.choice(['', ' ${A}', ': #1'])}."
+        index = rng.randrange(len(sentences))
+        old = sentences[index]
+        if (
+            not old.strip()
+            or old.strip() in VERSION
+            or "version" in old
+            or "Up to" in old
+        ):
+            index, old = -1, sentences[-1]
+        space = rng.choice([" ", "\n", "\n\n"])
+        sentences[index] = rng.choice([old + space + new, space + new, ""])
+    start = rng.choice(["", "", f"First {rng.randrange(10**6)}.\n"])
+    text = (start + "".join(sentences)).strip()
+    app.save_as_administrator(slug, text.replace("\n", rng.choice(["\n", "\r\n"])))
+    if rng.random() < 0.3:
+        app.sql("UPDATE skills SET title = title || ' ${A}!' WHERE slug = %s", slug)
+    if rng.random() < 0.3:
+        app.sql("DELETE FROM skill_tools WHERE skill_id = %s AND ref = 'a/b'", slug)
+        insert = "INSERT INTO skill_tools (skill_id, ref) VALUES (%s, %s)"
+        app.sql(insert, slug, f"new/{rng.randrange(10**6)}")
+
+
+def rows(app):
+    return {
+        slug: (title, normalized(text), app.tools(slug))
+        for slug, title, text in app.sql("SELECT slug, title, instructions FROM skills")
+    }
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_after_export_and_a_run_no_edit_is_left(app, cli_here, tmp_path, seed):
+    rng = random.Random(seed)
+    top, files = ship_every_kind_of_skill(tmp_path)
+    deployed = {"LIMIT": "200 EUR"}
+    cli_here("run", top, env=deployed)
+    for version in range(3):
+        for slug in sorted(app.skills()):
+            save_a_random_edit(app, rng, slug)
+        old, new = f"version {version}", f"version {version + 1}"
+        expected = {
+            slug: (title, text.replace(old, new), tools)
+            for slug, (title, text, tools) in rows(app).items()
+        }
+        for file in files:
+            replace_in(file, old, new)
+        if rng.random() < 0.5:
+            cli_here("run", top, env=deployed)
+
+        lower = contents(tmp_path / "base"), contents(top.path / "kit")
+        assert cli_here("export", top).stderr == ""
+        assert (contents(tmp_path / "base"), contents(top.path / "kit")) == lower
+        assert "200 EUR" not in (top.path / "skills.yaml").read_text()
+        cli_here("run", top, env=deployed)
+        assert rows(app) == expected
+        assert_no_edit_is_left(app, cli_here, top)
