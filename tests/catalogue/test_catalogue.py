@@ -233,14 +233,34 @@ def test_every_kind_of_change_shows_in_the_next_get(app, package, catalogue):
         catalogue.get("refund")
 
 
+@pytest.mark.parametrize("slug", ["unclaimed", "refund"])
 def test_an_unseeded_skill_is_hidden_as_soon_as_a_second_tenant_exists(
-    app, catalogue, tmp_path
+    app, package, catalogue, tmp_path, slug
 ):
-    app.create_skill("unclaimed", owner=None, origin="catalogue")
-    assert catalogue.get("unclaimed").slug == "unclaimed"
+    app.seed(package.ship(skills=["triage"]))  # this retires refund
+    app.create_skill(slug, owner=None, origin="catalogue")
+    app.sql("UPDATE skills SET created_at = '2020-01-01' WHERE slug = %s", slug)
+    assert catalogue.get(slug).slug == slug
     app.seed(PackageFolder(tmp_path / "other", "other").ship(skills=["foreign"]))
     with pytest.raises(seeder.NotFoundError):
-        catalogue.get("unclaimed")
+        catalogue.get(slug)
+
+
+def test_a_skill_is_hidden_once_its_agent_joins_another_package(
+    app, catalogue, tmp_path
+):
+    app.seed(PackageFolder(tmp_path / "other", "other").ship(skills=["foreign"]))
+    app.create_skill("saved", owner=None)
+    app.sql(
+        "INSERT INTO plugin_grants (kind, ref, agent_id, granted_by) "
+        "VALUES ('skill', 'saved', 'desk', 'tenant-package')"
+    )
+    assert catalogue.get("saved").slug == "saved"
+    app.sql(
+        "UPDATE agents SET package_id = d.id FROM deployment_packages d WHERE tenant_id = 'other'"
+    )
+    with pytest.raises(seeder.NotFoundError):
+        catalogue.get("saved")
 
 
 def test_changing_a_returned_skill_does_not_affect_later_calls(catalogue):
