@@ -165,8 +165,11 @@ def _as_utf8(stream: Any) -> Any:
 def _as_seeder_error(error: Exception) -> SeederError:
     if isinstance(error, SeederError):
         return error
-    if isinstance(error, MemoryError):
-        error.__traceback__ = None  # This frees what the failed work was holding.
+    # Python 3.11 raises SystemError if it has no memory left to call a function.
+    if isinstance(error, (MemoryError, SystemError)):
+        # Free what the failed work was holding, so that the message can be written.
+        error.__traceback__ = error.__context__ = None
+        gc.collect()
         return SeederError("the seeder ran out of memory; raise its limit")
     if isinstance(error, OSError):
         file = error.filename or "the output"

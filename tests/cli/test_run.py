@@ -1,5 +1,6 @@
 import json
 import os
+import resource
 import shutil
 import signal
 import subprocess
@@ -14,6 +15,7 @@ from tests.support.processes import (
     environment,
     finish,
     on_terminal,
+    run,
     run_here,
     start,
 )
@@ -283,3 +285,18 @@ def test_output_that_cannot_be_written_is_a_failure(cli, unbuffered):
     with open("/dev/full", "w") as full:
         failed = cli("list", stdout=full, env={"PYTHONUNBUFFERED": unbuffered}, code=1)
     assert "No space left" in failed.stderr
+
+
+def test_running_out_of_memory_is_said_in_so_many_words(package):
+    entry = "- {{slug: s-{0}, title: T, summary: S, instructions: I, tools: [a/{0}]}}\n"
+    package.write(
+        "skills.yaml", "skills:\n" + "".join(map(entry.format, range(99_000)))
+    )
+
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (150 * 2**20, 150 * 2**20))
+
+    (failure,) = run("validate", package, code=1, preexec_fn=limit_memory).logged(
+        "failed"
+    )
+    assert "ran out of memory" in failure["error"]

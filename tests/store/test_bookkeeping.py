@@ -1,0 +1,139 @@
+"""What a write stores, so that the next run can do less and still be right."""
+
+import pytest
+
+import seeder
+from tests.support.app import as_role
+from tests.support.packages import PackageFolder, agent, skill
+
+
+@pytest.fixture
+def seeded(app, package):
+    app.create_agent("mine")
+    package.ship(skills=["aa", "bb", "cc"], agents=[agent("bot", "aa", "bb")])
+    app.seed(package, release=5)
+    return package
+
+
+def planned_skills(plan):
+    return sorted(key.id for key in plan.items if key.kind == "skill")
+
+
+def change_cc(package):
+    return package.ship(skills=["aa", "bb", skill("cc", title="New")])
+
+
+def test_only_the_skills_that_changed_or_have_edits_are_planned(app, seeded):
+    assert planned_skills(app.plan(seeded)) == []
+    assert planned_skills(app.seed(change_cc(seeded))) == ["cc"]
+    assert planned_skills(app.plan(seeded)) == []
+    app.edit_skill("aa")
+    app.seed(seeded)
+    assert planned_skills(app.plan(seeded)) == ["aa"]
+
+
+def test_rows_that_were_only_rewritten_are_planned_once(app, seeded):
+    app.sql("UPDATE skills SET title = title")
+    assert planned_skills(app.seed(seeded)) == ["aa", "bb", "cc"]
+    assert planned_skills(app.plan(seeded)) == []
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "UPDATE skills SET summary = 'Edited.' WHERE slug = 'aa'",
+        "INSERT INTO skill_tools VALUES ('aa', 'by/hand')",
+        "DELETE FROM plugin_grants WHERE ref = 'aa'",
+        "UPDATE plugin_grants SET granted_by = 'person' WHERE ref = 'aa'",
+        "DELETE FROM skills WHERE slug = 'aa'",
+    ],
+)
+def test_any_change_to_a_skills_rows_has_it_planned(app, seeded, sql):
+    app.sql(sql)
+    assert planned_skills(app.seed(change_cc(seeded))) == ["aa", "cc"]
+
+
+def test_a_skill_that_moves_to_another_file_is_protected_there(app, package):
+    app.seed(
+        package.folder_skill("aa", root="one").write("seeder.yaml", "include: [./one]")
+    )
+    package.folder_skill("aa", root="two").write("seeder.yaml", "include: [./two]")
+    app.seed(package)
+    (package.path / "two/aa/SKILL.md").unlink()
+    app.seed(package)
+    assert list(app.skills()) == ["aa"]
+
+
+def test_grants_that_a_run_of_skills_only_kept_go_with_their_agent(app, seeded):
+    app.seed(seeded, skills_only=True)
+    app.seed(seeded.ship(agents=[]))
+    assert app.granted() == []
+
+
+def test_a_repair_keeps_the_highest_release(app, seeded, tmp_path):
+    app.delete_skill("aa")
+    assert app.seed(seeded).outcome == "repaired"
+    old = PackageFolder(tmp_path / "old").ship(skills=[])
+    assert app.seed(old, release=4).outcome == "superseded"
+
+
+def test_a_run_after_another_programs_write_restores_the_checksum(app, seeded):
+    app.overwrite_checksum()
+    checksum = app.seed(seeded).checksum
+    assert app.one("SELECT checksum FROM deployment_packages") == checksum
+
+
+def test_a_recreated_skill_keeps_the_package_grant_that_outlived_it(app, seeded):
+    grant = "SELECT xmin::text, g::text FROM plugin_grants g WHERE ref = 'aa'"
+    before = app.sql(grant)
+    app.delete_skill("aa")
+    assert app.seed(seeded).counts == {"skill_create": 1}
+    assert app.sql(grant) == before
+
+
+def test_a_rename_that_a_policy_stops_is_noticed_by_reading_back(app, seeded):
+    app.sql("""
+        ALTER TABLE plugin_grants ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY sees ON plugin_grants FOR SELECT USING (true)""")
+    seeded.ship(
+        skills=[
+            skill("zz", summary="About aa.", title="Title aa", former_slugs=["aa"]),
+            "bb",
+            "cc",
+        ]
+    )
+    seeded.ship(agents=[agent("bot", "zz", "bb")])
+    app.sql("CREATE POLICY locks ON plugin_grants FOR UPDATE USING (false)")
+    with (
+        as_role(app) as limited,
+        pytest.raises(seeder.DatabaseError, match="plugin_grants"),
+    ):
+        limited.seed(seeded)
+    assert "aa" in app.skills()
+
+
+def test_a_command_that_changes_only_state_has_the_next_run_look_again(app, seeded):
+    app.edit_skill("aa")
+    app.seed(seeded.ship(skills=[skill("aa", instructions="New."), "bb", "cc"]))
+    assert app.command("revert", "aa", "--json").json["changes"] == []
+    assert app.one("SELECT fingerprint FROM seeder_tenants") is None
+
+
+def test_erasing_forgets_what_earlier_packages_gave(app, seeded):
+    app.seed(seeded.ship(skills=[skill("aa", instructions="New."), "bb", "cc"]))
+    app.command("history", "aa", "--erase", "--yes")
+    app.edit_skill("aa", "Shipped.")
+    app.overwrite_checksum()
+    app.seed(seeded)
+    assert app.skills()["aa"] == "Shipped."
+
+
+def test_a_grant_that_a_dump_brings_back_does_not_replace_the_saved_one(app, seeded):
+    app.grant("aa", "mine", "first")
+    app.dump()
+    app.sql("UPDATE plugin_grants SET granted_by = 'last' WHERE agent_id = 'mine'")
+    app.command("disable", "aa")
+    app.restore()
+    app.seed(seeded)
+    app.command("enable", "aa")
+    assert ("aa", "mine", "last") in app.grants()
