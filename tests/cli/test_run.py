@@ -288,13 +288,10 @@ def test_output_that_cannot_be_written_is_a_failure(cli, unbuffered):
 
 
 def test_running_out_of_memory_is_said_in_so_many_words(package):
-    entry = "- {{slug: s-{0}, title: T, summary: S, instructions: I, tools: [a/{0}]}}\n"
-    package.write(
-        "skills.yaml", "skills:\n" + "".join(map(entry.format, range(99_000)))
-    )
+    package.write("skills.yaml", "skills: []\n# " + "x" * 60_000_000)
 
     def limit_memory():
-        resource.setrlimit(resource.RLIMIT_AS, (150 * 2**20, 150 * 2**20))
+        resource.setrlimit(resource.RLIMIT_AS, (100 * 2**20, 100 * 2**20))
 
     (failure,) = run("validate", package, code=1, preexec_fn=limit_memory).logged(
         "failed"
