@@ -456,3 +456,9 @@ def test_a_character_that_stands_in_for_another_is_refused(package, problems):
     assert problems() == [
         "skills.yaml:4:14: error: U+FDD0 is not a character; remove it"
     ]
+
+
+def test_a_slug_that_is_not_text_is_refused(package, problems):
+    package.write("skills.yaml", CLEAN.replace("slug: one", "slug: [one]"))
+    (problem,) = problems()
+    assert problem.startswith("skills.yaml:2:11: error: 'slug' must be text")

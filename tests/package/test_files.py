@@ -263,3 +263,10 @@ def test_a_file_in_the_wrong_folder_gets_a_warning(package, problems):
         "agents/bot.json:1:1: warning: is left out; an agent is a .yaml file",
         "skills/one.md:1:1: warning: is left out; a skill here is <slug>/SKILL.md",
     ]
+
+
+def test_the_checksum_ignores_a_variable_that_is_escaped(package, monkeypatch):
+    package.ship(agents=[agent("bot", name="$${NAME}")])
+    checksum = read_source(package).checksum
+    monkeypatch.setenv("NAME", "set")
+    assert read_source(package).checksum == checksum

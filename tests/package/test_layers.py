@@ -451,3 +451,11 @@ def test_a_patch_with_no_space_after_a_colon_is_refused(
     package.write(name, typed)
     (problem,) = problems()
     assert problem.startswith(f"{name}:1:") and "space after the colon" in problem
+
+
+def test_a_base_is_found_beside_the_folder_that_a_link_leads_to(package, upstream):
+    upstream.ship(skills=["one"])
+    link = package.path.parent / "deployed/current"
+    link.parent.mkdir()
+    link.symlink_to(package.path)
+    assert seeder.validate(link).skills.keys() == {"one"}

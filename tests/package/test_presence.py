@@ -284,3 +284,11 @@ def test_a_lower_layers_brand_does_not_stand_in_for_a_lost_one(examples):
     presence = seeder.validate(examples / "staging").presence
     (problem,) = presence.lost_patch_errors([], had_own_brand=True)
     assert presence.lacks_brand and problem.file == "brand.yaml"
+
+
+def test_the_advice_on_an_empty_skill_folder_is_for_a_folder(package):
+    path = seeder.validate(package.folder_skill("one")).skills["one"].declared_in
+    empty(package.path / "skills/one")
+    assert seeder.validate(package).presence.why_skill_stays("one", path) == (
+        "the folder skills/one is empty; a .gitkeep in it or --allow-missing retires it"
+    )

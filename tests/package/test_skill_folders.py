@@ -5,7 +5,7 @@ import pytest
 
 import seeder
 from seeder.package.model import Skill
-from seeder.package.render import render_skill_md, spec_frontmatter
+from seeder.package.render import render_skill_md, spec_frontmatter, spec_name
 
 
 def read(package, text):
@@ -304,3 +304,14 @@ def test_categories_survive_the_specifications_form(package):
     skill = Skill("one", "T", "S", "I", [], {"categories": categories})
     found = read(package, render_skill_md(skill, spec_frontmatter(skill)))
     assert found.extras == {"categories": categories}
+
+
+@pytest.mark.parametrize("array", [r'["a\u0000"]', '["a",1]'])
+def test_only_a_json_array_of_storable_text_is_read_as_one(package, array):
+    found = seeder.validate(package.folder_skill("one", categories=array)).skills["one"]
+    assert found.extras["categories"] == array.split(",")
+
+
+def test_a_name_that_is_too_long_for_the_specification_is_shortened():
+    assert spec_name("a" * 64) == "a" * 64
+    assert len(spec_name("a" * 65)) <= 64
