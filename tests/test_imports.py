@@ -87,7 +87,7 @@ def imports_within(folder):
     return found
 
 
-@pytest.mark.parametrize("folder", ["package"])
+@pytest.mark.parametrize("folder", ["package", "planning", "store", "operations"])
 def test_the_modules_of_a_folder_import_each_other_in_no_circle(folder):
     graph = imports_within(folder)
     assert any(graph.values())
