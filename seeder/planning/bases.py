@@ -44,7 +44,7 @@ def set_base(
         granted = [*item.base.get("grants", ()), *in_table]
         staying = [agent for agent in granted if agent in unlisted_agents]
         values = {**values, "grants": sorted({*named, *staying})}
-    draft.item = _with_base(item, values)
+    draft.item = with_base(item, values)
     draft.found = row and row._replace(values={**item.last, **row.values})
     if entry:
         draft.item = _shipped(draft.item, entry)
@@ -53,7 +53,7 @@ def set_base(
     draft.item = _without_lost_endpoint(with_merged_edits(draft.item), row)
 
 
-def _with_base(item: Item, values: Values) -> Item:
+def with_base(item: Item, values: Values) -> Item:
     """Replace an item's base, and remember what the old one gave."""
     once_shipped = item.once_shipped
     for name, old in item.base.items():
@@ -97,7 +97,7 @@ def _adopt(draft: Draft, row: Row, shipped: Values, tables: Tables) -> None:
     if row.origin != CATALOGUE:
         base.update({name: shipped[name] for name in SAVED_FIELDS})
 
-    draft.item = _with_base(item, base)._replace(last=base, created=row.created)
+    draft.item = with_base(item, base)._replace(last=base, created=row.created)
     record_text(draft, found, is_out_of_sync=False)
     record_sets(draft, row, tables, is_out_of_sync=False)
     if row.origin != CATALOGUE:  # Nothing tells which text the administrator changed.

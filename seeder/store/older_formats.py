@@ -1,33 +1,33 @@
 """Converts what versions 0.1, 0.2 and 0.3 have stored. No other module knows its form.
 
-Migration 6 copied each row's old columns into `unconverted`. There are two steps:
+Migration 6 copied each row's old columns into `unconverted`. An item is made from them
+in three steps:
 
-1. Version 0.3 kept a dictionary, `state`. Its edits were keyed by the digest of the
-   base that they replaced, and `earlier` had what earlier packages gave. If 0.1 or 0.2
-   wrote a row last, `state` is updated from their columns and from 0.2's `memory`.
-2. The state becomes an `Item`. The ancestor of each edit is found in the history.
+1. Read the column `state`, which version 0.3 wrote.
+2. If 0.1 or 0.2 wrote the row last, update the item from their columns and from 0.2's
+   column `memory`. An agent's memory holds its grants.
+3. Find the ancestor of each edit in the history.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
 from seeder.package.model import LeftOut
 from seeder.package.paths import PackagePath
+from seeder.planning.bases import with_base
 from seeder.planning.contents import Entry, State, Tenant
 from seeder.planning.items import (
     CATALOGUE,
     PACKAGE_MARK,
     SAVED_FIELDS,
-    SETS,
     TEXT_FIELDS,
     Edit,
     Item,
     Key,
     Listing,
     Status,
-    Values,
     digest,
     is_same,
     text_digest,
@@ -40,23 +40,24 @@ from seeder.store.encoding import Stored, decode_links, history_name, to_json
 
 _SQL = Statements(__file__, "reading")
 
-OldState = defaultdict[str, Any]  # a key that is absent is an empty dictionary
+Sets = Mapping[str, Sequence[str]]  # the elements of each set, by its name
 
-_ARRIVALS = ("created", "restored", "updated")  # the reasons for a package's versions
+# The reasons for a package's versions. An adopted row counts as a package's too.
+_ARRIVALS = ("created", "restored", "updated", "adopted")
 _BLANK_SKILL = {**dict.fromkeys(TEXT_FIELDS["skill"], ""), "tools": []}
+_GROUPS = "allowed_groups"
+_UNKNOWN = Edit(None, is_ancestor_known=False)
 
 
 def convert_tenant(row: Stored) -> Tenant:
     """Return a tenant. Only its last run's notices tell what its package left out."""
     old = row["unconverted"]
-    skipped, left_out, missing = {}, {}, {}
+    skipped, left_out = {}, {}
     for kind, id, what, reason in old["notices"]:
         if what == "skipped":
             skipped[Key(kind, id)] = Entry({**_BLANK_SKILL, "extras": {}, "grants": []})
         elif what == "left_out":
             left_out[id] = LeftOut(switched_off=False, reason=reason)
-        elif what == "kept" and "--force" in reason:
-            missing[Key(kind, id)] = reason.replace("--force", "--allow-missing")
     return Tenant(
         checksum=row["checksum"],
         release=row["release"],
@@ -65,7 +66,6 @@ def convert_tenant(row: Stored) -> Tenant:
         skills_only=old.get("skills_only", False),
         skipped=skipped,
         left_out=left_out,
-        missing=missing,
     )
 
 
@@ -84,61 +84,62 @@ def convert(
     rows: Sequence[Stored],
 ) -> tuple[State, list[Item]]:
     """Return the items of these unconverted rows, and the state to go with them."""
-    # Version 0.3 kept a copy of the checksum, which an older version left as it was.
-    older_seeder_ran = any(
-        (tenant["unconverted"] or {}).get("state_checksum")
-        not in (None, tenant["checksum"])
+    # Version 0.3 kept a copy of the checksum, which a later run of 0.2 left as it was.
+    ran_0_2_last = any(
+        tenant["unconverted"].get("state_checksum") not in (None, tenant["checksum"])
         for tenant in tenants
-        if tenant["checksum"]
+        if tenant["unconverted"] and tenant["checksum"]
     )
-    aliases = _without_chains(state.aliases)
     names = array(history_name(Key(row["kind"], row["id"])) for row in rows)
-    history = defaultdict(list)
-    for entry in transaction.dicts(_SQL["history"], tenants=[*state.ids], slugs=names):
-        history[entry["slug"]].append(entry)
-    origins = dict(transaction.run(_SQL["origins"], slugs=names).fetchall())
+    values = {"tenants": array(state.ids), "slugs": names}
+    history = _versions_by_name(transaction.dicts(_SQL["history"], **values))
+    origins = dict(transaction.run(_SQL["origins"], **values).fetchall())
+    put_back = dict(transaction.run(_SQL["put_back"], **values).fetchall())
     grants = _grants_by_slug(row["unconverted"] for row in rows)
-    # When version 0.2 renamed a skill, its state stayed under the old slug.
-    left_behind = {
-        Key("skill", aliases[row["id"]]): row["unconverted"]["state"]
-        for row in rows
-        if _is_alias(row) and row["unconverted"].get("state")
-    }
+    aliases = _without_chains(state.aliases)
+    item_rows, left_behind = [], {}
+    for row in rows:
+        if row["unconverted"].get("version") != 0:  # That number marked a former slug.
+            item_rows.append(row)
+        elif known := row["unconverted"].get("state"):  # A rename by 0.2 left it there.
+            left_behind[Key("skill", aliases[row["id"]])] = known
 
     items = []
-    for row in [row for row in rows if not _is_alias(row)]:
+    for row in item_rows:
         key, columns = Key(row["kind"], row["id"]), row["unconverted"]
-        known = columns.get("state") or left_behind.get(key)
-        old: OldState = defaultdict(dict, known or {})
-        old["last"] = old["base"] | old["last"]
-        old["saved"] = decode_links(key.id, row["withdrawn"])
-        versions = _versions(key, columns, history[history_name(key)])
-        if key.kind == "skill" and (older_seeder_ran or not _is_current(columns)):
-            _update_skill(old, columns, versions, older_seeder_ran)
-            # Unless the older version has just run, its memory of grants is stale.
-            if older_seeder_ran or not known:
-                _update_grants(old, key.id, grants[key.id])
-            if columns["status"] != "live":
-                _revoke_unsaved_grants(old)
-        elif key.kind != "skill" and (older_seeder_ran or not known):
-            _update_agent_or_channel(old, key, columns, versions, older_seeder_ran)
-        if key.kind == "skill" and columns["status"] == "live" and key.id in origins:
-            old["administrators_text"] = {"origin": origins[key.id]}
-        items.append(_item(key, row, old, versions))
+        known = columns.get("state") or left_behind.get(key, {})
+        versions = history[history_name(key)]
+        has_fresh_memory = ran_0_2_last or not known
+        item = _from_state(row, known)
+        item = _revoked_again(item, put_back.get(history_name(key), ()))
+        if key.kind == "skill" and (has_fresh_memory or _is_outdated(columns)):
+            item = _updated_skill(item, columns, versions)
+            item = _with_grants(item, grants[key.id]) if has_fresh_memory else item
+            item = item if item.is_live else _without_unsaved_grants(item)
+        elif has_fresh_memory and (columns.get("memory") or {}).get("base"):
+            item = _updated_agent_or_channel(item, columns["memory"], versions)
+        if key.kind == "skill" and item.is_live:
+            item = item._replace(origin=origins.get(key.id, item.origin))
+        fields = SAVED_FIELDS if key.kind == "skill" else TEXT_FIELDS[key.kind]
+        for name in fields if item.base else ():
+            item = _with_history(item, name, versions)
+        items.append(item)
 
     # Version 0.1 did not store which skills an agent lists, so its grants must stay.
     reason = "no run has read its entry since the upgrade"
     unknown = {item.key: reason for item in items if not item.base}
-    seeded = {
-        id: tenant._replace(missing={**unknown, **tenant.missing})
-        for id, tenant in state.tenants.items()
-    }
-    state = state._replace(tenants=seeded, aliases=aliases)
-    return state._replace(is_out_of_sync=older_seeder_ran), items
+    seeded = {id: each._replace(missing=unknown) for id, each in state.tenants.items()}
+    return state._replace(tenants=seeded, aliases=aliases), items
 
 
-def _is_alias(row: Stored) -> bool:
-    return bool(row["unconverted"].get("version") == 0)
+def _versions_by_name(entries: Iterable[Stored]) -> dict[str, list[Stored]]:
+    """Return the entries that have values, each with those values as its keys."""
+    versions: dict[str, list[Stored]] = defaultdict(list)
+    for entry in entries:
+        fields = entry.get("fields") or {}  # an agent's or channel's values
+        if "name" in fields or entry["title"] is not None:
+            versions[entry["slug"]].append({**entry, **fields})
+    return versions
 
 
 def _without_chains(steps: Mapping[str, str]) -> dict[str, str]:
@@ -153,60 +154,136 @@ def _without_chains(steps: Mapping[str, str]) -> dict[str, str]:
     return aliases
 
 
-def _is_current(skill: Stored) -> bool:
-    """Whether `state` is there, and no command of an older version has outdated it."""
-    state = skill.get("state") or {}
-    is_disabled = skill["status"] == "disabled"
-    has_same_status = is_disabled == state.get("is_disabled", False)
-    return bool(has_same_status and skill["version"] == state.get("version"))
+def _is_outdated(skill: Stored) -> bool:
+    """Whether an older version has changed a skill's columns, but not its `state`."""
+    state = defaultdict(bool, skill["state"] or {})
+    in_columns = skill["version"], skill["shipped"], skill["status"] == "disabled"
+    return in_columns != (state["version"], state["is_shipped"], state["is_disabled"])
 
 
-def _versions(key: Key, columns: Stored, history: Sequence[Stored]) -> list[Stored]:
-    """Return the history's entries that have values, with those values as keys."""
-    if key.kind != "skill":
-        return [{**each, **each["fields"]} for each in history if each.get("fields")]
-    entries = [entry for entry in history if entry["title"] is not None]
-    end = len(entries)
-    # Leave out the rows that other programs put back after the skill was removed.
-    for index, entry in reversed(list(enumerate(entries))):
-        if columns["status"] == "live" or entry["reason"] in _ARRIVALS:
-            break
-        if entry["reason"] in ("retired", "disabled"):
-            end = index + 1
-    return entries[:end]
+def _union(sets: Sets, more: Sets) -> Sets:
+    for name, elements in more.items():
+        combined = dict.fromkeys([*sets.get(name, ()), *elements])
+        sets = updated(sets, name, list(combined))
+    return sets
+
+
+def _was_shipped(item: Item, name: str, value: object) -> bool:
+    """The older digests are of the exact text, with its outer whitespace."""
+    is_exact = digest(value) in item.once_shipped.get(name, ())
+    return is_exact or item.was_shipped(name, value)
 
 
 # Step 1
 
 
-def _update_skill(
-    old: OldState, columns: Stored, versions: list[Stored], keeps_edits: bool
-) -> None:
-    memory = columns.get("memory") or {}
-    latest = versions[-1] if versions else _BLANK_SKILL
-    last = {name: latest[name] for name in SAVED_FIELDS}
+def _from_state(row: Stored, state: Stored) -> Item:
+    base = state.get("base", {})
+    last = base | state.get("last", {})
+    earlier = state.get("earlier", {})  # digests of texts, and elements of sets
+    once_shipped = {name: earlier[name] for name in earlier if name != "grants"}
+    for name in earlier.keys() & {_GROUPS, "agents"}:
+        once_shipped |= with_digests({}, name, earlier[name])
+    listing = Listing.SHIPPED if state.get("is_shipped") else Listing.DROPPED
+    return Item(
+        row["kind"],
+        row["id"],
+        base=base,
+        last=last,
+        edits={
+            name: _best_edit(edits, base[name], last[name])
+            for name, edits in state.get("edits", {}).items()
+        },
+        added=state.get("added", {}),
+        removed=state.get("removed", {}),
+        origin=state.get("administrators_text", {}).get("origin", CATALOGUE),
+        once_shipped=once_shipped,
+        withdrawn=decode_links(row["id"], row["withdrawn"]),
+        status=Status(row["status"]),
+        listing=Listing.FILE_MISSING if state.get("is_unlisted") else listing,
+        holds_slug=row["holds_slug"],
+        hidden_by=state.get("hidden_by"),
+        declared_in=_declared_in(row["unconverted"], state.get("home")),
+        created=row["row_created"],
+        version=state.get("version", 0),
+    )
 
-    # Only a digest of the base was stored. Its text is in the history.
-    texts = [
-        [each[name] for name in TEXT_FIELDS["skill"]] for each in [last, *versions]
+
+def _best_edit(by_base: dict[str, Any], base: object, last: object) -> Edit:
+    """Choose among a field's edits, each under the digest of the base that it replaced.
+
+    The one in the row comes first, then that of the present base, and then the latest.
+    """
+    edits = [
+        Edit(value, base) if key == digest(base) else _UNKNOWN._replace(value=value)
+        for key, value in reversed(by_base.items())
     ]
-    text = memory.get("base_text") or texts[0]
-    for candidate in [text, *texts]:
+    return max(edits, key=lambda edit: (edit.value == last, edit.is_ancestor_known))
+
+
+def _declared_in(columns: Stored, agents_home: str | None) -> PackagePath:
+    source = columns.get("source", "agents.yaml")
+    if home := columns.get("home") or agents_home:
+        return _path(home)
+    if source == "seeder.yaml":
+        return PackagePath(included=True)  # Version 0.1 did not store the folder.
+    return PackagePath(f"skills/{columns['slug']}/" if source == "skills/" else source)
+
+
+# Step 2
+
+
+def _revoked_again(item: Item, agents: Collection[str]) -> Item:
+    """If 0.3 left it in place and an older run put it back, a person had removed it."""
+    if item.kind == "agent" and agents:
+        return item._replace(hidden_by=item.hidden_by or "person")
+    name = "grants" if item.kind == "skill" else "agents"
+    revoked = [agent for agent in item.last.get(name, ()) if agent in agents]
+    return item._replace(removed=_union(item.removed, {name: revoked}))
+
+
+def _updated_skill(item: Item, columns: Stored, versions: list[Stored]) -> Item:
+    memory = columns.get("memory") or {}
+    latest: Stored = versions[-1] if versions else _BLANK_SKILL
+    last = {name: latest[name] for name in SAVED_FIELDS}
+    last |= {"extras": columns["extras"], "grants": item.last.get("grants", [])}
+
+    # Only a digest of the base was stored. Its text is in the history, or the memory.
+    names = TEXT_FIELDS["skill"]
+    text = memory.get("base_text") or [last[name] for name in names]
+    for version in versions:
+        candidate = [version[name] for name in names]
         hashed = sha256("\0".join(candidate).encode()).hexdigest()
         text = candidate if hashed[:32] == columns["shipped_digest"] else text
-    base = dict(zip(TEXT_FIELDS["skill"], text, strict=True))
+    base = last | dict(zip(names, text, strict=True))
     # Version 0.1 has the package's tool refs only in the history.
     tools = [each["tools"] for each in versions if each["reason"] in _ARRIVALS] or [[]]
     base["tools"] = tools[-1] if columns.get("tools") is None else columns["tools"]
-    base |= {"extras": columns["extras"], "grants": old["base"].get("grants", [])}
-    _update_edits(old, base, last, memory, keeps_edits)
+    base["grants"] = item.base.get("grants", [])
+    item = _with_edits(with_base(item, base)._replace(last=last), SAVED_FIELDS, memory)
     if pending := memory.get("pending"):  # what the package ships, if the row lacks it
-        _replace_base(old, {name: pending.get(name, base[name]) for name in base})
+        item = with_base(item, {name: pending.get(name, base[name]) for name in base})
+    return item._replace(
+        origin=(latest.get("other_columns") or {}).get("origin", CATALOGUE),
+        listing=Listing.SHIPPED if columns["shipped"] else Listing.DROPPED,
+        version=columns["version"],
+    )
 
-    grants = old["last"].get("grants", [])
-    old["last"] = last | {"extras": columns["extras"], "grants": grants}
-    old["administrators_text"] = latest.get("other_columns")
-    old["is_shipped"], old["version"] = columns["shipped"], columns["version"]
+
+def _with_edits(item: Item, names: Iterable[str], memory: Stored) -> Item:
+    """Add the edits that the row had, and those that were waiting for a package."""
+    remembered = memory.get("edits", {})
+    edits = dict(item.edits)
+    for name in names:
+        value, base = item.last[name], item.base[name]
+        is_known = name in edits and edits[name].value == value
+        waiting = remembered.get("waiting", {}).get(name)
+        if value != base and not is_known and not _was_shipped(item, name, value):
+            edits[name] = Edit(value, base)
+        elif waiting and not waiting["leaves"]:
+            edits.setdefault(name, _UNKNOWN._replace(value=waiting["edit"]))
+    once_shipped = _union(item.once_shipped, remembered.get("once_given", {}))
+    return item._replace(edits=edits, once_shipped=once_shipped)
 
 
 def _grants_by_slug(rows: Iterable[Stored]) -> dict[str, dict[str, dict[str, Any]]]:
@@ -214,198 +291,117 @@ def _grants_by_slug(rows: Iterable[Stored]) -> dict[str, dict[str, dict[str, Any
     grants: dict[str, Any] = defaultdict(lambda: defaultdict(dict))
     for row in rows:
         if row.get("kind") == "agent" and (memory := row.get("memory")):
-            for name in ("named", "held", "revoked"):
+            for name in ("named", "held", "revoked", "withdrawn"):
                 for slug in memory[name]:
-                    grants[slug][name][row["id"]] = None
-            for slug, grant in memory["withdrawn"].items():
-                grants[slug]["withdrawn"][row["id"]] = to_json(grant)
+                    grants[slug][name][row["id"]] = memory["withdrawn"].get(slug)
     return grants
 
 
-def _update_grants(old: OldState, slug: str, grants: Stored) -> None:
+def _with_grants(item: Item, grants: Stored) -> Item:
     # Version 0.1 kept only the grants that went with a removed skill.
-    links = old["saved"].values()
+    links = item.withdrawn.values()
     saved = [link.agent for link in links if link.granted_by == PACKAGE_MARK]
-    old["base"]["grants"] = sorted(grants["named"] if grants else saved)
-    old["last"]["grants"] = sorted(grants["held"])
+    named = grants["named"] if grants else saved
     # Version 0.2 took a grant that 0.3 had withdrawn for a revoked one.
-    _add(old, "removed", "grants", sorted(grants["revoked"].keys() - old["saved"]))
-    old["saved"] = decode_links(slug, grants["withdrawn"].values()) | old["saved"]
-
-
-def _revoke_unsaved_grants(old: OldState) -> None:
-    """A grant that was not saved with its removed skill had been revoked before."""
-    unsaved = [agent for agent in old["last"]["grants"] if agent not in old["saved"]]
-    _add(old, "removed", "grants", unsaved)
-    old["last"]["grants"] = []
-
-
-def _update_agent_or_channel(
-    old: OldState, key: Key, columns: Stored, versions: list[Stored], keeps_edits: bool
-) -> None:
-    memory = columns.get("memory")
-    if not (memory and memory["base"]):
-        return
-    members = {"agents": memory["named"]} if key.kind == "channel" else {}
-    base = memory["base"] | members
-    old["last"] = versions[-1]["fields"] if versions else base
-    _update_edits(old, base, old["last"], memory, keeps_edits)
-    old["is_shipped"], old["home"] = memory["standing"] == "shipped", memory["home"]
-    old["hidden_by"] = "package" if memory["hidden_by"] else old["hidden_by"]
-    old["version"] = max([memory["version"], *(each["version"] for each in versions)])
-    if key.kind == "agent":
-        return
-
-    name = "allowed_groups"
-    groups, given = old["last"][name], old["earlier"].get(name, ())
-    removed = set(base[name]).difference(groups, given)
-    if waiting := memory["edits"]["waiting"].get(name):
-        edits, _ = _trace(name, versions, memory["edits"]["once_given"].get(name, ()))
-        replaced = edits.get(digest(waiting["edit"]), Edit(None)).ancestor
-        removed.update(set(replaced or ()).difference(waiting["edit"]))
-    _add(old, "added", name, [e for e in groups if e not in [*base[name], *given]])
-    _add(old, "removed", name, sorted(removed, key=str))
-    _add(old, "added", "agents", memory["added"])
-    _add(old, "removed", "agents", memory["revoked"])
-    old["saved"] = decode_links(key.id, map(to_json, memory["withdrawn"].values()))
-
-
-def _update_edits(
-    old: OldState, base: Values, last: Values, memory: Stored, keeps_edits: bool
-) -> None:
-    """Store the base, the edits that the row had, and the displaced edits.
-
-    With `keeps_edits`, a field that has returned to its base does not lose its edit.
-    """
-    remembered = defaultdict(dict, memory.get("edits", {}))
-    _replace_base(old, base)
-    for name in base.keys() - {"extras", "grants", *SETS["channel"]}:
-        edits = old["edits"].setdefault(name, {})
-        not_edits = [
-            *old["earlier"].get(name, ()),
-            *remembered["foreign"].get(name, ()),
-        ]
-        is_edited = last[name] != base[name]
-        if is_edited and digest(last[name]) not in not_edits:
-            edits[digest(base[name])] = last[name]
-        elif not is_edited and not keeps_edits:
-            edits.pop(digest(base[name]), None)
-        if (waiting := remembered["waiting"].get(name)) and not waiting["leaves"]:
-            edits["displaced"] = waiting["edit"]
-        _add(old, "earlier", name, remembered["once_given"].get(name, ()))
-
-
-def _replace_base(old: OldState, base: Values) -> None:
-    for name, value in old["base"].items():
-        if value != base[name]:
-            is_set = name in SETS["channel"]
-            _add(old, "earlier", name, value if is_set else [digest(value)])
-    old["base"] = dict(base)
-
-
-def _add(old: OldState, part: str, name: str, elements: Iterable[str]) -> None:
-    combined = dict.fromkeys([*old[part].get(name, ()), *elements])
-    old[part] = updated(old[part], name, list(combined))
-
-
-# Step 2
-
-
-def _item(key: Key, row: Stored, old: OldState, versions: list[Stored]) -> Item:
-    listing = Listing.SHIPPED if old["is_shipped"] else Listing.DROPPED
-    item = Item(
-        *key,
-        base=old["base"],
-        last=old["last"],
-        added=old["added"],
-        removed=old["removed"],
-        origin=(old["administrators_text"] or {}).get("origin", CATALOGUE),
-        withdrawn=old["saved"],
-        status=Status(row["status"]),
-        listing=Listing.FILE_MISSING if old["is_unlisted"] else listing,
-        holds_slug=row["holds_slug"],
-        hidden_by=old["hidden_by"] or None,
-        declared_in=_declared_in(key, row["unconverted"], old),
-        created=row["row_created"],
-        version=old["version"] or 0,
+    revoked = sorted(grants["revoked"].keys() - item.withdrawn)
+    withdrawn = decode_links(item.id, map(to_json, grants["withdrawn"].values()))
+    return item._replace(
+        base={**item.base, "grants": sorted(named)},
+        last={**item.last, "grants": sorted(grants["held"])},
+        removed=_union(item.removed, {"grants": revoked}),
+        withdrawn={**withdrawn, **item.withdrawn},
     )
-    for name in SETS["channel"]:
-        once_shipped = with_digests(
-            item.once_shipped, name, old["earlier"].get(name, ())
-        )
-        item = item._replace(once_shipped=once_shipped)
-    names = TEXT_FIELDS[key.kind] if item.origin == CATALOGUE else SAVED_FIELDS
-    for name in names if item.base else ():
-        item = _with_field(item, name, old, versions)
-    return item
 
 
-def _declared_in(key: Key, columns: Stored, old: OldState) -> PackagePath:
-    if key.kind != "skill":
-        return _path(old["home"] or "agents.yaml")
-    if home := columns.get("home"):
-        return _path(home)
-    if columns["source"] == "seeder.yaml":
-        return PackagePath(included=True)  # Version 0.1 did not store the folder.
-    is_folder = columns["source"] == "skills/"
-    return PackagePath(f"skills/{key.id}/" if is_folder else columns["source"])
+def _without_unsaved_grants(item: Item) -> Item:
+    """A grant that was not saved with its removed skill had been revoked before."""
+    unsaved = [agent for agent in item.last["grants"] if agent not in item.withdrawn]
+    removed = _union(item.removed, {"grants": unsaved})
+    return item._replace(last={**item.last, "grants": []}, removed=removed)
 
 
-def _with_field(item: Item, name: str, old: OldState, versions: list[Stored]) -> Item:
-    """Give the item one field's edit, and the digests of that field's past values."""
-    base, last = item.base[name], item.last[name]
-    by_base = old["edits"].get(name, {})
-    earlier = old["earlier"].get(name, ())
-    traced, shipped = _trace(name, versions, {digest(base), *earlier})
-    known = [text_digest(value) for value in by_base.values()]
+def _updated_agent_or_channel(
+    item: Item, memory: Stored, history: list[Stored]
+) -> Item:
+    members = {"agents": memory["named"]} if item.kind == "channel" else {}
+    item = with_base(item, memory["base"] | members)
+    if item.hidden_by != "person":
+        item = item._replace(hidden_by="package" if memory["hidden_by"] else None)
+    item = item._replace(
+        last=history[-1]["fields"] if history else item.base,
+        listing=Listing.SHIPPED if memory["standing"] == "shipped" else Listing.DROPPED,
+        declared_in=_declared_in({}, memory["home"]),
+        version=max([memory["version"], *(each["version"] for each in history)]),
+    )
+    item = _with_edits(item, TEXT_FIELDS[item.kind], memory)
+    if item.kind == "agent":
+        return item
 
-    edit = None
-    if item.origin != CATALOGUE:
-        # An administrator's skill got no updates, so even its other fields may be old.
+    # Version 0.2 took a channel's groups as one value, which an edit replaced.
+    base, groups = item.base[_GROUPS], item.last[_GROUPS]
+    added = [e for e in groups if e not in base and not item.was_shipped(_GROUPS, e)]
+    removed = [e for e in base if e not in groups and not item.was_shipped(_GROUPS, e)]
+    if waiting := memory["edits"]["waiting"].get(_GROUPS):
+        traced, _ = _trace(item, _GROUPS, history)
+        replaced = traced.get(digest(waiting["edit"]), _UNKNOWN).ancestor or ()
+        removed += [group for group in replaced if group not in waiting["edit"]]
+    return item._replace(
+        added=_union(item.added, {_GROUPS: added, "agents": memory["added"]}),
+        removed=_union(item.removed, {_GROUPS: removed, "agents": memory["revoked"]}),
+        withdrawn=decode_links(item.id, map(to_json, memory["withdrawn"].values())),
+    )
+
+
+# Step 3
+
+
+def _with_history(item: Item, name: str, history: list[Stored]) -> Item:
+    """Give a field's edit its ancestor, and remember the field's past values."""
+    base, last, edit = item.base[name], item.last[name], item.edits.get(name)
+    traced, shipped = _trace(item, name, history)
+    if item.origin == CATALOGUE and name == "tools":
+        edit = None  # Only an administrator's tool refs are kept.
+    elif item.origin == CATALOGUE:
+        if edit and not edit.is_ancestor_known:
+            edit = traced.get(text_digest(edit.value), edit)._replace(value=edit.value)
+    elif is_same(last, base):
+        edit = None
+    elif edit and edit.value == last:
+        # The row got no updates, so the base at the time of the save may be too new.
+        edit = traced.get(text_digest(last), _UNKNOWN)._replace(value=last)
+    else:  # The administrator left this field alone, and it has missed an update.
         edit = Edit(last, ancestor=last)
-        if text_digest(last) in known and text_digest(last) in traced:
-            edit = traced[text_digest(last)]._replace(value=last)
-        elif text_digest(last) in known and text_digest(last) not in shipped:
-            edit = Edit(last, is_ancestor_known=False)
-        edit = None if is_same(last, base) else edit
-    elif digest(base) in by_base:
-        edit = Edit(by_base[digest(base)], ancestor=base)
-    else:  # Of the displaced edits, the latest is carried over.
-        displaced = [traced[each] for each in traced if each in known]
-        edit = next((each for each in displaced[::-1] if each.is_ancestor_known), None)
 
-    if digest(base) not in earlier:
+    if not _was_shipped(item, name, base):
         shipped.discard(text_digest(base))
     return item._replace(
         edits=updated(item.edits, name, edit),
-        once_shipped=updated(item.once_shipped, name, sorted(shipped.union(earlier))),
-        once_edited=updated(item.once_edited, name, sorted(traced)),
+        once_shipped=_union(item.once_shipped, {name: sorted(shipped)}),
+        once_edited=updated(item.once_edited, name, sorted(traced.keys() - shipped)),
     )
 
 
 def _trace(
-    name: str, versions: list[Stored], given: Iterable[str]
+    item: Item, name: str, history: list[Stored]
 ) -> tuple[dict[str, Edit], set[str]]:
-    """Follow a field through the history. `given` has digests of packages' values.
+    """Follow a field through the history.
 
-    Returns the edits, oldest first, and the packages' values, both by `text_digest`.
+    Returns each value with its ancestor, by `text_digest`, and the digests of those
+    that packages gave. A package's value is its own ancestor.
     """
-    edits: dict[str, Edit] = {}
+    traced: dict[str, Edit] = {}
     shipped = set()
-    made_on = Edit(None, is_ancestor_known=False)  # has the ancestor of the next edit
+    made_on = _UNKNOWN  # has the ancestor of the next edit
     previous = None
-    for version in versions:
+    for version in history:
         value = version[name]
         its_digest = text_digest(value)
-        if its_digest == previous:
-            continue
-        previous = its_digest
-        if version["reason"] not in _ARRIVALS:
-            edits.pop(its_digest, None)
-            edits[its_digest] = made_on._replace(value=value)
-        if its_digest in edits and digest(value) not in given:
-            made_on = edits[its_digest]
-        else:
-            made_on = Edit(None, ancestor=value)
+        if version["reason"] not in _ARRIVALS and its_digest != previous:
+            traced[its_digest] = made_on
+        is_given = is_same(value, item.base[name]) or _was_shipped(item, name, value)
+        if is_given or its_digest not in traced:
             shipped.add(its_digest)
-    return edits, shipped
+        made_on = Edit(value, value) if its_digest in shipped else traced[its_digest]
+        traced.setdefault(its_digest, made_on)
+        previous = its_digest
+    return traced, shipped

@@ -4,8 +4,19 @@
 
 COMMENT ON TABLE seeder_migrations IS 'Only a tenant-seeder of format 4 or later may write.';
 
+CREATE INDEX seeder_runs_tenant ON seeder_runs (tenant, at);
+
 ALTER TABLE seeder_tenants ADD unconverted json, ADD state json, ADD seeder_version text, ADD package_xmin text;
-UPDATE seeder_tenants t SET fingerprint = NULL, unconverted = CASE WHEN moved_to IS NULL THEN to_json(t) END;
+-- If 0.2 seeded after 0.3, the next run takes that for a possible restore: no row has the xmin 0.
+-- If 0.1 seeded after a later version, it counts as another program, whose checksum is not ours.
+UPDATE seeder_tenants t SET
+    unconverted = CASE WHEN moved_to IS NULL THEN to_json(t) END,
+    fingerprint = NULL,
+    package_xmin = CASE WHEN state_checksum <> checksum THEN '0' END,
+    checksum = coalesce((
+        SELECT checksum FROM seeder_runs WHERE tenant = t.tenant AND outcome = 'seeded'
+        AND t.checksum IS NOT NULL ORDER BY seeder_version ^@ '0.1.', at DESC LIMIT 1
+    ), checksum);
 ALTER TABLE seeder_tenants DROP skills_only, DROP patch_files, DROP state_checksum;
 CREATE INDEX seeder_tenants_checksum ON seeder_tenants (checksum);
 
@@ -42,4 +53,3 @@ ALTER TABLE seeder_runs
     ADD CONSTRAINT known_outcome CHECK (
         outcome IN ('seeded', 'repaired', 'disabled', 'enabled', 'reverted', 'erased', 'removed')
     );
-CREATE INDEX seeder_runs_tenant ON seeder_runs (tenant, at);

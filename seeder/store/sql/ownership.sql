@@ -101,8 +101,13 @@ WITH seeder_skills AS NOT MATERIALIZED (
            to_json(c) -> 'saved_members' AS saved_members, NULL::json AS state, to_json(c) AS unconverted
     FROM seeder_claims c
 ), seeder_tenants AS NOT MATERIALIZED (
-    SELECT tenant, checksum, moved_to, (to_json(t) ->> 'release')::numeric AS release,
-           NULL AS package_xmin, NULL::json AS state, to_json(t) AS unconverted
+    SELECT tenant, moved_to, (to_json(t) ->> 'release')::numeric AS release,
+           coalesce((
+               SELECT checksum FROM seeder_runs WHERE tenant = t.tenant AND outcome = 'seeded'
+               AND t.checksum IS NOT NULL ORDER BY seeder_version ^@ '0.1.', at DESC LIMIT 1
+           ), checksum) AS checksum,
+           CASE WHEN to_json(t) ->> 'state_checksum' <> checksum THEN '0' END AS package_xmin,
+           NULL::json AS state, to_json(t) AS unconverted
     FROM seeder_tenants t
 )
 SELECT * FROM ({statement}) AS result
