@@ -1,0 +1,374 @@
+-- A dump that make-dump took with tenant-seeder, version 0.1.0. Never edit it.
+CREATE TYPE public.agent_type AS ENUM (
+    'built_in',
+    'remote_ag_ui',
+    'remote_mastra'
+);
+CREATE TYPE public.agent_visibility AS ENUM (
+    'public',
+    'private'
+);
+CREATE TABLE public.agent_profiles (
+    agent_id text NOT NULL,
+    title text NOT NULL,
+    role_description text NOT NULL,
+    avatar_seed text NOT NULL,
+    visibility public.agent_visibility NOT NULL,
+    owner_user_id text,
+    callback_token_hash text,
+    deleted_at timestamp with time zone,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    updated_at timestamp with time zone DEFAULT now() NOT NULL,
+    isolated boolean DEFAULT false NOT NULL
+);
+CREATE TABLE public.agents (
+    id text NOT NULL,
+    name text NOT NULL,
+    type public.agent_type NOT NULL,
+    configuration jsonb NOT NULL,
+    override jsonb,
+    package_id uuid,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    updated_at timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE public.channel_agents (
+    channel_id text NOT NULL,
+    agent_id text NOT NULL,
+    created_at timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE public.channels (
+    id text NOT NULL,
+    name text NOT NULL,
+    description text NOT NULL,
+    allowed_groups text[] DEFAULT '{}'::text[] NOT NULL,
+    suggested_prompts text[] DEFAULT '{}'::text[] NOT NULL,
+    override jsonb,
+    package_id uuid,
+    last_message text,
+    last_message_agent_id text,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    updated_at timestamp with time zone DEFAULT now() NOT NULL,
+    deleted_at timestamp with time zone
+);
+CREATE TABLE public.deployment_packages (
+    id uuid DEFAULT gen_random_uuid() NOT NULL,
+    tenant_id text NOT NULL,
+    source_path text NOT NULL,
+    checksum text NOT NULL,
+    loaded_at timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE public.mcp_tools (
+    server_id text NOT NULL,
+    name text NOT NULL
+);
+CREATE TABLE public.plugin_grants (
+    kind text NOT NULL,
+    ref text NOT NULL,
+    agent_id text NOT NULL,
+    granted_by text,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    updated_at timestamp with time zone DEFAULT now() NOT NULL,
+    granted_as text,
+    CONSTRAINT plugin_grants_granted_as_check CHECK ((granted_as = ANY (ARRAY['admin'::text, 'owner'::text])))
+);
+CREATE TABLE public.seeder_blobs (
+    sha256 text NOT NULL,
+    content bytea NOT NULL
+);
+CREATE TABLE public.seeder_claims (
+    kind text NOT NULL,
+    id text NOT NULL,
+    tenant text NOT NULL,
+    row_created text NOT NULL
+);
+CREATE TABLE public.seeder_history (
+    id bigint NOT NULL,
+    slug text NOT NULL,
+    tenant text NOT NULL,
+    version integer NOT NULL,
+    reason text NOT NULL,
+    checksum text,
+    title text,
+    summary text,
+    instructions text,
+    tools json NOT NULL,
+    extras json NOT NULL,
+    grants json,
+    other_columns jsonb,
+    at timestamp with time zone DEFAULT now() NOT NULL
+);
+ALTER TABLE public.seeder_history ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME public.seeder_history_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.seeder_migrations (
+    number integer NOT NULL,
+    applied_at timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE public.seeder_push_agents (
+    tenant text NOT NULL,
+    remote_id text NOT NULL
+);
+CREATE TABLE public.seeder_push_copies (
+    mark text NOT NULL,
+    tenant text NOT NULL,
+    slug text NOT NULL,
+    workspace text NOT NULL,
+    content_hash text NOT NULL,
+    remote_id text,
+    version_id text,
+    deleted boolean DEFAULT false NOT NULL,
+    pushed_at timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE public.seeder_push_lease (
+    single boolean DEFAULT true NOT NULL,
+    holder text NOT NULL,
+    expires_at timestamp with time zone NOT NULL,
+    CONSTRAINT seeder_push_lease_single_check CHECK (single)
+);
+CREATE TABLE public.seeder_runs (
+    id bigint NOT NULL,
+    tenant text NOT NULL,
+    checksum text NOT NULL,
+    outcome text NOT NULL,
+    counts json NOT NULL,
+    seeder_version text NOT NULL,
+    at timestamp with time zone DEFAULT now() NOT NULL
+);
+ALTER TABLE public.seeder_runs ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME public.seeder_runs_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.seeder_skills (
+    slug text NOT NULL,
+    tenant text NOT NULL,
+    status text NOT NULL,
+    shipped boolean NOT NULL,
+    source text NOT NULL,
+    row_created text,
+    version integer NOT NULL,
+    version_digest text NOT NULL,
+    shipped_digest text NOT NULL,
+    extras json NOT NULL,
+    saved_grants json
+);
+CREATE TABLE public.seeder_tenants (
+    tenant text NOT NULL,
+    checksum text,
+    fingerprint numeric,
+    watched_tenants text[] DEFAULT '{}'::text[] NOT NULL,
+    watched_slugs text[] DEFAULT '{}'::text[] NOT NULL,
+    watched_agents text[] DEFAULT '{}'::text[] NOT NULL,
+    watched_channels text[] DEFAULT '{}'::text[] NOT NULL,
+    notices json DEFAULT '[]'::json NOT NULL,
+    referenced json DEFAULT '{}'::json NOT NULL,
+    moved_to text
+);
+CREATE TABLE public.seeder_usage (
+    tenant text NOT NULL,
+    slug text NOT NULL,
+    reads bigint NOT NULL,
+    last_read timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE public.seeder_usage_runs (
+    run text NOT NULL,
+    tenant text NOT NULL,
+    agent text NOT NULL,
+    slugs text[] NOT NULL,
+    last_read timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE public.skill_tools (
+    skill_id text NOT NULL,
+    ref text NOT NULL,
+    declared_by text,
+    created_at timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE public.skills (
+    id text NOT NULL,
+    slug text NOT NULL,
+    owner_user_id text,
+    title text NOT NULL,
+    summary text NOT NULL,
+    instructions text NOT NULL,
+    origin text DEFAULT 'yours'::text NOT NULL,
+    installed_by text,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    updated_at timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE public.users (
+    id text NOT NULL
+);
+INSERT INTO public.agent_profiles (agent_id, title, role_description, avatar_seed, visibility, owner_user_id, callback_token_hash, deleted_at, created_at, updated_at, isolated) VALUES ('bot', 'Title', 'Helps.', 'bot', 'public', NULL, NULL, NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00', false);
+INSERT INTO public.agent_profiles (agent_id, title, role_description, avatar_seed, visibility, owner_user_id, callback_token_hash, deleted_at, created_at, updated_at, isolated) VALUES ('far', 'Title', 'Helps.', 'far', 'public', NULL, NULL, NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00', false);
+INSERT INTO public.agents (id, name, type, configuration, override, package_id, created_at, updated_at) VALUES ('bot', 'Bot', 'built_in', '{"systemPrompt": "Help."}', NULL, '2d054a40-181e-47e0-aa0b-b60060cd2f85', '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.agents (id, name, type, configuration, override, package_id, created_at, updated_at) VALUES ('far', 'Far', 'remote_ag_ui', '{"endpoint": "http://far.example"}', NULL, '2d054a40-181e-47e0-aa0b-b60060cd2f85', '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.channel_agents (channel_id, agent_id, created_at) VALUES ('room', 'bot', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.channel_agents (channel_id, agent_id, created_at) VALUES ('room', 'far', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.channels (id, name, description, allowed_groups, suggested_prompts, override, package_id, last_message, last_message_agent_id, created_at, updated_at, deleted_at) VALUES ('room', 'Room', 'Talk.', '{contractors,finance,legal}', '{}', NULL, '2d054a40-181e-47e0-aa0b-b60060cd2f85', NULL, NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:24.242586+00', NULL);
+INSERT INTO public.deployment_packages (id, tenant_id, source_path, checksum, loaded_at) VALUES ('2d054a40-181e-47e0-aa0b-b60060cd2f85', 'acme', '/package', 'e162da632134b9df05e971b3ca3549dd0d2789154d3a1bec00bb0756c32be1fa', '2027-01-02 14:39:24.242586+00');
+INSERT INTO public.plugin_grants (kind, ref, agent_id, granted_by, created_at, updated_at, granted_as) VALUES ('skill', 'displaced', 'bot', 'tenant-package', '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00', NULL);
+INSERT INTO public.plugin_grants (kind, ref, agent_id, granted_by, created_at, updated_at, granted_as) VALUES ('skill', 'once', 'bot', 'tenant-package', '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00', NULL);
+INSERT INTO public.plugin_grants (kind, ref, agent_id, granted_by, created_at, updated_at, granted_as) VALUES ('skill', 'twice', 'bot', 'tenant-package', '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00', NULL);
+INSERT INTO public.seeder_claims (kind, id, tenant, row_created) VALUES ('agent', 'bot', 'acme', '1798900762.293');
+INSERT INTO public.seeder_claims (kind, id, tenant, row_created) VALUES ('agent', 'far', 'acme', '1798900762.293');
+INSERT INTO public.seeder_claims (kind, id, tenant, row_created) VALUES ('channel', 'room', 'acme', '1798900762.293');
+INSERT INTO public.seeder_history (id, slug, tenant, version, reason, checksum, title, summary, instructions, tools, extras, grants, other_columns, at) OVERRIDING SYSTEM VALUE VALUES (1, 'clash', 'acme', 1, 'created', 'cb575c46405bafee8a550b1c1e5581bc05dc66e80d992d37fbd95c857fb9fb77', 'Old title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 30 days.
+', '["shop/find","shop/old","shop/unwanted"]', '{}', NULL, NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_history (id, slug, tenant, version, reason, checksum, title, summary, instructions, tools, extras, grants, other_columns, at) OVERRIDING SYSTEM VALUE VALUES (2, 'disabled', 'acme', 1, 'created', 'cb575c46405bafee8a550b1c1e5581bc05dc66e80d992d37fbd95c857fb9fb77', 'Old title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 30 days.
+', '["shop/find","shop/old","shop/unwanted"]', '{}', NULL, NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_history (id, slug, tenant, version, reason, checksum, title, summary, instructions, tools, extras, grants, other_columns, at) OVERRIDING SYSTEM VALUE VALUES (3, 'displaced', 'acme', 1, 'created', 'cb575c46405bafee8a550b1c1e5581bc05dc66e80d992d37fbd95c857fb9fb77', 'Old title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 30 days.
+', '["shop/find","shop/old","shop/unwanted"]', '{}', NULL, NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_history (id, slug, tenant, version, reason, checksum, title, summary, instructions, tools, extras, grants, other_columns, at) OVERRIDING SYSTEM VALUE VALUES (4, 'dropped', 'acme', 1, 'created', 'cb575c46405bafee8a550b1c1e5581bc05dc66e80d992d37fbd95c857fb9fb77', 'Old title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 30 days.
+', '["shop/find","shop/old","shop/unwanted"]', '{}', NULL, NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_history (id, slug, tenant, version, reason, checksum, title, summary, instructions, tools, extras, grants, other_columns, at) OVERRIDING SYSTEM VALUE VALUES (5, 'erased', 'acme', 1, 'created', 'cb575c46405bafee8a550b1c1e5581bc05dc66e80d992d37fbd95c857fb9fb77', 'Old title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 30 days.
+', '["shop/find","shop/old","shop/unwanted"]', '{}', NULL, NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_history (id, slug, tenant, version, reason, checksum, title, summary, instructions, tools, extras, grants, other_columns, at) OVERRIDING SYSTEM VALUE VALUES (7, 'twice', 'acme', 1, 'created', 'cb575c46405bafee8a550b1c1e5581bc05dc66e80d992d37fbd95c857fb9fb77', 'Old title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 30 days.
+', '["shop/find","shop/old","shop/unwanted"]', '{}', NULL, NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_history (id, slug, tenant, version, reason, checksum, title, summary, instructions, tools, extras, grants, other_columns, at) OVERRIDING SYSTEM VALUE VALUES (8, 'unchanged', 'acme', 1, 'created', 'cb575c46405bafee8a550b1c1e5581bc05dc66e80d992d37fbd95c857fb9fb77', 'Old title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 30 days.
+', '["shop/find","shop/old","shop/unwanted"]', '{}', NULL, NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_history (id, slug, tenant, version, reason, checksum, title, summary, instructions, tools, extras, grants, other_columns, at) OVERRIDING SYSTEM VALUE VALUES (9, 'unseen', 'acme', 1, 'created', 'cb575c46405bafee8a550b1c1e5581bc05dc66e80d992d37fbd95c857fb9fb77', 'Old title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 30 days.
+', '["shop/find","shop/old","shop/unwanted"]', '{}', NULL, NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_history (id, slug, tenant, version, reason, checksum, title, summary, instructions, tools, extras, grants, other_columns, at) OVERRIDING SYSTEM VALUE VALUES (10, 'once', 'acme', 1, 'adopted', NULL, 'Old title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 30 days.
+', '["shop/find","shop/old","shop/unwanted"]', '{}', NULL, NULL, '2027-01-02 14:39:22.773995+00');
+INSERT INTO public.seeder_history (id, slug, tenant, version, reason, checksum, title, summary, instructions, tools, extras, grants, other_columns, at) OVERRIDING SYSTEM VALUE VALUES (11, 'displaced', 'acme', 2, 'edited', NULL, 'Old title', 'Summary.', 'Greet them. Ask for the order. Refund within 30 days.
+', '["shop/find","shop/old","shop/unwanted"]', '{}', NULL, NULL, '2027-01-02 14:39:23.530748+00');
+INSERT INTO public.seeder_history (id, slug, tenant, version, reason, checksum, title, summary, instructions, tools, extras, grants, other_columns, at) OVERRIDING SYSTEM VALUE VALUES (12, 'displaced', 'acme', 3, 'updated', 'e162da632134b9df05e971b3ca3549dd0d2789154d3a1bec00bb0756c32be1fa', 'New title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 14 days.
+', '["shop/find","shop/new","shop/unwanted"]', '{}', NULL, NULL, '2027-01-02 14:39:24.242586+00');
+INSERT INTO public.seeder_migrations (number, applied_at) VALUES (1, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_migrations (number, applied_at) VALUES (2, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_migrations (number, applied_at) VALUES (3, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_runs (id, tenant, checksum, outcome, counts, seeder_version, at) OVERRIDING SYSTEM VALUE VALUES (1, 'acme', 'cb575c46405bafee8a550b1c1e5581bc05dc66e80d992d37fbd95c857fb9fb77', 'seeded', '{"tenant_create":1,"skill_create":9,"agent_create":2,"grant_create":3,"channel_create":1}', '0.1.0', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.seeder_runs (id, tenant, checksum, outcome, counts, seeder_version, at) OVERRIDING SYSTEM VALUE VALUES (2, 'acme', 'cb575c46405bafee8a550b1c1e5581bc05dc66e80d992d37fbd95c857fb9fb77', 'seeded', '{"skill_adopt":1}', '0.1.0', '2027-01-02 14:39:22.773995+00');
+INSERT INTO public.seeder_runs (id, tenant, checksum, outcome, counts, seeder_version, at) OVERRIDING SYSTEM VALUE VALUES (3, 'acme', 'cb575c46405bafee8a550b1c1e5581bc05dc66e80d992d37fbd95c857fb9fb77', 'repaired', '{"channel_update":1}', '0.1.0', '2027-01-02 14:39:23.530748+00');
+INSERT INTO public.seeder_runs (id, tenant, checksum, outcome, counts, seeder_version, at) OVERRIDING SYSTEM VALUE VALUES (4, 'acme', 'e162da632134b9df05e971b3ca3549dd0d2789154d3a1bec00bb0756c32be1fa', 'seeded', '{"skill_update":1,"channel_update":1}', '0.1.0', '2027-01-02 14:39:24.242586+00');
+INSERT INTO public.seeder_skills (slug, tenant, status, shipped, source, row_created, version, version_digest, shipped_digest, extras, saved_grants) VALUES ('clash', 'acme', 'live', true, 'skills.yaml', '1798900762.293', 1, '104b9bf9b98e810f3be5983fe4a82457', 'f1b7c168a15ca5d78cd7fb74f5bc3d7f', '{}', NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, shipped, source, row_created, version, version_digest, shipped_digest, extras, saved_grants) VALUES ('disabled', 'acme', 'live', true, 'skills.yaml', '1798900762.293', 1, '104b9bf9b98e810f3be5983fe4a82457', 'f1b7c168a15ca5d78cd7fb74f5bc3d7f', '{}', NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, shipped, source, row_created, version, version_digest, shipped_digest, extras, saved_grants) VALUES ('erased', 'acme', 'live', true, 'skills.yaml', '1798900762.293', 1, '104b9bf9b98e810f3be5983fe4a82457', 'f1b7c168a15ca5d78cd7fb74f5bc3d7f', '{}', NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, shipped, source, row_created, version, version_digest, shipped_digest, extras, saved_grants) VALUES ('twice', 'acme', 'live', true, 'skills.yaml', '1798900762.293', 1, '104b9bf9b98e810f3be5983fe4a82457', 'f1b7c168a15ca5d78cd7fb74f5bc3d7f', '{}', NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, shipped, source, row_created, version, version_digest, shipped_digest, extras, saved_grants) VALUES ('unchanged', 'acme', 'live', true, 'skills.yaml', '1798900762.293', 1, '104b9bf9b98e810f3be5983fe4a82457', 'f1b7c168a15ca5d78cd7fb74f5bc3d7f', '{}', NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, shipped, source, row_created, version, version_digest, shipped_digest, extras, saved_grants) VALUES ('unseen', 'acme', 'live', true, 'skills.yaml', '1798900762.293', 1, '104b9bf9b98e810f3be5983fe4a82457', 'f1b7c168a15ca5d78cd7fb74f5bc3d7f', '{}', NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, shipped, source, row_created, version, version_digest, shipped_digest, extras, saved_grants) VALUES ('once', 'acme', 'live', true, 'skills.yaml', '1798900762.293', 1, '104b9bf9b98e810f3be5983fe4a82457', 'f1b7c168a15ca5d78cd7fb74f5bc3d7f', '{}', NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, shipped, source, row_created, version, version_digest, shipped_digest, extras, saved_grants) VALUES ('dropped', 'acme', 'live', false, 'skills.yaml', '1798900762.293', 1, '104b9bf9b98e810f3be5983fe4a82457', 'f1b7c168a15ca5d78cd7fb74f5bc3d7f', '{}', NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, shipped, source, row_created, version, version_digest, shipped_digest, extras, saved_grants) VALUES ('displaced', 'acme', 'live', true, 'skills.yaml', '1798900762.293', 3, '4daf6b4fde7a2883b6882c9feb094e8d', 'bcdffaf75646e712be79eeb8ec461ae6', '{}', NULL);
+INSERT INTO public.seeder_tenants (tenant, checksum, fingerprint, watched_tenants, watched_slugs, watched_agents, watched_channels, notices, referenced, moved_to) VALUES ('acme', 'e162da632134b9df05e971b3ca3549dd0d2789154d3a1bec00bb0756c32be1fa', 19379200889807862680, '{acme}', '{clash,disabled,displaced,dropped,erased,once,twice,unchanged,unseen}', '{bot,far}', '{room}', '[["skill","clash","skipped","an administrator has taken it over"],["skill","disabled","skipped","an administrator has taken it over"],["skill","erased","skipped","an administrator has taken it over"],["skill","once","skipped","an administrator has taken it over"],["skill","twice","skipped","an administrator has taken it over"],["skill","unchanged","skipped","an administrator has taken it over"],["skill","unseen","skipped","an administrator has taken it over"]]', '{}', NULL);
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('clash', 'shop/find', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('clash', 'shop/old', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('clash', 'shop/unwanted', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('disabled', 'shop/find', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('disabled', 'shop/old', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('disabled', 'shop/unwanted', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('displaced', 'shop/find', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('displaced', 'shop/unwanted', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('dropped', 'shop/find', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('dropped', 'shop/old', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('dropped', 'shop/unwanted', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('erased', 'shop/find', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('erased', 'shop/old', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('erased', 'shop/unwanted', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('once', 'shop/find', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('once', 'shop/old', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('twice', 'shop/find', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('twice', 'shop/old', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('twice', 'shop/unwanted', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('unchanged', 'shop/find', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('unchanged', 'shop/old', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('unchanged', 'shop/unwanted', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('unseen', 'shop/find', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('unseen', 'shop/old', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('unseen', 'shop/unwanted', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('once', 'shop/theirs', NULL, '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skill_tools (skill_id, ref, declared_by, created_at) VALUES ('displaced', 'shop/new', NULL, '2027-01-02 14:39:24.242586+00');
+INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('disabled', 'disabled', NULL, 'Old title', 'Summary.', 'Greet them. Ask for the order. Refund within 30 days.', 'yours', NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('dropped', 'dropped', NULL, 'Old title', 'Summary.', 'Greet them. Ask for the order. Refund within 30 days.', 'yours', NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('erased', 'erased', NULL, 'Old title', 'Summary.', 'Greet them. Ask for the order. Refund within 30 days.', 'yours', NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('once', 'once', NULL, 'Old title', 'Summary.', 'Greet them. Ask for the order. Refund within 30 days.', 'yours', NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('clash', 'clash', NULL, 'Old title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 60 days.', 'yours', NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('unchanged', 'unchanged', NULL, 'Old title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 30 days.', 'yours', NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('displaced', 'displaced', NULL, 'New title', 'Summary.', 'Greet tehm. Ask for the order. Refund within 14 days.
+', 'catalogue', NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:24.242586+00');
+INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('twice', 'twice', NULL, 'Old title', 'Summary.', 'Welcome them. Ask for the order. Refund within 30 days.', 'yours', NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('unseen', 'unseen', NULL, 'Old title', 'Summary.', 'Welcome them. Ask for the order. Refund within 30 days.', 'yours', NULL, '2027-01-02 14:39:22.292575+00', '2027-01-02 14:39:22.292575+00');
+INSERT INTO public.users (id) VALUES ('person');
+INSERT INTO public.users (id) VALUES ('admin');
+SELECT pg_catalog.setval('public.seeder_history_id_seq', 12, true);
+SELECT pg_catalog.setval('public.seeder_runs_id_seq', 4, true);
+ALTER TABLE ONLY public.agent_profiles
+    ADD CONSTRAINT agent_profiles_pkey PRIMARY KEY (agent_id);
+ALTER TABLE ONLY public.agents
+    ADD CONSTRAINT agents_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.channel_agents
+    ADD CONSTRAINT channel_agents_pkey PRIMARY KEY (channel_id, agent_id);
+ALTER TABLE ONLY public.channels
+    ADD CONSTRAINT channels_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.deployment_packages
+    ADD CONSTRAINT deployment_packages_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.deployment_packages
+    ADD CONSTRAINT deployment_packages_tenant_id_key UNIQUE (tenant_id);
+ALTER TABLE ONLY public.mcp_tools
+    ADD CONSTRAINT mcp_tools_pkey PRIMARY KEY (server_id, name);
+ALTER TABLE ONLY public.plugin_grants
+    ADD CONSTRAINT plugin_grants_pkey PRIMARY KEY (kind, ref, agent_id);
+ALTER TABLE ONLY public.seeder_blobs
+    ADD CONSTRAINT seeder_blobs_pkey PRIMARY KEY (sha256);
+ALTER TABLE ONLY public.seeder_claims
+    ADD CONSTRAINT seeder_claims_pkey PRIMARY KEY (kind, id);
+ALTER TABLE ONLY public.seeder_history
+    ADD CONSTRAINT seeder_history_pkey PRIMARY KEY (slug, id);
+ALTER TABLE ONLY public.seeder_migrations
+    ADD CONSTRAINT seeder_migrations_pkey PRIMARY KEY (number);
+ALTER TABLE ONLY public.seeder_push_agents
+    ADD CONSTRAINT seeder_push_agents_pkey PRIMARY KEY (tenant, remote_id);
+ALTER TABLE ONLY public.seeder_push_copies
+    ADD CONSTRAINT seeder_push_copies_pkey PRIMARY KEY (mark);
+ALTER TABLE ONLY public.seeder_push_lease
+    ADD CONSTRAINT seeder_push_lease_pkey PRIMARY KEY (single);
+ALTER TABLE ONLY public.seeder_runs
+    ADD CONSTRAINT seeder_runs_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.seeder_skills
+    ADD CONSTRAINT seeder_skills_pkey PRIMARY KEY (slug, tenant);
+ALTER TABLE ONLY public.seeder_tenants
+    ADD CONSTRAINT seeder_tenants_pkey PRIMARY KEY (tenant);
+ALTER TABLE ONLY public.seeder_usage
+    ADD CONSTRAINT seeder_usage_pkey PRIMARY KEY (tenant, slug);
+ALTER TABLE ONLY public.seeder_usage_runs
+    ADD CONSTRAINT seeder_usage_runs_pkey PRIMARY KEY (run, tenant, agent);
+ALTER TABLE ONLY public.skill_tools
+    ADD CONSTRAINT skill_tools_pkey PRIMARY KEY (skill_id, ref);
+ALTER TABLE ONLY public.skills
+    ADD CONSTRAINT skills_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.skills
+    ADD CONSTRAINT skills_slug_key UNIQUE (slug);
+ALTER TABLE ONLY public.users
+    ADD CONSTRAINT users_pkey PRIMARY KEY (id);
+CREATE INDEX plugin_grants_agent_id_idx ON public.plugin_grants USING btree (agent_id);
+CREATE INDEX seeder_usage_runs_last_read_idx ON public.seeder_usage_runs USING btree (last_read);
+CREATE INDEX skill_tools_ref_idx ON public.skill_tools USING btree (ref);
+CREATE INDEX skills_owner_user_id_idx ON public.skills USING btree (owner_user_id);
+ALTER TABLE ONLY public.agent_profiles
+    ADD CONSTRAINT agent_profiles_agent_id_fkey FOREIGN KEY (agent_id) REFERENCES public.agents(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.agent_profiles
+    ADD CONSTRAINT agent_profiles_owner_user_id_fkey FOREIGN KEY (owner_user_id) REFERENCES public.users(id) ON DELETE SET NULL;
+ALTER TABLE ONLY public.agents
+    ADD CONSTRAINT agents_package_id_fkey FOREIGN KEY (package_id) REFERENCES public.deployment_packages(id) ON DELETE SET NULL;
+ALTER TABLE ONLY public.channel_agents
+    ADD CONSTRAINT channel_agents_agent_id_fkey FOREIGN KEY (agent_id) REFERENCES public.agents(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.channel_agents
+    ADD CONSTRAINT channel_agents_channel_id_fkey FOREIGN KEY (channel_id) REFERENCES public.channels(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.channels
+    ADD CONSTRAINT channels_last_message_agent_id_fkey FOREIGN KEY (last_message_agent_id) REFERENCES public.agents(id) ON DELETE SET NULL;
+ALTER TABLE ONLY public.channels
+    ADD CONSTRAINT channels_package_id_fkey FOREIGN KEY (package_id) REFERENCES public.deployment_packages(id) ON DELETE SET NULL;
+ALTER TABLE ONLY public.plugin_grants
+    ADD CONSTRAINT plugin_grants_agent_id_fkey FOREIGN KEY (agent_id) REFERENCES public.agents(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.skill_tools
+    ADD CONSTRAINT skill_tools_skill_id_fkey FOREIGN KEY (skill_id) REFERENCES public.skills(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.skills
+    ADD CONSTRAINT skills_owner_user_id_fkey FOREIGN KEY (owner_user_id) REFERENCES public.users(id) ON DELETE CASCADE;

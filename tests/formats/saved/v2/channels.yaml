@@ -1,0 +1,6 @@
+channels:
+  - id: room
+    name: Room
+    description: Talk.
+    permitted_agents: [bot, far]
+    allowed_groups: [contractors, finance, legal]

@@ -1,0 +1,35 @@
+"""An old pod has written to a database of version 0.3, as in `older_last/make-dump`."""
+
+from pathlib import Path
+
+import pytest
+
+FOLDER = Path(__file__).parent / "older_last"
+HIDDEN = "SELECT agent_id FROM agent_profiles WHERE deleted_at IS NOT NULL"
+
+
+@pytest.fixture(params=sorted(FOLDER.glob("*.sql")), ids=lambda path: path.stem)
+def dump(request):
+    return request.param
+
+
+@pytest.fixture
+def seeded_folder():
+    return FOLDER.parent / "saved" / "v2"
+
+
+@pytest.mark.parametrize("first", [[], ["revert", "clash"]], ids=["run", "command"])
+def test_what_the_old_pod_gave_back_is_revoked_again(app, package, dump, first):
+    assert ("displaced" in app.granted(), app.column(HIDDEN)) == (True, [])
+    if first:
+        app.command(*first)
+    app.seed(package)
+    assert (app.granted(), app.members()) == (["once", "twice"], ["far"])
+    assert app.groups() == ["finance", "legal"]
+    # Version 0.1 leaves no trace of an agent that it has shown again.
+    assert app.column(HIDDEN) == (["far"] if dump.stem == "0.2" else [])
+    for slug in ("once", "displaced"):
+        assert app.skills()[slug].strip() == (
+            "Greet them. Ask for the order. Refund within 14 days."
+        )
+    assert "disabled" not in app.skills()

@@ -1,0 +1,66 @@
+"""Skills that an administrator has saved get the updates that they had missed.
+
+`saved/make-dump` has the history that each of the dumps went through.
+"""
+
+from pathlib import Path
+
+import pytest
+
+FOLDER = Path(__file__).parent / "saved"
+TEXT = "{} them. Ask for the order. Refund within {} days."
+PACKAGES = "Greet tehm. Ask for the order. Refund within 14 days."
+
+
+@pytest.fixture(params=sorted(FOLDER.glob("*.sql")), ids=lambda path: path.stem)
+def dump(request):
+    return request.param
+
+
+@pytest.fixture
+def seeded_folder():
+    return FOLDER / "v2"
+
+
+def test_the_first_run_merges_each_save_with_the_package(app, package, dump):
+    plan = app.seed(package)
+    app.command("enable", "disabled")
+
+    # An edit whose ancestor was erased conflicts. Format 4 had merged it before.
+    # Version 0.1 could not erase, and kept a displaced edit only in the history.
+    is_ancestor_erased = dump.stem in ("format-2", "format-3")
+    assert {slug: text.strip() for slug, text in app.skills().items()} == {
+        "once": TEXT.format("Greet", 14),
+        "twice": TEXT.format("Welcome", 14),
+        "unseen": TEXT.format("Welcome", 14),
+        "clash": TEXT.format("Greet", 60).replace("them", "tehm"),
+        "erased": TEXT.format("Greet", 30 if is_ancestor_erased else 14),
+        "unchanged": PACKAGES,
+        "disabled": TEXT.format("Greet", 14),
+        "displaced": PACKAGES if dump.stem == "format-1" else TEXT.format("Greet", 14),
+        "dropped": TEXT.format("Greet", 30),
+    }
+    conflicts = [notice.id for notice in plan.notices if notice.what == "skipped"]
+    assert conflicts == (["clash", "erased"] if is_ancestor_erased else ["clash"])
+    assert app.column("SELECT slug FROM skills WHERE title <> 'New title'") == [
+        "dropped"
+    ]
+    assert (app.origin("once"), app.origin("unchanged")) == ("yours", "catalogue")
+    assert app.tools("once") == ["shop/find", "shop/new", "shop/theirs"]
+    assert (app.granted(), app.granted("far")) == (
+        ["displaced", "once", "twice"],
+        ["once"],
+    )
+    assert app.seed(package).outcome == "unchanged"
+
+
+@pytest.mark.parametrize("dump", [FOLDER / "format-3.sql"], ids=["format-3"])
+def test_plan_shows_the_missed_updates_without_migrating(app, package, cli_here):
+    before = app.versions()
+    shown = cli_here("plan", package).stdout
+    planned = app.plan(package).as_json()
+    assert app.versions() == before
+    assert "Welcome them. Ask for the order. Refund within 14 days." in shown
+    assert "shop/new" in shown
+    assert {"kind": "grant", "id": "far/once", "action": "create"} in planned["changes"]
+    assert app.seed(package).as_json() == planned
