@@ -31,7 +31,7 @@ def set_base(
     key = draft.item.key
     entry = contents.entries.get(key)
     row = tables.rows.get(key)
-    if row and entry and _must_adopt(draft.item, row, entry.values, tables):
+    if row and entry and _must_adopt(draft.recorded, row, entry.values, tables):
         _adopt(draft, row, entry.values, tables)
     elif row and not row.is_ours:
         row = None

@@ -95,7 +95,7 @@ class Item(NamedTuple):
     origin: str = CATALOGUE  # the skill's column of that name
 
     # By field, the digests of the values and elements that earlier packages gave, and
-    # those of the edits and merges that the row has shown.
+    # those of the other texts that a row under its slug has shown, such as edits.
     once_shipped: Mapping[str, Sequence[str]] = {}
     once_edited: Mapping[str, Sequence[str]] = {}
     # The grants or members that a run has removed, by agent. They return whole.

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from seeder.planning.contents import Contents, Entry
-from seeder.planning.items import Item, Key, Status, Version
+from seeder.planning.items import SAVED_FIELDS, Item, Key, Status, Version, text_digest
 from seeder.planning.recording import Draft
 from seeder.planning.rows import Tables
 from seeder.text import quoted
@@ -103,6 +103,23 @@ def _skills_under(
     present = dict.fromkeys(aliases.get(slug, slug) for slug in slugs)
     found = [unmatched[slug] for slug in present if slug in unmatched]
     return sorted(found, key=lambda draft: list(Status).index(draft.item.status))
+
+
+def note_reused_slugs(drafts: Mapping[Key, Draft], aliases: Mapping[str, str]) -> None:
+    """Let a skill that takes another's former slug recognise that skill's texts.
+
+    A restore may bring one of them back under the slug, and it is then no edit.
+    """
+    for old, slug in aliases.items():
+        draft, other = drafts.get(Key("skill", old)), drafts.get(Key("skill", slug))
+        if draft and other and old != slug:
+            known = dict(draft.item.once_edited)
+            for name in SAVED_FIELDS:
+                digests = {*known.get(name, ()), text_digest(other.item.base[name])}
+                digests.update(other.item.once_shipped.get(name, ()))
+                digests.update(other.item.once_edited.get(name, ()))
+                known[name] = sorted(digests)
+            draft.item = draft.item._replace(once_edited=known)
 
 
 def new_aliases(

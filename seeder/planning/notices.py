@@ -54,7 +54,7 @@ def _about_item(
 ) -> Pairs:
     item, found = draft.item, draft.found
     if item.is_disabled:
-        if item.is_shipped and not found:
+        if item.is_shipped and not wanted:
             yield "disabled", "it stays out until 'seeder enable'"
     elif any(change.action == "retire" for change in changes):
         yield "retired", _why_retired(item, found)

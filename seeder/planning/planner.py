@@ -9,8 +9,8 @@ from seeder.planning.bases import forced, set_base
 from seeder.planning.contents import Contents, Removal, State, Tenant
 from seeder.planning.desired import desired_row
 from seeder.planning.diff import diff, stray_grants, withdrawal
-from seeder.planning.items import CATALOGUE, Item, Key, Status, Version
-from seeder.planning.matching import match, new_aliases
+from seeder.planning.items import CATALOGUE, Item, Key, Listing, Status, Version
+from seeder.planning.matching import match, new_aliases, note_reused_slugs
 from seeder.planning.notices import notices_of, tenant_notices
 from seeder.planning.plan import (
     Change,
@@ -58,6 +58,7 @@ def make_plan(
     for key in contents.entries.keys() - drafts.keys():
         drafts[key] = new_draft(Item(*key))
     aliases = {old: new_slugs.get(slug, slug) for old, slug in state.aliases.items()}
+    note_reused_slugs(drafts, aliases)
     changes = [
         *_tenant_changes(contents, tables, state),
         *_remove_copies(tables, aliases, drafts),
@@ -202,14 +203,17 @@ def _refuse_lost_patches(contents: Contents, state: State, release: int | None) 
 def _with_missing_items(contents: Contents, drafts: Mapping[Key, Draft]) -> Contents:
     """Find the items that are absent from the package only because a file is missing.
 
-    Such a skill counts as still shipped, and such an agent keeps its grants.
+    Such a skill counts as still shipped, and such an agent keeps its grants. An item
+    that an earlier run has dropped stays dropped.
     """
     missing = dict(contents.missing)
     for key in drafts.keys() - contents.entries.keys():
         item, reason = drafts[key].item, None
+        if item.base and item.listing is Listing.DROPPED:
+            continue
         if key.kind == "agent" and key.id not in contents.left_out:
             reason = contents.presence.why_grants_stay(item.declared_in)
-        elif key.kind == "skill" and item.is_shipped:
+        elif key.kind == "skill":
             reason = contents.presence.why_skill_stays(key.id, item.declared_in)
         if reason:
             missing[key] = reason

@@ -1,0 +1,54 @@
+"""Faults that the random histories of tests/promises have found."""
+
+from tests.support.packages import agent, skill
+
+
+def test_an_administrators_skill_goes_back_to_an_earlier_edit(app, seeded, cli):
+    for text in ("First.", "Second."):
+        app.save_as_administrator("aa", text)
+        app.seed(seeded)
+    cli("revert", "aa", "--version", "2")
+    assert app.skills()["aa"] == "First."
+    assert not app.seed(seeded).skipped
+    assert [reason for _, reason, _ in app.history("aa")][-1] == "reverted"
+
+
+def test_an_agent_stays_dropped_once_its_missing_file_was_accepted(app, seeded, cli):
+    app.dump()
+    (seeded.path / "agents.yaml").unlink()
+    app.seed(seeded.ship(channels=[]), allow_missing=True)
+    app.restore()
+    cli("status", "--check", code=6)
+    assert app.seed(seeded).outcome == "repaired"
+    assert app.granted() == []
+
+
+def test_a_restored_row_does_not_edit_the_next_skill_under_its_slug(app, seeded):
+    app.dump()
+    renamed = skill("cc", former_slugs=["aa"])
+    app.seed(seeded.ship(skills=[renamed, "bb"], agents=[agent("bot", "bb")]))
+    app.seed(seeded.ship(skills=[skill("aa", instructions="Another."), "bb", "cc"]))
+    app.restore()
+    app.seed(seeded)
+    assert app.skills() == {"aa": "Another.", "bb": "Shipped.", "cc": "Shipped."}
+
+
+def test_an_edit_that_outlasts_an_erasure_is_no_new_edit_after_a_restore(
+    app, seeded, cli
+):
+    app.seed(seeded.ship(skills=[skill("aa", instructions="One. Two."), "bb"]))
+    app.edit_skill("aa", "Mine. Two.")
+    cli("history", "aa", "--erase", "--yes")
+    app.dump()
+    app.seed(seeded.ship(skills=[skill("aa", instructions="One. Fixed."), "bb"]))
+    app.restore()
+    app.seed(seeded)
+    assert app.skills()["aa"] == "Mine. Fixed."
+
+
+def test_a_disabled_skill_is_still_reported_after_a_restore(app, seeded, cli):
+    app.dump()
+    cli("disable", "aa")
+    app.restore()
+    app.seed(seeded)
+    assert [notice.what for notice in app.seed(seeded).notices] == ["disabled"]
