@@ -3,12 +3,22 @@
 Unlike the oracle they know few of the rules, so they also catch a rule that is wrong.
 """
 
-from tests.promises.rows import PACKAGE_MARK, SKILL_FIELDS, pick
+from collections import defaultdict
 
+from tests.promises.rows import (
+    AGENT_FIELDS,
+    CHANNEL_FIELDS,
+    PACKAGE_MARK,
+    SKILL_FIELDS,
+    pick,
+)
+from tests.promises.texts import plain, sentences
+
+TEXTS = (*SKILL_FIELDS, "name", "systemPrompt", "description")
 HISTORY = "SELECT to_jsonb(h) FROM seeder_history h ORDER BY at, id"
 
 
-def check_ownership(before, after, package):
+def check_ownership(before, after, run):
     """Promise 3: a run touches only what the package owns."""
     for slug, row in before.skills.items():
         if row["owner_user_id"]:
@@ -17,7 +27,10 @@ def check_ownership(before, after, package):
                 if grant["granted_by"] != PACKAGE_MARK:
                     assert after.grants[slug, agent] == grant
 
-    is_globex = package.tenant == "globex"
+    if run.skills_only:
+        assert (after.agents, after.channels) == (before.agents, before.channels)
+
+    is_globex = run.package.tenant == "globex"
     for kind in ("agents", "channels"):
         for id, row in getattr(before, kind).items():
             if id in ("mine", "own") or id.startswith("globex") != is_globex:
@@ -49,7 +62,7 @@ def check_nothing_is_lost(before, after, history, new_entries):
     ):
         for id, row in getattr(before, f"{kind}s").items():
             versions = [
-                {name: entry["fields"].get(name) for name in names}
+                {name: plain(entry["fields"].get(name)) for name in names}
                 for entry in history
                 if entry["slug"] == f"{kind}/{id}" and entry["fields"]
             ]
@@ -88,31 +101,96 @@ def check_report(before, after, changes):
         assert is_replaced or id.split("/")[1] in renamed
 
 
-def check_same_state(found, expected, package, other):
-    """Promise 6: after the other package and this one again, all is as it was."""
+def check_status(status, plan):
+    """`status --check` names a problem for each repair and skip in the plan."""
+    assert len(status.problems) == len(plan.changes) + len(plan.skipped)
+    assert status.healthy == (plan.outcome == "unchanged" and not plan.skipped)
+
+
+def check_same_state(found, expected, package, may_be_merged):
+    """Promise 6: after another package and this one again, all is as it was.
+
+    `may_be_merged` has the kind and id of each item whose edits the other package may
+    have adopted or merged. Only their text, tool refs and origin may differ.
+    """
+    editable = {*SKILL_FIELDS, *AGENT_FIELDS, *CHANNEL_FIELDS, "tools", "origin"}
     for kind in ("skills", "agents", "channels"):
         for id, entry in getattr(package, kind).items():
-            row = getattr(expected, kind).get(id)
             if entry.get("endpoint") == "":
                 continue
-            if row and may_be_adopted(row, entry, getattr(other, kind).values()):
-                continue
-            assert comparable(getattr(found, kind).get(id)) == comparable(row)
-            if row and kind == "skills":
+            ignored = editable if (kind, id) in may_be_merged else ()
+            now, then = (
+                {
+                    name: plain(value)
+                    for name, value in comparable(
+                        getattr(rows, kind).get(id, {})
+                    ).items()
+                    if name not in ignored
+                }
+                for rows in (found, expected)
+            )
+            assert now == then
+            if then and kind == "skills":
                 assert comparable(found.grants_of(id)) == comparable(
                     expected.grants_of(id)
                 )
 
 
-def may_be_adopted(row, entry, other_entries):
-    """Return whether the other package ships one of the row's edits, which then ends."""
-    values = row | {"system_prompt": row.get("systemPrompt")}
-    return any(
-        entry.get(name) != values[name] == other.get(name)
-        for name in (*SKILL_FIELDS, "name", "system_prompt", "endpoint")
-        if name in values
-        for other in other_entries
-    )
+class Deliveries:
+    """Promise 8: a change from the package reaches the row, or is reported.
+
+    A row may differ from the package in a sentence only if a person wrote theirs after
+    the package's was first shipped. It may lack a tool ref only if a person removed
+    it, and have another only if a person added it.
+    """
+
+    def __init__(self):
+        self.clock = 0
+        self.first_shipped = {}  # the time, by sentence
+        self.last_written = {}
+        self.peoples_refs = set()
+
+    def note_peoples_changes(self, before, after):
+        self.clock += 1
+        for kind in ("skills", "agents", "channels"):
+            for id, row in getattr(after, kind).items():
+                old = getattr(before, kind).get(id, {})
+                if old.get("created_at") != row["created_at"]:
+                    old = {}
+                self.note_written(set(all_sentences(row)) - set(all_sentences(old)))
+                refs = set(row.get("tools", ()))
+                self.peoples_refs |= refs ^ set(old.get("tools", ()))
+
+    def note_written(self, written):
+        self.clock += 1
+        self.last_written |= dict.fromkeys(written, self.clock)
+
+    def check_run(self, run, after, plan):
+        self.clock += 1
+        reasons = ("skipped", "disabled", "kept", "left_out")
+        excused = {each.id for each in plan.notices if each.what in reasons}
+        kinds = ["skills"] if run.skills_only else ["skills", "agents", "channels"]
+        for kind in kinds:
+            for id, entry in getattr(run.package, kind).items():
+                shipped = entry | {"systemPrompt": entry.get("system_prompt")}
+                for sentence in all_sentences(shipped):
+                    self.first_shipped.setdefault(sentence, self.clock)
+                if id not in excused:
+                    self.check_row(getattr(after, kind)[id], shipped)
+
+    def check_row(self, row, shipped):
+        for name in TEXTS:
+            texts = [sentences(each.get(name) or "") for each in (row, shipped)]
+            for found, wanted in zip(*texts, strict=True):
+                if found != wanted:
+                    written = self.last_written.get(found, 0)
+                    assert written > self.first_shipped[wanted]
+        refs = set(row.get("tools", ())) ^ set(shipped.get("tools", ()))
+        assert refs <= self.peoples_refs
+
+
+def all_sentences(row):
+    return [each for name in TEXTS for each in sentences(row.get(name) or "")]
 
 
 class Removals:
@@ -128,6 +206,7 @@ class Removals:
         self.links = set()
         self.removed = set()
         self.disabled = set()
+        self.serials = defaultdict(set)  # of the rows that each slug has had
 
     def check_run(self, before, after, force):
         is_other_program = before.checksums.get("acme") != self.checksum
@@ -150,6 +229,12 @@ class Removals:
 
         assert not self.removed & links(after)
         assert not self.disabled & (link_ends(after) - link_ends(before))
+        for slug, row in before.skills.items():
+            # A restored row under a slug that another skill has had counts as that skill's.
+            if row["serial"] in self.disabled and self.serials[slug] <= {row["serial"]}:
+                assert row["is_referenced"] or row["serial"] not in link_ends(after)
+        for slug, row in after.skills.items():
+            self.serials[slug].add(row["serial"])
 
     def note_command(self, command, before, after):
         self.removed -= links(before)
@@ -161,8 +246,11 @@ class Removals:
             self.disabled.add(before.skills[command.slug]["serial"])
         serial = after.skills.get(command.slug, {}).get("serial")
         if command.name == "enable":
+            # A skill whose history was erased returns with a new serial.
+            if serial not in link_ends(before) | self.disabled:
+                self.disabled.clear()
             self.disabled.discard(serial)
-        if command.name == "revert":
+        if command.name == "revert --grants":
             self.removed = {link for link in self.removed if link[1] != serial}
 
 

@@ -1,7 +1,9 @@
 """Ways in which a real deployment differs from the stock tables."""
 
 from contextlib import contextmanager
+from unittest.mock import patch
 
+from seeder.postgres.connection import WatchedConnection
 from tests.support.app import HOST_TABLES, as_role
 
 # Every database has these columns and tables. Only KEYS links the tables by foreign keys.
@@ -83,12 +85,44 @@ DATABASES = {
 
 @contextmanager
 def open_database(new_app, kind):
-    """Yield an `App` on a new database of that kind, with a person's agent and channel."""
+    """Yield an `App` on a new database of that kind."""
     shape, alterations = DATABASES[kind]
     with new_app(shape) as app:
         app.migrate()
         app.sql(OWN_COLUMNS + alterations + FAIL_AT_COMMIT)
-        app.create_agent("mine")
-        app.sql(PEOPLES_CHANNEL)
         with as_role(app) as limited:
             yield limited
+
+
+@contextmanager
+def connections_kept_open():
+    """Let the seeder reuse its connections, as a new one costs more than most calls."""
+    connect = WatchedConnection.connect
+    idle = {}
+
+    def reuse(**arguments):
+        key = arguments["dbname"], arguments.get("application_name")
+        connection = idle.pop(key, None) or connect(**arguments)
+        connection.close = lambda: keep(key, connection)
+        return connection
+
+    def keep(key, connection):
+        connection.rollback()
+        if idle.setdefault(key, connection) is not connection:
+            WatchedConnection.close(connection)
+
+    try:
+        with patch.object(WatchedConnection, "connect", reuse):
+            yield
+    finally:
+        for connection in idle.values():
+            WatchedConnection.close(connection)
+
+
+def start_over(app):
+    """Leave only a person's agent and channel, which is quicker than a new database."""
+    kept = ("seeder_migrations", "seeder_push_lease", "users")
+    tables = [table for table in app.tables() if table not in kept]
+    app.sql("; ".join(f"DELETE FROM {table}" for table in tables))
+    app.create_agent("mine")
+    app.sql(PEOPLES_CHANNEL)

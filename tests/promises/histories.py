@@ -4,14 +4,17 @@ A history is a list of plain values, so a failing one can be printed, shortened 
 played again.
 """
 
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 
+from tests.promises.texts import STEPS, long_text, step_pattern, with_word
 from tests.support.packages import PackageFolder, agent, channel, skill
 
 SLUGS = ["aa", "bb", "cc", "dd"]
 REFS = ["x/one", "x/two"]
 GROUPS = ["all", "staff", "finance"]
-ROUNDS = 12
+WORDS = ["red", "blue"]
+ROUNDS = 10
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Package:
     # The skills that are folders, each with the text of its one bundled file.
     folders: dict
     has_blank_skills_file: bool = False
+    has_agents_file: bool = True
     former_ids: tuple = ()
 
     def write(self, path):
@@ -51,6 +55,8 @@ class Package:
         )
         if self.has_blank_skills_file:
             folder.write("skills.yaml", "")
+        if not self.has_agents_file:
+            (folder.path / "agents.yaml").unlink()
         return folder
 
 
@@ -58,6 +64,18 @@ class Package:
 class Run:
     package: Package
     force: bool = False
+    allow_missing: bool = False
+    skills_only: bool = False
+    release: int | None = None
+
+    @property
+    def options(self):
+        """The keywords for `seeder.seed` and `seeder.plan`."""
+        return {name: value for name, value in vars(self).items() if name != "package"}
+
+    def again(self):
+        """Return a plain run of the same package."""
+        return Run(self.package, skills_only=self.skills_only)
 
 
 @dataclass(frozen=True)
@@ -77,10 +95,13 @@ class BackAndForth:
 
 @dataclass(frozen=True)
 class Command:
+    """`disable`, `enable`, `revert`, `revert --grants`, `revert --version` or `erase`."""
+
     name: str
     slug: str
-    tenant: str
-    options: tuple = ()
+    tenant: str = "acme"
+    # For `revert --version`: how many versions to go back, starting over at the oldest.
+    versions_back: int = 0
 
 
 @dataclass(frozen=True)
@@ -100,13 +121,39 @@ class Restore:
     """A restore of the latest `Dump`."""
 
 
+def save(changes="title = title"):
+    """Return the SQL of an administrator's save, which OpenBot trims."""
+    trimmed = ", ".join(
+        f"{name} = btrim({name}, E' \\r\\n')"
+        for name in ("title", "summary", "instructions")
+    )
+    return (
+        f"UPDATE skills SET {changes} WHERE slug = '{{slug}}';"
+        f" UPDATE skills SET origin = 'yours', updated_at = now(), {trimmed} WHERE slug = '{{slug}}'"
+    )
+
+
+NEW_WORD = "instructions = regexp_replace(instructions, '{step}', '{word}')"
+ADD_REF = "INSERT INTO skill_tools (skill_id, ref) VALUES ('{slug}', '{ref}')"
+REMOVE_REF = "DELETE FROM skill_tools WHERE skill_id = '{slug}' AND ref = '{ref}'"
 DELETE_TENANTS = "DELETE FROM deployment_packages"
-STATEMENTS = [
-    "UPDATE skills SET instructions = '{text}' WHERE slug = '{slug}'",
-    "UPDATE skills SET instructions = '{text}' WHERE slug = '{slug}'",
-    "UPDATE skills SET title = '{text}' WHERE slug = '{slug}'",
+
+EDITS = [
+    f"UPDATE skills SET {NEW_WORD} WHERE slug = '{{slug}}'",
+    f"UPDATE skills SET {NEW_WORD} WHERE slug = '{{slug}}'",
     "UPDATE skills SET title = '{title}' WHERE slug = '{slug}'",
-    "UPDATE skills SET origin = 'yours', title = '{text}' WHERE slug = '{slug}'",
+    save(NEW_WORD),
+    save(NEW_WORD),
+    save(NEW_WORD),
+    save("title = '{title}'"),
+    save(),
+    save(r"instructions = regexp_replace(instructions, '\r?\n', E'\r\n', 'g')"),
+    f"{save()}; {ADD_REF}",
+    f"{save()}; {REMOVE_REF}",
+    "UPDATE agents SET configuration = configuration || jsonb_build_object('systemPrompt',"
+    " regexp_replace(configuration ->> 'systemPrompt', '{step}', '{word}')) WHERE id = 'helper'",
+]
+OTHER_CHANGES = [
     "UPDATE skills SET own = '{text}'",
     "UPDATE plugin_grants SET own = '{text}'",
     "UPDATE channel_agents SET own = '{text}'",
@@ -115,8 +162,15 @@ STATEMENTS = [
     "DELETE FROM skills WHERE slug = '{slug}';"
     " INSERT INTO skills (id, slug, owner_user_id, title, summary, instructions)"
     " VALUES ('{slug}', '{slug}', 'person', '{text}', '', '')",
-    "INSERT INTO skill_tools (skill_id, ref) VALUES ('{slug}', '{ref}')",
-    "DELETE FROM skill_tools WHERE skill_id = '{slug}' AND ref = '{ref}'",
+    # An administrator deletes a skill and writes it again, with other text or the same.
+    "DELETE FROM skills WHERE slug = '{slug}';"
+    " INSERT INTO skills (id, slug, title, summary, instructions)"
+    " VALUES ('{slug}', '{slug}', '{text}', 'Anew.', '{long_text}')",
+    "WITH old AS (DELETE FROM skills WHERE slug = '{slug}' AND owner_user_id IS NULL RETURNING *)"
+    " INSERT INTO skills (id, slug, title, summary, instructions)"
+    " SELECT id, slug, title, summary, btrim(instructions, E' \\r\\n') FROM old",
+    ADD_REF,
+    REMOVE_REF,
     "DELETE FROM plugin_grants WHERE ref = '{slug}' AND agent_id = '{agent}'",
     "DELETE FROM plugin_grants WHERE ref = '{slug}'",
     "DELETE FROM plugin_grants WHERE agent_id = '{agent}'",
@@ -125,7 +179,6 @@ STATEMENTS = [
     "INSERT INTO plugin_grants (kind, ref, agent_id, granted_by)"
     " SELECT 'skill', slug, '{agent}', 'person' FROM skills ON CONFLICT DO NOTHING",
     "UPDATE agents SET name = '{text}' WHERE id = '{agent}'",
-    "UPDATE agents SET configuration = configuration || jsonb_build_object('systemPrompt', '{text}') WHERE id = 'helper'",
     "UPDATE agents SET configuration = configuration || jsonb_build_object('auth', '{text}')",
     "UPDATE agent_profiles SET visibility = 'private', title = '{text}' WHERE agent_id = '{agent}'",
     "UPDATE agent_profiles SET deleted_at = now() WHERE agent_id = 'helper'",
@@ -146,69 +199,121 @@ STATEMENTS = [
     "DELETE FROM pins; DELETE FROM limits; DELETE FROM notes",
 ]
 COMMANDS = [
-    ("disable", ()),
-    ("disable", ()),
-    ("enable", ()),
-    ("enable", ()),
-    ("revert", ()),
-    ("revert", ("--grants",)),
+    *("disable", "disable", "enable", "enable"),
+    *("revert", "revert --grants", "revert --version", "erase"),
 ]
 
 
 def random_history(random):
     """Return the steps of a history of the tenant `acme`, with some runs of `globex`."""
-    ours = [random_package(random, "acme") for _ in range(4)]
+    ours = [random_package(random, "acme") for _ in range(3)]
     theirs = [random_package(random, "globex") for _ in range(2)]
     current = ours[0]
+    # The words that people have written. A later package may have one, as after `export`.
+    peoples_words = []
     steps = [Run(current)]
+
+    def add_changes(at_most):
+        for _ in range(random.randint(0, at_most)):
+            change = random_change(random, current, peoples_words)
+            # A restored agent or channel that then loses its tenant may look like a
+            # person's, and a run refuses to take that over.
+            if change != Statement(DELETE_TENANTS) or Restore() not in steps:
+                steps.append(change)
+
     for number in range(ROUNDS):
         # A dump of agents that lost their tenant could not be told from people's agents.
         if number % 4 == 0 and Statement(DELETE_TENANTS) not in steps:
             steps.append(Dump())
-        steps += random_changes(random, 5, steps)
-        if random.random() < 0.15:
+        add_changes(6)
+        if random.random() < 0.12:
             steps.append(Restore())
-            steps += random_changes(random, 2, steps)
+            add_changes(2)
+
+        if random.random() < 0.4:
+            chosen = next_version(random, current, peoples_words)
+            ours.append(chosen)
+        else:
+            chosen = random.choice(ours)
 
         roll = random.random()
-        if roll < 0.15:
+        if roll < 0.12:
             steps.append(Run(random.choice(theirs)))
-        elif roll < 0.2:
-            steps.append(FailingRun(random.choice(ours)))
-        elif roll < 0.45:
-            steps.append(BackAndForth(current, random.choice(ours)))
+        elif roll < 0.16:
+            steps.append(FailingRun(chosen))
+        elif roll < 0.36:
+            steps.append(BackAndForth(current, chosen))
         else:
-            current = random.choice(ours)
-            steps.append(Run(current, force=random.random() < 0.1))
+            current = chosen
+            steps.append(random_run(random, current, number))
 
-    renamed = vars(current) | {"tenant": "renamed", "former_ids": ("acme",)}
-    return [*steps, Run(Package(**renamed))]
-
-
-def random_changes(random, at_most, earlier_steps):
-    changes = [random_change(random) for _ in range(random.randint(0, at_most))]
-    if Restore() not in earlier_steps:
-        return changes
-    # A restored agent or channel that then loses its tenant may look like a person's,
-    # and a run refuses to take that over.
-    return [change for change in changes if change != Statement(DELETE_TENANTS)]
+    return [*steps, Run(replace(current, tenant="renamed", former_ids=("acme",)))]
 
 
-def random_change(random):
-    slug = random.choice(SLUGS)
-    if random.random() < 0.2:
-        name, options = random.choice(COMMANDS)
+def random_run(random, package, number):
+    if random.random() < 0.12:
+        package = without_agents_file(package)
+    has_missing_file = package.has_blank_skills_file or not package.has_agents_file
+    return Run(
+        package,
+        force=random.random() < 0.1,
+        allow_missing=has_missing_file and random.random() < 0.3,
+        skills_only=random.random() < 0.12,
+        release=random.choice([None, None, number // 2, random.randint(0, number)]),
+    )
+
+
+def random_change(random, current, peoples_words):
+    """Return what someone does between runs, most often to a skill that is shipped."""
+    slug = random.choice([*SLUGS, *current.skills, *current.skills])
+    roll = random.random()
+    if roll < 0.2:
         tenant = "acme" if random.random() < 0.9 else "globex"
-        return Command(name, slug, tenant, options)
-    sql = random.choice(STATEMENTS).format(
+        return Command(random.choice(COMMANDS), slug, tenant, random.randrange(4))
+
+    template = random.choice(EDITS if roll < 0.5 else OTHER_CHANGES)
+    text = f"Edit {random.randrange(10**6)}"
+    step = random.choice(STEPS)
+    word = random.choice([text, text, text, *WORDS])
+    if "{word}" in template:
+        peoples_words.append((slug, step, word))
+    sql = template.format(
         slug=slug,
         ref=random.choice(REFS),
         agent=random.choice(["helper", "helper", "far", "mine"]),
         group=random.choice(GROUPS),
-        title=random.choice(["One", "Two"]),
-        text=f"Edit {random.randrange(10**6)}",
+        title=random.choice(["One", "Two", text]),
+        text=text,
+        long_text=long_text([text] * len(STEPS)),
+        step=step_pattern(step),
+        word=word,
     )
     return Statement(sql)
+
+
+def next_version(random, package, peoples_words):
+    """Return the package with a few sentences and tool refs changed."""
+    package = deepcopy(package)
+    texts = [(entry, "instructions") for entry in package.skills.values()]
+    if helper := package.agents.get("helper"):
+        texts.append((helper, "system_prompt"))
+    for entry, name in texts:
+        step, word = random.choice(STEPS), f"new {random.randrange(10**6)}"
+        edits = [edit[1:] for edit in peoples_words if edit[0] == entry.get("slug")]
+        if edits and random.random() < 0.35:
+            step, word = edits[-1]
+        if random.random() < 0.8:
+            entry[name] = with_word(entry[name], step, word)
+    for entry in package.skills.values():
+        if random.random() < 0.4:
+            ref = random.choice([*REFS, f"x/new{random.randrange(10**6)}"])
+            entry["tools"] = sorted({ref} ^ set(entry["tools"]))
+    return package
+
+
+def without_agents_file(package):
+    """A channel that refers to a missing agent is an error, so the channels go too."""
+    return replace(package, agents={}, channels={}, has_agents_file=False)
 
 
 def random_package(random, tenant):
@@ -220,7 +325,7 @@ def random_package(random, tenant):
 
     prefix = "" if tenant == "acme" else tenant
     settings = {
-        f"{prefix}helper": {"system_prompt": random.choice(["Help.", "Help more."])},
+        f"{prefix}helper": {"system_prompt": random_text(random)},
         f"{prefix}far": {"endpoint": random.choice(["http://far", "http://near", ""])},
     }
     agents = {
@@ -242,13 +347,22 @@ def random_package(random, tenant):
 def random_skill(random, slug, unused_slugs):
     """Return an entry. If it declares a former slug, that is taken from the list."""
     is_renamed = unused_slugs and random.random() < 0.3
-    return skill(
+    entry = skill(
         slug,
         title=random.choice(["One", "Two"]),
-        instructions=random.choice([f"Do {slug}.", f"Do {slug} well.", "Do it."]),
+        instructions=random_text(random),
         tools=some_of(random, REFS),
         former_slugs=[unused_slugs.pop()] if is_renamed else [],
     )
+    if random.random() < 0.3:  # Two such entries may be taken for a rename.
+        entry |= {"summary": "Common.", "instructions": long_text(["red"] * len(STEPS))}
+    return entry
+
+
+def random_text(random):
+    """Half of the texts end in a newline, as a `|` block of YAML does."""
+    words = [random.choice(WORDS) for _ in STEPS]
+    return long_text(words) + random.choice(["", "\n"])
 
 
 def some_of(random, choices):

@@ -7,7 +7,10 @@ Where that page leaves a rare case open, the oracle makes the same choice as the
 
 from collections import defaultdict
 from copy import deepcopy
+from dataclasses import replace
+from typing import NamedTuple
 
+from tests.promises.histories import without_agents_file
 from tests.promises.rows import (
     AGENT_FIELDS,
     CHANNEL_FIELDS,
@@ -15,6 +18,10 @@ from tests.promises.rows import (
     SKILL_FIELDS,
     pick,
 )
+from tests.promises.texts import plain, sentences
+
+CONFLICT = object()
+UNKNOWN = object()  # as an ancestor
 
 
 def predicted_part(rows, with_skills=True):
@@ -33,30 +40,91 @@ def predicted_part(rows, with_skills=True):
     return values
 
 
-class Text:
-    """One text field of a skill, agent or channel."""
+def merge_value(ancestor, edit, package):
+    if edit in (ancestor, package):
+        return package
+    return edit if package == ancestor else CONFLICT
 
-    def __init__(self):
-        self.base = None
-        self.last = None
-        self.edits = {}  # by the base that each replaced
-        self.once_given = set()
+
+def merge_text(ancestor, edit, package):
+    texts = (ancestor, edit, package)
+    if not all(isinstance(text, str) and text.startswith("Step") for text in texts):
+        return merge_value(*texts)
+    places = zip(*map(sentences, texts), strict=True)
+    merged = [merge_value(*place) for place in places]
+    return CONFLICT if CONFLICT in merged else "".join(merged)
+
+
+def merge_refs(ancestor, edit, package):
+    if ancestor is UNKNOWN:
+        return merge_value(ancestor, edit, package)
+    added = set(package) - set(ancestor)
+    removed = set(ancestor) - set(package)
+    return sorted((set(edit) | added) - removed)
+
+
+class Edit(NamedTuple):
+    value: object
+    ancestor: object
+
+
+class Field:
+    """One text of a skill, agent or channel, or a skill's tool refs."""
+
+    def __init__(self, merge):
+        self.merge = merge
+        self.base = UNKNOWN  # what the package says
+        self.earlier = []  # what earlier packages said
+        self.last = None  # what the row said when the seeder last looked
+        self.history = []
+        self.edit = None
+
+    def merged(self):
+        if not self.edit:
+            return self.base
+        return self.merge(self.edit.ancestor, self.edit.value, self.base)
+
+    def has_conflict(self):
+        return self.merged() is CONFLICT
+
+    def is_edit_shown(self):
+        return bool(self.edit) and self.last != self.base
 
     def record(self, value, after_other_program):
-        last, self.last = self.last, value
-        if value == last or (after_other_program and value in self.once_given):
+        if value == self.last or (after_other_program and value in self.history):
             return
-        self.edits.pop(self.base, None)
-        if value != self.base:
-            self.edits[self.base] = value
+        keeps_ancestor = self.has_conflict() and self.is_edit_shown()
+        self.set_edit(value, self.edit.ancestor if keeps_ancestor else self.base)
+        self.remember(value)
+
+    def set_edit(self, value, ancestor):
+        self.edit = None if value == self.base else Edit(value, ancestor)
 
     def ship(self, value):
-        self.edits = {base: edit for base, edit in self.edits.items() if edit != value}
+        if value != self.base:
+            self.earlier.append(self.base)
         self.base = value
-        self.once_given.add(value)
+        self.history.append(value)
+        if value not in self.earlier and not self.has_conflict():
+            self.set_edit(self.merged(), value)
 
-    def wanted(self):
-        return self.edits.get(self.base, self.base)
+    def wanted(self, does_edit_win):
+        if not self.has_conflict():
+            return self.merged()
+        return self.edit.value if does_edit_win else self.base
+
+    def remember(self, value):
+        self.last = value
+        if self.edit:
+            self.history.append(value)
+
+    def erase(self, has_row):
+        if has_row and self.is_edit_shown():
+            self.set_edit(self.last, UNKNOWN if self.has_conflict() else self.base)
+        else:
+            self.edit = None
+        self.earlier = []
+        self.history = [self.base, self.last] if has_row else [self.base]
 
 
 class Elements:
@@ -97,34 +165,57 @@ class Item:
     """What the oracle remembers of a skill, agent or channel."""
 
     def __init__(self, field_names):
-        self.fields = {name: Text() for name in field_names}
+        self.fields = {name: Field(merge_text) for name in field_names}
         self.created_at = None
+        self.is_administrators = False
 
     def record_text(self, row, after_other_program):
-        for name, text in self.fields.items():
-            text.record(row[name], after_other_program)
+        for name, field in self.fields.items():
+            field.record(plain(row[name]), after_other_program)
 
     def ship_text(self, values):
-        for name, text in self.fields.items():
-            text.ship(values[name])
+        for name, field in self.fields.items():
+            field.ship(plain(values[name]))
+
+    def has_edits(self):
+        return any(field.edit for field in self.fields.values())
 
     def discard_edits(self):
-        for text in self.fields.values():
-            text.edits.clear()
+        for field in self.fields.values():
+            field.edit = None
+
+    def note_deletion(self, after_other_program):
+        if not after_other_program:
+            self.discard_edits()
+            self.is_administrators = False
 
     def wanted_text(self):
-        return {name: text.wanted() for name, text in self.fields.items()}
+        return {
+            name: field.wanted(self.is_administrators)
+            for name, field in self.fields.items()
+        }
 
     def remember(self, row):
         self.created_at = row["created_at"]
-        for name, text in self.fields.items():
-            text.last = row[name]
+        for name, field in self.fields.items():
+            field.remember(plain(row[name]))
 
 
 class Agent(Item):
     def __init__(self):
         super().__init__(AGENT_FIELDS)
-        self.is_hidden_by_package = False
+        self.hidden_by = None  # "package" or "person"
+
+    def record_hiding(self, row, after_other_program, after_restore):
+        if not row["deleted_at"]:
+            stays = self.hidden_by == "person" and (
+                after_other_program or after_restore
+            )
+            self.hidden_by = "person" if stays else None
+        elif not self.hidden_by:
+            # The application's own sync hides a remote agent that lacks an endpoint.
+            is_synced = after_other_program and row["endpoint"]
+            self.hidden_by = "package" if is_synced else "person"
 
 
 class Channel(Item):
@@ -138,29 +229,54 @@ class Channel(Item):
 class Skill(Item):
     def __init__(self, slug):
         super().__init__(SKILL_FIELDS)
+        self.fields["tools"] = Field(merge_refs)
         self.slug = slug
         self.slugs_held = []
+        self.holds_slug = False  # against other tenants
         self.row_slug = None  # where its row is now, if it has one
         self.entry = None  # as last shipped
         self.is_live = False  # whether the seeder last left it with a row
         self.is_shipped = False
         self.is_in_skills_file = False
         self.is_disabled = False
-        self.administrators_row = None
         self.named_agents = set()
         self.revoked = set()
-        self.once_held = set()
         # Each of these maps an agent's id to its created_at.
         self.last_grants = {}
         self.peoples_grants = {}
+
+    def record_text(self, row, after_other_program):
+        is_saved = row["origin"] == "yours"
+        if is_saved and not self.is_administrators:
+            for field in self.fields.values():
+                if not field.is_edit_shown():
+                    field.edit = None
+        self.is_administrators |= is_saved
+        if not is_saved:
+            self.is_administrators &= after_other_program
+        if not self.is_administrators:  # Other people's tool refs are replaced.
+            self.fields["tools"].edit = None
+            self.fields["tools"].remember(row["tools"])
+        super().record_text(row, after_other_program)
+
+    def is_skipped(self):
+        """Return whether its slug is taken, or an administrator's edit conflicts."""
+        if self.is_disabled:
+            return False
+        conflicts = [field.has_conflict() for field in self.fields.values()]
+        return not self.is_live or (self.is_administrators and any(conflicts))
 
 
 class Tenant:
     def __init__(self):
         self.checksum = None
+        self.last_run = None
+        self.is_restored = False  # since the last run
+        self.release = None  # the highest
         self.skills = []
         self.slugs = {}  # the skill that each present, earlier or declared slug belongs to
         self.agents = defaultdict(Agent)
+        self.shipped_agents = set()  # by the last file that a run has read
         self.channels = defaultdict(Channel)
 
 
@@ -171,23 +287,56 @@ class Oracle:
         self.tenants = defaultdict(Tenant)
         self.predicts_skills = True
 
-    def run(self, package, rows, force):
-        """Return the rows that a run of the package should leave."""
+    def is_superseded(self, run):
+        highest = self.tenants[run.package.tenant].release
+        return None not in (run.release, highest) and run.release < highest
+
+    def run(self, run, rows):
+        """Return the rows that a run should leave, unless it is superseded."""
+        if run.skills_only:  # It does not read the files of agents and channels.
+            run = replace(run, package=without_agents_file(run.package))
+        package = run.package
         for former_id in package.former_ids:
             self.tenants[package.tenant] = self.tenants.pop(former_id)
         self.start((package.former_ids or [package.tenant])[0], package.tenant, rows)
         self.is_run = True
+        if run.release is not None or run.again() != self.tenant.last_run:
+            self.tenant.release = run.release
+        self.tenant.last_run = run.again()
+
         self.record(self.tenant.skills)
-        self.ship_skills(package, force)
+        unread = self.unread_agents(run)
+        self.ship_skills(run, unread)
         for slug, _ in rows.grants:
-            self.withdraw_package_grants(slug)
-        self.apply_agents(package, force)
-        self.apply_channels(package, force)
+            is_taken = self.is_taken({"slug": slug})
+            self.withdraw_package_grants(slug, keeping=set() if is_taken else unread)
+        if not run.skills_only:
+            self.apply_agents(package, run.force)
+            self.apply_channels(package, run.force)
         self.apply_skills(self.tenant.skills)
         return self.rows
 
-    def command(self, command, rows):
-        """Return the rows that the command should leave, if it is not refused."""
+    def skipped(self):
+        """Return the slugs that the last run should have reported as skipped."""
+        skills = [skill for skill in self.tenant.skills if skill.is_shipped]
+        untracked = self.tenant.last_run.package.skills.keys() - {
+            skill.slug for skill in skills
+        }
+        return untracked | {skill.slug for skill in skills if skill.is_skipped()}
+
+    def edited_items(self, tenant_id):
+        """Return the kind and id of each item that has a stored edit."""
+        tenant = self.tenants[tenant_id]
+        items = {("skills", skill.slug): skill for skill in tenant.skills}
+        items |= {("agents", id): agent for id, agent in tenant.agents.items()}
+        items |= {("channels", id): channel for id, channel in tenant.channels.items()}
+        return {key for key, item in items.items() if item.has_edits()}
+
+    def command(self, command, rows, version):
+        """Return the rows that the command should leave, if it is not refused.
+
+        `version` is the text that `revert --version` asks for.
+        """
         self.start(command.tenant, command.tenant, rows)
         self.is_run = False
         if not self.predicts_skills:
@@ -195,18 +344,34 @@ class Oracle:
             return self.rows
         skill = self.tenant.slugs[command.slug]
         self.record([skill])
-        if "--grants" in command.options:
-            if skill.is_live:
-                skill.revoked -= skill.named_agents
-                self.add_package_grants(skill)
-        elif command.name == "revert":
-            skill.revoked.clear()
-            skill.discard_edits()
-            skill.administrators_row = None
-            self.apply_skills([skill])
-        elif command.name == "disable" or skill.is_disabled or not skill.is_live:
-            skill.is_disabled = command.name == "disable"
-            self.apply_skills([skill])
+        match command.name:
+            case "revert":
+                skill.discard_edits()
+                self.apply_skills([skill])
+            case "revert --version":
+                for name in SKILL_FIELDS:
+                    field = skill.fields[name]
+                    field.set_edit(plain(version[name]), field.base)
+                if (tools := skill.fields["tools"]).edit:
+                    tools.set_edit(tools.last, tools.base)
+                self.apply_skills([skill])
+            case "revert --grants":
+                if (
+                    skill.is_live
+                    and skill.row_slug
+                    and skill.revoked & skill.named_agents
+                ):
+                    skill.revoked -= skill.named_agents
+                    self.apply_skills([skill])
+            case "erase":
+                for field in skill.fields.values():
+                    field.erase(has_row=bool(skill.row_slug))
+            case "disable":
+                skill.is_disabled = True
+                self.apply_skills([skill])
+            case "enable" if skill.is_disabled or not skill.is_live:
+                skill.is_disabled = False
+                self.apply_skills([skill])
         return self.rows
 
     def remember(self, rows):
@@ -217,9 +382,9 @@ class Oracle:
                 skill.remember(rows.skills[skill.row_slug])
                 grants = rows.grants_of(skill.row_slug)
                 skill.last_grants = {id: agents_created_at[id] for id in grants}
-                skill.once_held.update(grants)
         if self.is_run:
             self.tenant.checksum = rows.checksums[self.tenant_id]
+            self.tenant.is_restored = False
         for id, agent in self.tenant.agents.items():
             if id in rows.agents:
                 agent.remember(rows.agents[id])
@@ -250,6 +415,8 @@ class Oracle:
         That is so if its skill was deleted since the dump, or if another skill has had
         its slug. Agents, channels and the promises are still checked.
         """
+        for tenant in self.tenants.values():
+            tenant.is_restored = True
         skills = [skill for tenant in self.tenants.values() for skill in tenant.skills]
         for slug, row in rows.skills.items():
             holders = [skill for skill in skills if slug in skill.slugs_held]
@@ -287,48 +454,60 @@ class Oracle:
     def other_tenants(self):
         return [each for each in self.tenants.values() if each is not self.tenant]
 
+    def is_held_by_another_tenant(self, slug):
+        return any(
+            self.find_row(tenant, theirs) == slug
+            or (theirs.holds_slug and theirs.slug == slug)
+            for tenant in self.other_tenants()
+            for theirs in tenant.skills
+        )
+
     def is_taken(self, entry):
         """Return whether someone else holds the entry's slug."""
         slug = entry["slug"]
         if any(skill.row_slug == slug for skill in self.tenant.skills):
             return False
-        for tenant in self.other_tenants():
-            for theirs in tenant.skills:
-                if self.find_row(tenant, theirs) == slug:
-                    return True
-                if theirs.is_disabled and theirs.slug == slug:
-                    return True
+        if self.is_held_by_another_tenant(slug):
+            return True
         row = self.found.skills.get(slug)
         if not row:
             return False
-        holders = self.found.grants_of(slug)
-        if any(holders.keys() & tenant.agents for tenant in self.other_tenants()):
-            return True
         if row["owner_user_id"]:
             return True
-        return row["origin"] != "catalogue" and not says_the_same(row, entry)
+        if row["origin"] == "catalogue":
+            holders = self.found.grants_of(slug)
+            return any(holders.keys() & each.agents for each in self.other_tenants())
+        is_ours = any(
+            skill.holds_slug and skill.slug == slug for skill in self.tenant.skills
+        )
+        is_shared = any(tenant.last_run for tenant in self.other_tenants())
+        return not says_the_same(row, entry) or (is_shared and not is_ours)
 
-    def refuses(self, command, rows):
+    def refuses(self, command, rows, version):
         """Return whether the seeder should refuse the command."""
         self.start(command.tenant, command.tenant, rows)
         skill = self.tenant.slugs.get(command.slug)
         if not skill or skill.slug != command.slug:
             return True
-        row = self.found.skills.get(skill.row_slug)
-        is_administrators = (
-            row["origin"] == "yours" if row else skill.administrators_row
-        )
+        if command.name == "erase":
+            return False
         if self.is_taken(skill.entry):
             return True
-        if "--grants" in command.options:
-            return skill.is_disabled or not (skill.is_live or skill.is_shipped)
-        if command.name == "disable":
-            is_retired = not (skill.is_shipped or skill.is_disabled)
-            return row["is_referenced"] if row else is_retired
-        if command.name == "enable":
-            is_live = skill.is_live and not skill.is_disabled
-            return not (is_live or skill.is_shipped or is_administrators)
-        return skill.is_disabled or not skill.is_shipped
+        row = self.found.skills.get(skill.row_slug)
+        match command.name:
+            case "disable":
+                is_retired = not (skill.is_shipped or skill.is_disabled)
+                return row["is_referenced"] if row else is_retired
+            case "enable":
+                is_live = skill.is_live and not skill.is_disabled
+                is_edited = skill.is_administrators and skill.has_edits()
+                return not (is_live or skill.is_shipped or is_edited)
+            case "revert":
+                return skill.is_disabled or not skill.is_shipped
+            case "revert --version":
+                return skill.is_disabled or not (row and version)
+            case "revert --grants":
+                return skill.is_disabled or not (skill.is_live or skill.is_shipped)
 
     def is_same_agent(self, id, created_at):
         return self.found.agents.get(id, {}).get("created_at") == created_at
@@ -343,10 +522,13 @@ class Oracle:
         for id, agent in self.tenant.agents.items():
             if row := self.found.agents.get(id):
                 agent.record_text(row, self.after_other_program)
-                # The application's own sync hides a remote agent that lacks an endpoint.
-                if self.after_other_program and row["endpoint"]:
-                    agent.is_hidden_by_package = True
-                agent.is_hidden_by_package &= row["deleted_at"]
+                agent.record_hiding(
+                    row, self.after_other_program, self.tenant.is_restored
+                )
+            else:
+                agent.note_deletion(self.after_other_program)
+                if not self.after_other_program:
+                    agent.hidden_by = None
         for id, channel in self.tenant.channels.items():
             row = self.found.channels.get(id)
             vanished = {
@@ -355,6 +537,7 @@ class Oracle:
                 if not self.is_same_agent(agent, created_at)
             }
             if not row:
+                channel.note_deletion(self.after_other_program)
                 added = channel.members.added
                 channel.members.added = [each for each in added if each not in vanished]
                 continue
@@ -370,23 +553,16 @@ class Oracle:
         if not row:
             if skill.is_live:
                 skill.peoples_grants = {}
-                skill.once_held -= skill.last_grants.keys()
-                skill.administrators_row = None
+                skill.note_deletion(self.after_other_program)
             return
         if skill.is_disabled:
             return
         skill.record_text(row, self.after_other_program)
-        if not skill.administrators_row:
-            skill.once_held &= {*self.found.agents, *skill.last_grants}
-        skill.administrators_row = row if row["origin"] == "yours" else None
         grants = self.found.grants_of(skill.row_slug)
-        skill.once_held.update(grants)
         is_same_row = skill.is_live and row["created_at"] == skill.created_at
         for id, created_at in skill.last_grants.items():
             if id not in grants and is_same_row and self.is_same_agent(id, created_at):
                 skill.revoked.add(id)
-            if id not in self.found.agents and not skill.administrators_row:
-                skill.once_held.discard(id)
         if skill.is_live:
             skill.peoples_grants = {}
         skill.peoples_grants |= {
@@ -398,8 +574,9 @@ class Oracle:
 
     # Which entry is which skill
 
-    def match(self, package, force):
+    def match(self, run):
         """Return the known skill that each entry stands for, by the entry's slug."""
+        package = run.package
         slugs = self.tenant.slugs
         matches = {}
 
@@ -422,28 +599,42 @@ class Oracle:
         for entry in unmatched():
             for skill in free(map(slugs.get, entry["former_slugs"])):
                 matches[entry["slug"]] = skill
-        texts = [entry["instructions"] for entry in unmatched()]
+        texts = [identity(entry) for entry in unmatched()]
         for entry in unmatched():
             candidates = [
                 skill
                 for skill in free(self.tenant.skills)
-                if skill.entry["instructions"] == entry["instructions"]
-                and (skill.is_disabled or is_dropped(skill, package, force))
+                if identity(skill.entry) == identity(entry)
+                and (skill.is_disabled or is_dropped(skill, run))
             ]
-            if len(candidates) == texts.count(entry["instructions"]) == 1:
+            if len(candidates) == texts.count(identity(entry)) == 1:
                 matches[entry["slug"]] = candidates[0]
         return matches
 
-    def ship_skills(self, package, force):
-        matches = self.match(package, force)
+    def unread_agents(self, run):
+        """Return the agents that keep their grants, as their file was not read."""
+        if run.skills_only:
+            return set(self.tenant.agents)
+        if run.package.has_agents_file or accepts_missing_files(run):
+            entries = run.package.agents.items()
+            self.tenant.shipped_agents = {
+                id for id, entry in entries if entry.get("endpoint") != ""
+            }
+            return set()
+        return self.tenant.shipped_agents
+
+    def ship_skills(self, run, unread):
+        package = run.package
+        matches = self.match(run)
         for skill in self.tenant.skills:
             # The rules do not say what happens if a restored row is in an entry's way.
             is_in_the_way = matches.get(skill.row_slug) is not skill
             if skill.row_slug in package.skills and is_in_the_way:
                 self.predicts_skills = False
-            if is_dropped(skill, package, force):
+            if is_dropped(skill, run):
                 skill.is_shipped = False
-            skill.named_agents = set()
+            skill.named_agents |= self.package_grants(skill.row_slug)
+            skill.named_agents &= unread
         for slug, entry in package.skills.items():
             if slug not in matches and self.is_taken(entry):
                 continue
@@ -457,19 +648,23 @@ class Oracle:
             skill.is_shipped = True
             skill.is_in_skills_file = slug not in package.folders
             skill.ship_text(entry)
-            skill.named_agents = {
+            skill.named_agents |= {
                 id
                 for id, agent in package.agents.items()
                 if slug in agent["skills"] and agent.get("endpoint") != ""
             }
+            # A restore may bring back the text of a skill that had the slug before.
+            if (earlier := self.tenant.slugs.get(slug, skill)) is not skill:
+                for name, field in skill.fields.items():
+                    field.history += earlier.fields[name].history
             self.tenant.slugs[slug] = skill
             for former_slug in entry["former_slugs"]:
                 if former_slug not in self.found.skills:
                     self.tenant.slugs.setdefault(former_slug, skill)
-            if force and not skill.is_disabled:
-                if not skill.administrators_row:
+            if run.force and not skill.is_disabled:
+                if not skill.is_administrators:
                     skill.discard_edits()
-                skill.revoked.clear()
+                skill.revoked &= unread
 
     # What the rows should be
 
@@ -477,9 +672,8 @@ class Oracle:
         for id, entry in package.agents.items():
             row = self.rows.agents.get(id)
             if entry.get("endpoint") == "":
-                if row and not row["deleted_at"]:
-                    row["deleted_at"] = True
-                    self.tenant.agents[id].is_hidden_by_package = True
+                if row and not self.tenant.agents[id].hidden_by:
+                    self.tenant.agents[id].hidden_by = "package"
                 continue
             agent = self.tenant.agents[id]
             keys = {
@@ -489,15 +683,16 @@ class Oracle:
             agent.ship_text(entry | keys)
             # An edited endpoint is not stored, so it lasts only while it is in the row.
             endpoint = agent.fields["endpoint"]
-            if not row or row["endpoint"] != endpoint.wanted():
-                endpoint.edits.clear()
+            if not row or row["endpoint"] != endpoint.wanted(does_edit_win=False):
+                endpoint.edit = None
             if force:
                 agent.discard_edits()
-            is_deleted = (
-                bool(row) and row["deleted_at"] and not agent.is_hidden_by_package
-            )
-            agent.is_hidden_by_package = False
-            self.rows.agents[id] = agent.wanted_text() | {"deleted_at": is_deleted}
+            if agent.hidden_by == "package":
+                agent.hidden_by = None
+            self.rows.agents[id] = agent.wanted_text()
+        for id, agent in self.tenant.agents.items():
+            if id in self.rows.agents:
+                self.rows.agents[id]["deleted_at"] = bool(agent.hidden_by)
 
     def apply_channels(self, package, force):
         for id, entry in package.channels.items():
@@ -538,7 +733,10 @@ class Oracle:
         return self.rows.skills.pop(slug, None), grants
 
     def apply_skill(self, skill, is_taken, row, grants):
-        is_wanted = skill.is_shipped or skill.administrators_row
+        skill.is_administrators &= skill.has_edits()
+        is_wanted = skill.is_shipped or skill.is_administrators
+        is_free = not self.is_held_by_another_tenant(skill.slug)
+        skill.holds_slug = skill.is_shipped and is_free
         if skill.is_disabled or is_taken or not is_wanted:
             if row and row["is_referenced"]:
                 self.place(skill, skill.row_slug, row, grants)
@@ -556,14 +754,8 @@ class Oracle:
             adopted_row, grants_on_slug = self.lift(skill.slug)
             if adopted_row:
                 grants = grants_on_slug | grants
-        if skill.administrators_row and says_the_same(
-            skill.administrators_row, skill.entry
-        ):
-            skill.administrators_row = None
-        row = skill.administrators_row or skill.wanted_text() | {
-            "tools": skill.entry["tools"],
-            "origin": "catalogue",
-        }
+        origin = "yours" if skill.is_administrators else "catalogue"
+        row = skill.wanted_text() | {"origin": origin}
         for id, created_at in skill.peoples_grants.items():
             if self.is_same_agent(id, created_at):
                 grants[id] = {"granted_by": "person"}
@@ -573,31 +765,42 @@ class Oracle:
         """Put a skill's row into the prediction, with the grants that it should have."""
         skill.row_slug = slug
         skill.is_live = True
+        skill.holds_slug = True
         self.rows.skills[slug] = row
         for id, grant in grants.items():
             self.rows.grants[slug, id] = grant
         self.withdraw_package_grants(slug)
-        self.add_package_grants(skill)
+        for id in (skill.named_agents - skill.revoked) & self.rows.agents.keys():
+            self.rows.grants.setdefault((slug, id), {"granted_by": PACKAGE_MARK})
 
-    def add_package_grants(self, skill):
-        for id in skill.named_agents - skill.revoked:
-            is_allowed = id in skill.once_held or not skill.administrators_row
-            if is_allowed and skill.row_slug and id in self.rows.agents:
-                grant = {"granted_by": PACKAGE_MARK}
-                self.rows.grants.setdefault((skill.row_slug, id), grant)
+    def withdraw_package_grants(self, slug, keeping=frozenset()):
+        for id in self.package_grants(slug) - keeping:
+            del self.rows.grants[slug, id]
 
-    def withdraw_package_grants(self, slug):
-        for id, grant in self.rows.grants_of(slug).items():
-            if id in self.tenant.agents and grant["granted_by"] == PACKAGE_MARK:
-                del self.rows.grants[slug, id]
+    def package_grants(self, slug):
+        """Return the tenant's agents that have the slug with the package's mark."""
+        return {
+            id
+            for id, grant in self.rows.grants_of(slug).items()
+            if id in self.tenant.agents and grant["granted_by"] == PACKAGE_MARK
+        }
 
 
 def says_the_same(row, entry):
     names = (*SKILL_FIELDS, "tools")
-    return pick(row, names) == pick(entry, names)
+    return all(plain(row[name]) == plain(entry.get(name)) for name in names)
 
 
-def is_dropped(skill, package, force):
+def identity(entry):
+    """Return what a rename without `former_slugs` must keep."""
+    return pick(entry, ("summary", "instructions"))
+
+
+def accepts_missing_files(run):
+    return run.allow_missing or run.force
+
+
+def is_dropped(skill, run):
     """Return whether this run retires the skill, if no entry stands for it."""
-    is_file_missing = skill.is_in_skills_file and package.has_blank_skills_file
-    return skill.is_shipped and (force or not is_file_missing)
+    is_file_missing = skill.is_in_skills_file and run.package.has_blank_skills_file
+    return skill.is_shipped and (accepts_missing_files(run) or not is_file_missing)

@@ -7,7 +7,7 @@ import pytest
 
 import seeder
 from tests.promises import checks
-from tests.promises.databases import OWN_TABLES
+from tests.promises.databases import OWN_TABLES, connections_kept_open, start_over
 from tests.promises.histories import (
     BackAndForth,
     Command,
@@ -18,8 +18,29 @@ from tests.promises.histories import (
     Statement,
 )
 from tests.promises.oracle import Oracle, predicted_part
-from tests.promises.rows import read_rows
+from tests.promises.rows import read_rows, read_versions
 from tests.support.server import with_parameters
+
+# A run skips a tenant, or a single skill, whose rows have the stored fingerprint.
+SHIFT_FINGERPRINTS = """
+    UPDATE seeder_tenants SET fingerprint = fingerprint + {by};
+    UPDATE seeder_skills SET row_fingerprint = row_fingerprint + {by}
+"""
+
+VERSIONS = """
+    SELECT to_jsonb(h) FROM seeder_history h
+    WHERE tenant = %s AND slug = %s AND version > 0 AND title IS NOT NULL ORDER BY version DESC
+"""
+
+
+def play(app, folder, steps):
+    """Play a history from its start. The output of a failing test lists the steps."""
+    start_over(app)
+    player = Player(app, folder)
+    with connections_kept_open():
+        for step in steps:
+            print(step)
+            player.play(step)
 
 
 class Player:
@@ -29,17 +50,21 @@ class Player:
         self.paths = {}
         self.oracle = Oracle()
         self.removals = checks.Removals()
+        self.deliveries = checks.Deliveries()
+        self.rows = read_rows(app)  # as the seeder last left them
+        self.last_runs = {}  # by tenant
+        self.is_status_checked = False  # since the rows last changed
+        self.seeded = []  # the packages whose every text is in the history
 
     def play(self, step):
+        self.is_status_checked = False
         match step:
-            case Run(package, force):
-                self.run(package, force)
+            case Run():
+                self.run(step)
             case FailingRun(package):
                 self.run_and_fail(package)
             case BackAndForth(current, other):
-                expected = self.run(current)
-                self.run(other)
-                checks.check_same_state(self.run(current), expected, current, other)
+                self.back_and_forth(current, other)
             case Command():
                 self.command(step)
             case Statement(sql):
@@ -58,35 +83,84 @@ class Player:
             self.paths[key] = package.write(self.folder / str(len(self.paths)))
         return self.paths[key]
 
-    def run(self, package, force=False):
-        """Run the package, check the promises, and return the rows that it leaves."""
-        path = self.path_of(package)
-        before = read_rows(self.app)
-        old_entries = self.app.one("SELECT count(*) FROM seeder_history")
-        with self.no_shortcut():
-            planned = self.app.plan(path, force=force).as_json()
-        report = self.app.seed(path, force=force).as_json()
-        after = read_rows(self.app)
-        history = self.app.column(checks.HISTORY)
+    def seed(self, run):
+        return self.app.seed(self.path_of(run.package), **run.options)
 
-        self.check_prediction(self.oracle.run(package, before, force), after)
+    def plan_in_full(self, run):
+        with self.no_shortcut():
+            return self.app.plan(self.path_of(run.package), **run.options)
+
+    def read_peoples_changes(self):
+        """Return the rows as they are now."""
+        rows = read_rows(self.app)
+        self.deliveries.note_peoples_changes(self.rows, rows)
+        self.rows = rows
+        return rows
+
+    def run(self, run):
+        """Run the package, and check the promises."""
+        if self.oracle.is_superseded(run):
+            self.check_writes_nothing(run, "superseded")
+            return
+        tenant = run.package.tenant
+        before = self.read_peoples_changes()
+        planned = self.plan_in_full(run)
+        last_run = self.last_runs.get(tenant)
+        if last_run and not self.is_status_checked:
+            is_same_run = run == last_run
+            self.check_status(planned if is_same_run else self.plan_in_full(last_run))
+
+        old_entries = self.app.one("SELECT count(*) FROM seeder_history")
+        done = self.seed(run)
+        after = self.rows = read_rows(self.app)
+        history = self.app.column(checks.HISTORY)
+        self.last_runs[tenant] = run.again()
+        if not run.skills_only:
+            self.seeded.append(run.package)
+
+        self.check_prediction(self.oracle.run(run, before), after)
+        if self.oracle.predicts_skills:
+            skipped = {notice.id for notice in done.skipped}
+            assert skipped == self.oracle.skipped()
         # Promise 2: the checksum is only a shortcut. The oracle takes none either.
-        for key in ("outcome", "changes", "skipped"):
-            assert report[key] == planned[key]
-        checks.check_ownership(before, after, package)
+        report = done.as_json()
+        for key in ("outcome", "changes", "skipped", "notices"):
+            assert report[key] == planned.as_json()[key]
+        checks.check_ownership(before, after, run)
         checks.check_nothing_is_lost(before, after, history, history[old_entries:])
         checks.check_report(before, after, report["changes"])
-        if package.tenant != "globex":
-            self.removals.check_run(before, after, force)
-        self.check_convergence(path)
-        return after
+        if tenant != "globex":
+            self.removals.check_run(before, after, run.force)
+        self.deliveries.check_run(run, after, done)
+        self.check_convergence(run.again())
+
+    def back_and_forth(self, current, other):
+        self.run(Run(current))
+        expected = self.rows
+        may_be_merged = set()
+        if other not in self.seeded:
+            may_be_merged = self.oracle.edited_items(current.tenant)
+            if not self.oracle.predicts_skills:
+                may_be_merged |= {("skills", slug) for slug in current.skills}
+        self.run(Run(other))
+        self.run(Run(current))
+        checks.check_same_state(self.rows, expected, current, may_be_merged)
 
     def command(self, command):
-        before = read_rows(self.app)
-        arguments = [command.name, command.slug, *command.options]
-        result = self.app.command(*arguments, tenant=command.tenant, code=None)
-        after = read_rows(self.app)
-        is_refused = self.oracle.refuses(command, before)
+        before = self.read_peoples_changes()
+        name, *options = command.name.split()
+        version = None
+        if command.name == "erase":
+            name, options = "history", ["--erase", "--yes"]
+        if command.name == "revert --version":
+            version = self.choose_version(command)
+            options.append(str(version["version"] if version else 999))
+        result = self.app.command(
+            name, command.slug, *options, tenant=command.tenant, code=None
+        )
+        after = self.rows = read_rows(self.app)
+
+        is_refused = self.oracle.refuses(command, before, version)
         if self.oracle.predicts_skills:
             assert bool(result.returncode) == is_refused, result.output
         if result.returncode:
@@ -94,9 +168,18 @@ class Player:
             assert after == before
             return
         assert after.checksums == before.checksums
-        self.check_prediction(self.oracle.command(command, before), after)
+        self.check_prediction(self.oracle.command(command, before, version), after)
         if command.tenant != "globex":
             self.removals.note_command(command, before, after)
+        if version:
+            self.deliveries.note_written(checks.all_sentences(version))
+        if command.name == "erase":
+            self.seeded.clear()
+
+    def choose_version(self, command):
+        """Return an entry of the skill's history, or None if it has none."""
+        versions = self.app.column(VERSIONS, command.tenant, command.slug)
+        return versions[command.versions_back % len(versions)] if versions else None
 
     def check_prediction(self, predicted, found):
         with_skills = self.oracle.predicts_skills
@@ -104,25 +187,39 @@ class Player:
         assert predicted_part(found, with_skills) == expected
         self.oracle.remember(found)
 
-    def check_convergence(self, path):
+    def check_writes_nothing(self, run, outcome):
+        versions = read_versions(self.app)
+        done = self.seed(run)
+        assert done.outcome == outcome
+        assert read_versions(self.app) == versions
+        return done
+
+    def check_convergence(self, run):
         """Promise 1: a second run writes nothing, with or without the shortcut."""
-        versions = self.app.versions()
-        assert self.app.seed(path).outcome == "unchanged"
-        assert self.app.versions() == versions
-        with self.no_shortcut():
-            assert self.app.plan(path).changes == ()
+        done = self.check_writes_nothing(run, "unchanged")
+        plan = self.plan_in_full(run)
+        assert plan.changes == ()
+        assert done.notices == plan.notices
+        self.check_status(plan)
+
+    def check_status(self, plan):
+        """Compare `status` with the plan of a tenant's last package."""
+        tenants = {each.tenant: each for each in seeder.status(self.app.url).tenants}
+        checks.check_status(tenants[plan.tenant], plan)
+        assert tenants[plan.tenant].release == self.oracle.tenants[plan.tenant].release
+        self.is_status_checked = True
 
     def run_and_fail(self, package):
         """Promise 5: a run that fails changes no row."""
-        versions = self.app.versions()
+        versions = read_versions(self.app)
         url = with_parameters(self.app.url, application_name="doomed")
         with pytest.raises(seeder.DatabaseError, match="doomed"):
             seeder.seed(self.path_of(package), url, force=True)
-        assert self.app.versions() == versions
+        assert read_versions(self.app) == versions
 
     @contextmanager
     def no_shortcut(self):
         """Spoil the stored fingerprints for a while, so that every row is compared."""
-        self.app.sql("UPDATE seeder_tenants SET fingerprint = fingerprint + 1")
+        self.app.sql(SHIFT_FINGERPRINTS.format(by=1))
         yield
-        self.app.sql("UPDATE seeder_tenants SET fingerprint = fingerprint - 1")
+        self.app.sql(SHIFT_FINGERPRINTS.format(by=-1))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tests.promises.texts import plain
+
 SKILL_FIELDS = ("title", "summary", "instructions")
 AGENT_FIELDS = ("name", "title", "systemPrompt", "endpoint")
 CHANNEL_FIELDS = ("name", "description")
@@ -67,5 +69,15 @@ def read_rows(app):
     return Rows(grants=grants, **tables)
 
 
+def read_versions(app):
+    """Return where each row of each table is, and the transaction that wrote it."""
+    queries = [
+        f"SELECT '{table}', ctid::text, xmin::text FROM {table}"
+        for table in app.tables()
+    ]
+    return set(app.sql(" UNION ALL ".join(queries)))
+
+
 def pick(row, names):
-    return {name: row[name] for name in names}
+    """Return some of a row's values, without the whitespace that does not count."""
+    return {name: plain(row[name]) for name in names}

@@ -1,6 +1,7 @@
-"""The seven promises hold, and every run leaves the values that the oracle predicts.
+"""The eight promises hold, and every run leaves the values that the oracle predicts.
 
-PROMISE_EXAMPLES sets the number of random histories for each kind of database.
+PROMISE_EXAMPLES sets the number of random histories for each kind of database, and
+PROMISE_FIRST the number of the first, which is its seed.
 """
 
 import os
@@ -10,16 +11,20 @@ import pytest
 
 from tests.promises.databases import DATABASES, open_database
 from tests.promises.histories import random_history
-from tests.promises.player import Player
+from tests.promises.player import play
 
+FIRST = int(os.environ.get("PROMISE_FIRST", "0"))
 EXAMPLES = int(os.environ.get("PROMISE_EXAMPLES", "2"))
 
 
-@pytest.mark.parametrize("example", range(EXAMPLES))
-@pytest.mark.parametrize("database", DATABASES)
-def test_the_promises_hold_over_a_random_history(new_app, tmp_path, database, example):
-    with open_database(new_app, database) as app:
-        player = Player(app, tmp_path)
-        for step in random_history(Random(f"{database} {example}")):
-            print(step)
-            player.play(step)
+@pytest.fixture(scope="module", params=DATABASES)
+def database(request, new_app):
+    """A kind of database, and an `App` on one that its histories share."""
+    with open_database(new_app, request.param) as app:
+        yield request.param, app
+
+
+@pytest.mark.parametrize("example", range(FIRST, FIRST + EXAMPLES))
+def test_the_promises_hold_over_a_random_history(database, tmp_path, example):
+    kind, app = database
+    play(app, tmp_path, random_history(Random(f"{kind} {example}")))
