@@ -107,16 +107,17 @@ def check_status(status, plan):
     assert status.healthy == (plan.outcome == "unchanged" and not plan.skipped)
 
 
-def check_same_state(found, expected, package, may_be_merged):
+def check_same_state(found, expected, package, may_be_merged, adopted):
     """Promise 6: after another package and this one again, all is as it was.
 
     `may_be_merged` has the kind and id of each item whose edits the other package may
-    have adopted or merged. Only their text, tool refs and origin may differ.
+    have adopted or merged. Only their text, tool refs and origin may differ. `adopted`
+    has the slugs of the administrators' own skills that it has taken over.
     """
     editable = {*SKILL_FIELDS, *AGENT_FIELDS, *CHANNEL_FIELDS, "tools", "origin"}
     for kind in ("skills", "agents", "channels"):
         for id, entry in getattr(package, kind).items():
-            if entry.get("endpoint") == "":
+            if entry.get("endpoint") == "" or id in adopted:
                 continue
             ignored = editable if (kind, id) in may_be_merged else ()
             now, then = (

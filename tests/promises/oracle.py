@@ -47,6 +47,7 @@ def merge_value(ancestor, edit, package):
 
 
 def merge_text(ancestor, edit, package):
+    """Merge long texts sentence by sentence. Any other text is one sentence."""
     texts = (ancestor, edit, package)
     if not all(isinstance(text, str) and text.startswith("Step") for text in texts):
         return merge_value(*texts)
@@ -76,7 +77,7 @@ class Field:
         self.base = UNKNOWN  # what the package says
         self.earlier = []  # what earlier packages said
         self.last = None  # what the row said when the seeder last looked
-        self.history = []
+        self.history = []  # the values that are no edit after another program's write
         self.edit = None
 
     def merged(self):
@@ -88,9 +89,11 @@ class Field:
         return self.merged() is CONFLICT
 
     def is_edit_shown(self):
+        """Return whether the row showed the edit, alone or merged."""
         return bool(self.edit) and self.last != self.base
 
     def record(self, value, after_other_program):
+        """Store a person's change to the row."""
         if value == self.last or (after_other_program and value in self.history):
             return
         keeps_ancestor = self.has_conflict() and self.is_edit_shown()
@@ -101,6 +104,7 @@ class Field:
         self.edit = None if value == self.base else Edit(value, ancestor)
 
     def ship(self, value):
+        """Take the package's value. A clean merge is stored, unless it is a rollback."""
         if value != self.base:
             self.earlier.append(self.base)
         self.base = value
@@ -118,13 +122,20 @@ class Field:
         if self.edit:
             self.history.append(value)
 
-    def erase(self, has_row):
-        if has_row and self.is_edit_shown():
-            self.set_edit(self.last, UNKNOWN if self.has_conflict() else self.base)
-        else:
+    def erase(self, has_row, is_shipped):
+        """Forget all but what the row and the package say now."""
+        if not (has_row and self.is_edit_shown()):
             self.edit = None
+        elif self.has_conflict() or not is_shipped:
+            self.edit = Edit(self.last, UNKNOWN)
+        else:
+            self.edit = Edit(self.last, self.base)
+        if not has_row:
+            self.last = UNKNOWN
+        if not is_shipped:
+            self.base = self.last
         self.earlier = []
-        self.history = [self.base, self.last] if has_row else [self.base]
+        self.history = [self.base, self.last]
 
 
 class Elements:
@@ -208,10 +219,9 @@ class Agent(Item):
 
     def record_hiding(self, row, after_other_program, after_restore):
         if not row["deleted_at"]:
-            stays = self.hidden_by == "person" and (
-                after_other_program or after_restore
-            )
-            self.hidden_by = "person" if stays else None
+            may_be_undone = after_other_program or after_restore
+            if not (self.hidden_by == "person" and may_be_undone):
+                self.hidden_by = None
         elif not self.hidden_by:
             # The application's own sync hides a remote agent that lacks an endpoint.
             is_synced = after_other_program and row["endpoint"]
@@ -258,6 +268,9 @@ class Skill(Item):
             self.fields["tools"].edit = None
             self.fields["tools"].remember(row["tools"])
         super().record_text(row, after_other_program)
+
+    def bases(self):
+        return {name: field.base for name, field in self.fields.items()}
 
     def is_skipped(self):
         """Return whether its slug is taken, or an administrator's edit conflicts."""
@@ -319,9 +332,8 @@ class Oracle:
     def skipped(self):
         """Return the slugs that the last run should have reported as skipped."""
         skills = [skill for skill in self.tenant.skills if skill.is_shipped]
-        untracked = self.tenant.last_run.package.skills.keys() - {
-            skill.slug for skill in skills
-        }
+        entries = self.tenant.last_run.package.skills
+        untracked = entries.keys() - {skill.slug for skill in skills}
         return untracked | {skill.slug for skill in skills if skill.is_skipped()}
 
     def edited_items(self, tenant_id):
@@ -356,16 +368,13 @@ class Oracle:
                     tools.set_edit(tools.last, tools.base)
                 self.apply_skills([skill])
             case "revert --grants":
-                if (
-                    skill.is_live
-                    and skill.row_slug
-                    and skill.revoked & skill.named_agents
-                ):
+                has_row = skill.is_live and skill.row_slug
+                if has_row and skill.revoked & skill.named_agents:
                     skill.revoked -= skill.named_agents
                     self.apply_skills([skill])
             case "erase":
                 for field in skill.fields.values():
-                    field.erase(has_row=bool(skill.row_slug))
+                    field.erase(bool(skill.row_slug), skill.is_shipped)
             case "disable":
                 skill.is_disabled = True
                 self.apply_skills([skill])
@@ -604,7 +613,7 @@ class Oracle:
             candidates = [
                 skill
                 for skill in free(self.tenant.skills)
-                if identity(skill.entry) == identity(entry)
+                if identity(skill.bases()) == identity(entry)
                 and (skill.is_disabled or is_dropped(skill, run))
             ]
             if len(candidates) == texts.count(identity(entry)) == 1:
@@ -641,7 +650,13 @@ class Oracle:
             if slug not in matches:
                 matches[slug] = Skill(slug)
                 self.tenant.skills.append(matches[slug])
+            # A restore may bring back the text of a skill that had the slug before.
             skill = matches[slug]
+            if (earlier := self.tenant.slugs.get(slug, skill)) is not skill:
+                for name, field in skill.fields.items():
+                    field.history += earlier.fields[name].history
+        for slug, skill in sorted(matches.items()):
+            entry = package.skills[slug]
             skill.slug = slug
             skill.slugs_held.append(slug)
             skill.entry = entry
@@ -653,10 +668,6 @@ class Oracle:
                 for id, agent in package.agents.items()
                 if slug in agent["skills"] and agent.get("endpoint") != ""
             }
-            # A restore may bring back the text of a skill that had the slug before.
-            if (earlier := self.tenant.slugs.get(slug, skill)) is not skill:
-                for name, field in skill.fields.items():
-                    field.history += earlier.fields[name].history
             self.tenant.slugs[slug] = skill
             for former_slug in entry["former_slugs"]:
                 if former_slug not in self.found.skills:

@@ -53,8 +53,8 @@ class Player:
         self.deliveries = checks.Deliveries()
         self.rows = read_rows(app)  # as the seeder last left them
         self.last_runs = {}  # by tenant
-        self.is_status_checked = False  # since the rows last changed
-        self.seeded = []  # the packages whose every text is in the history
+        self.is_status_checked = False  # since the last step began
+        self.seeded = []  # the packages that were seeded since a history was erased
 
     def play(self, step):
         self.is_status_checked = False
@@ -98,10 +98,9 @@ class Player:
         return rows
 
     def run(self, run):
-        """Run the package, and check the promises."""
+        """Run the package, check the promises, and return the plan."""
         if self.oracle.is_superseded(run):
-            self.check_writes_nothing(run, "superseded")
-            return
+            return self.check_writes_nothing(run, "superseded")
         tenant = run.package.tenant
         before = self.read_peoples_changes()
         planned = self.plan_in_full(run)
@@ -133,6 +132,7 @@ class Player:
             self.removals.check_run(before, after, run.force)
         self.deliveries.check_run(run, after, done)
         self.check_convergence(run.again())
+        return done
 
     def back_and_forth(self, current, other):
         self.run(Run(current))
@@ -142,9 +142,10 @@ class Player:
             may_be_merged = self.oracle.edited_items(current.tenant)
             if not self.oracle.predicts_skills:
                 may_be_merged |= {("skills", slug) for slug in current.skills}
-        self.run(Run(other))
+        changes = self.run(Run(other)).changes
+        adopted = {change.id for change in changes if change.action == "adopt"}
         self.run(Run(current))
-        checks.check_same_state(self.rows, expected, current, may_be_merged)
+        checks.check_same_state(self.rows, expected, current, may_be_merged, adopted)
 
     def command(self, command):
         before = self.read_peoples_changes()
