@@ -5,8 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from seeder.errors import (
     DatabaseError,
+    DisabledError,
+    NotFoundError,
     NotReadyError,
     PackageError,
+    RefusalError,
     SeederError,
     SettingsError,
 )
@@ -15,7 +18,6 @@ if TYPE_CHECKING:
     from seeder.authoring.lint import Finding, lint
     from seeder.boot import plan, seed
     from seeder.catalogue.catalogue import Catalogue, prompt
-    from seeder.catalogue.errors import DisabledError, NotFoundError, RefusalError
     from seeder.catalogue.skills import ServedSkill
     from seeder.operations.status import Status, TenantStatus, status
     from seeder.operations.why import Cause, Explanation, why
@@ -71,9 +73,6 @@ _MODULES = {
     "Catalogue": "catalogue.catalogue",
     "prompt": "catalogue.catalogue",
     "ServedSkill": "catalogue.skills",
-    "RefusalError": "catalogue.errors",
-    "NotFoundError": "catalogue.errors",
-    "DisabledError": "catalogue.errors",
     "validate": "package.load",
     "Package": "package.model",
     "Problem": "package.problems",

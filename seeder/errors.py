@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from seeder.text import quoted
+
 if TYPE_CHECKING:
     from seeder.package.problems import Problem
 
@@ -49,3 +51,29 @@ class NotReadyError(SeederError):
     """The database, a table or a lock is not available yet. A retry may succeed."""
 
     exit_code = 5
+
+
+class RefusalError(SeederError):
+    """A skill or file cannot be returned.
+
+    A model may be shown the text, so it never names a host, a role or a tenant.
+    """
+
+
+class NotFoundError(RefusalError):
+    """The skill or file does not exist, or this caller may not see it."""
+
+
+class DisabledError(NotFoundError):
+    """The skill was served to this caller until an operator disabled it."""
+
+
+class DamagedError(RefusalError):
+    """A skill's stored files or frontmatter are missing or malformed."""
+
+    def __init__(self, slug: str) -> None:
+        super().__init__(slug)
+        self.slug = slug
+
+    def __str__(self) -> str:
+        return f"The skill {quoted(self.slug)} is damaged and cannot be read."

@@ -8,11 +8,10 @@ from typing import Any, Literal, Self, get_args
 
 from seeder.catalogue import narrowing, tools
 from seeder.catalogue.budget import MAX_BYTES, Budget
-from seeder.catalogue.errors import RefusalError
 from seeder.catalogue.prompt import MAX_INDEX_SKILLS, block, index, inline, references
 from seeder.catalogue.reader import CONNECTIONS, Pool, Reader
 from seeder.catalogue.skills import ServedSkill
-from seeder.errors import SettingsError
+from seeder.errors import RefusalError, SettingsError
 from seeder.postgres.connection import OnWait
 
 PromptMode = Literal["auto", "inline", "index"]

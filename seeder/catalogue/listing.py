@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from seeder.catalogue.errors import DisabledError, NotFoundError, RefusalError
 from seeder.catalogue.search import SearchIndex
 from seeder.catalogue.skills import ServedSkill
+from seeder.errors import DisabledError, NotFoundError, RefusalError
 from seeder.package.render import spec_name
 from seeder.text import one_line, quoted
 

@@ -7,11 +7,16 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from seeder.catalogue.errors import DamagedError, NotFoundError
 from seeder.catalogue.listing import Listing
 from seeder.catalogue.search import SearchIndex
 from seeder.catalogue.skills import SKILL_MD, ServedSkill, skill_md
-from seeder.errors import DatabaseError, NotReadyError, SettingsError
+from seeder.errors import (
+    DamagedError,
+    DatabaseError,
+    NotFoundError,
+    NotReadyError,
+    SettingsError,
+)
 from seeder.package.model import digests_of
 from seeder.postgres.connection import Database, OnWait
 from seeder.postgres.statements import Statements, array

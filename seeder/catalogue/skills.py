@@ -1,6 +1,6 @@
 """A skill in the form in which it is served. This module uses no database."""
 
-from seeder.catalogue.errors import DamagedError
+from seeder.errors import DamagedError
 from seeder.package.model import Extras, Skill, digests_of
 from seeder.package.reading.document import YES
 from seeder.package.reading.skill_md import BY_HAND_ONLY

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from seeder.catalogue import prompt
-from seeder.catalogue.errors import RefusalError
 from seeder.catalogue.reader import Reader
 from seeder.catalogue.skills import SKILL_MD, ServedSkill, as_text
-from seeder.errors import SettingsError
+from seeder.errors import RefusalError, SettingsError
 from seeder.text import quoted
 
 ModelApi = Literal["anthropic", "openai", "openai-responses"]

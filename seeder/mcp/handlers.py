@@ -15,12 +15,11 @@ from mcp.extensions.skills import types as extension
 from mcp.server.context import ServerRequestContext
 
 from seeder.catalogue import prompt, tools
-from seeder.catalogue.errors import DamagedError, NotFoundError, RefusalError
 from seeder.catalogue.listing import Page, cursor_after, invalid_cursor, page
 from seeder.catalogue.reader import Reader
 from seeder.catalogue.skills import SKILL_MD, ServedSkill, as_text, skill_md
 from seeder.catalogue.usage import Read, is_run_id
-from seeder.errors import SeederError
+from seeder.errors import DamagedError, NotFoundError, RefusalError, SeederError
 from seeder.log import get_logger
 from seeder.mcp.counter import ReadCounter
 from seeder.package.model import digests_of, file_digests

@@ -16,9 +16,8 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from seeder import __version__
-from seeder.catalogue.errors import NotFoundError, RefusalError
 from seeder.catalogue.reader import Reader
-from seeder.errors import SeederError
+from seeder.errors import NotFoundError, RefusalError, SeederError
 from seeder.log import get_logger
 from seeder.mcp.counter import ReadCounter
 from seeder.mcp.handlers import Context, Handlers, message_for_client

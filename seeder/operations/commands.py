@@ -22,6 +22,7 @@ from seeder.planning.items import (
     Listing,
     Status,
     Version,
+    text_digest,
     updated,
 )
 from seeder.planning.plan import Plan
@@ -194,8 +195,9 @@ def _without_past(item: Item, has_row: bool) -> Item:
             edits[name] = item.edits[name]
         elif name in conflicts_of(item) or not item.is_shipped:
             edits[name] = Edit(last[name], is_ancestor_known=False)
+    in_history = {name: [text_digest(last[name])] for name in edits}
     return item._replace(
-        base=base, last=last, edits=edits, once_shipped={}, once_edited={}
+        base=base, last=last, edits=edits, once_shipped={}, once_edited=in_history
     )
 
 

@@ -60,21 +60,12 @@ def record_edits(state: State, tables: Tables) -> dict[Key, Draft]:
         if row.is_ours and row.kind != "skill" and key not in drafts:
             drafts[key] = new_draft(Item(row.kind, row.id))
     for key, draft in drafts.items():
-        draft.item = _with_last_edits_noted(draft.item)
         if our_row := tables.our_row(key):
             _record_row(draft, our_row, tables, state)
         elif draft.item.is_live:
             draft.item = _after_deletion(draft.item, tables, state.is_out_of_sync)
         draft.recorded = draft.item
     return drafts
-
-
-def _with_last_edits_noted(item: Item) -> Item:
-    """The row's last text is in the history, even if all that came before is erased."""
-    for name in item.edits:
-        once_edited = with_digests(item.once_edited, name, [item.last[name]])
-        item = item._replace(once_edited=once_edited)
-    return item
 
 
 def _after_deletion(item: Item, tables: Tables, is_out_of_sync: bool) -> Item:

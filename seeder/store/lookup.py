@@ -115,7 +115,7 @@ def connected_tools(transaction: Transaction) -> list[str]:
 def pushed(transaction: Transaction, tenant: str) -> dict[str, list[dict[str, Any]]]:
     """Return the copies of the tenant's skills that are at Anthropic, by slug."""
     copies = defaultdict(list)
-    if "seeder_push_copies" in transaction.tables:
+    if transaction.migrated:
         for row in transaction.dicts(
             CATALOGUE["pushed"], tenants=ids_of(transaction, tenant)
         ):
