@@ -516,6 +516,7 @@ COMMON_NAMES = (
     "id name title type kind slug ref status version description summary origin tenant tenant_id"
     " source metadata content item agent values links configuration package_id owner_user_id"
     " avatar_seed role_description instructions checksum tools created place"
+    " owner hash total holds_slug is_same_row is_tracked extras skill_id"
 )
 SHAPES = {
     "columns with common names": ";".join(

@@ -36,7 +36,7 @@ SELECT * FROM (
     SELECT slug::text, hashtext(concat(xmin, %(is_alone)s)) AS hash FROM skills WHERE owner_user_id IS NULL
     UNION ALL SELECT slug, hashtext(xmin::text) FROM seeder_skills
     UNION ALL SELECT s.slug::text, hashtext(t.xmin::text) FROM skill_tools t LEFT JOIN skills s ON s.id = t.skill_id
-    UNION ALL SELECT ref::text, hashtext(concat(g.xmin, d.tenant_id)) FROM plugin_grants g
+    UNION ALL SELECT g.ref::text, hashtext(concat(g.xmin, d.tenant_id)) FROM plugin_grants g
         LEFT JOIN agents a ON a.id = g.agent_id LEFT JOIN deployment_packages d ON d.id = a.package_id
         WHERE g.kind = 'skill'
 ) AS hashes
