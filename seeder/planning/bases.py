@@ -126,7 +126,7 @@ def _not_shipped(draft: Draft, contents: Contents) -> None:
         listing=Listing.FILE_MISSING if reason else Listing.DROPPED
     )
     if item.kind == "skill":
-        draft.notices += [("kept", reason)] if reason and item.is_live else []
+        draft.notices += [("kept", reason)] if reason and not item.is_disabled else []
     elif draft.found and not left_out:
         dropped = "it is not in the package, but holds conversations"
         if item.kind == "agent":

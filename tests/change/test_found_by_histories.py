@@ -52,3 +52,13 @@ def test_a_disabled_skill_is_still_reported_after_a_restore(app, seeded, cli):
     app.restore()
     app.seed(seeded)
     assert [notice.what for notice in app.seed(seeded).notices] == ["disabled"]
+
+
+def test_a_missing_file_is_still_reported_after_its_skill_returns(app, package):
+    app.seed(package.ship(skills=["aa"]))
+    app.delete_skill("aa")
+    app.create_skill("aa")
+    app.seed(package)
+    app.delete_skill("aa")
+    app.seed(package.write("skills.yaml", ""))
+    assert [notice.what for notice in app.seed(package).notices] == ["kept"]
