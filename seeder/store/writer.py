@@ -192,13 +192,14 @@ def read_back(transaction: Transaction, tenant: str, changes: Sequence[Change]) 
     keys = [key for change in changes for key in keys_of(change)]
     tables = read_tables(transaction, [tenant], keys)
     skills = {each.id: each.after for each in changes if each.kind == "skill"}
+    granted = {each.id for each in changes if isinstance(each.after, Link)}
     for change in changes:
         table = None
         if isinstance(link := change.before or change.after, Link):
             # A leftover grant may have made way for one that moved to its slug.
             skill = skills.get(change.slug)
             has_moved_in = isinstance(skill, Row) and link.agent in skill.links
-            is_wanted = change.after is not None or has_moved_in
+            is_wanted = change.id in granted or has_moved_in
             if (link.agent in tables.grants_of(change.slug)) != is_wanted:
                 table = "plugin_grants"
         else:

@@ -62,3 +62,17 @@ def test_a_missing_file_is_still_reported_after_its_skill_returns(app, package):
     app.delete_skill("aa")
     app.seed(package.write("skills.yaml", ""))
     assert [notice.what for notice in app.seed(package).notices] == ["kept"]
+
+
+def test_a_grant_that_a_run_replaces_is_read_back_as_planned(app, seeded):
+    app.sql(
+        "CREATE FUNCTION allow() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN RETURN NEW; END$$;"
+        "CREATE TRIGGER allow BEFORE INSERT ON plugin_grants FOR EACH ROW EXECUTE FUNCTION allow()"
+    )
+    app.dump()
+    app.revoke("aa")
+    app.grant("aa", "bot")
+    app.seed(seeded.ship(skills=["bb"], agents=[agent("bot", "bb")]))
+    app.restore()
+    app.seed(seeded.ship(skills=["aa", "bb"], agents=[agent("bot", "aa", "bb")]))
+    assert ("aa", "bot", "person") in app.grants()
