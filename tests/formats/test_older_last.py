@@ -18,11 +18,13 @@ def seeded_folder():
     return FOLDER.parent / "saved" / "v2"
 
 
-@pytest.mark.parametrize("first", [[], ["revert", "clash"]], ids=["run", "command"])
+@pytest.mark.parametrize("first", ["run", "command"])
 def test_what_the_old_pod_gave_back_is_revoked_again(app, package, dump, first):
     assert ("displaced" in app.granted(), app.column(HIDDEN)) == (True, [])
-    if first:
-        app.command(*first)
+    if first == "command":
+        app.command("disable", "displaced")
+        app.command("enable", "displaced")
+        assert "displaced" in app.granted("far")
     app.seed(package)
     assert (app.granted(), app.members()) == (["once", "twice"], ["far"])
     assert app.groups() == ["finance", "legal"]

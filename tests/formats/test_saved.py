@@ -24,7 +24,8 @@ def seeded_folder():
 
 def test_the_first_run_merges_each_save_with_the_package(app, package, dump):
     plan = app.seed(package)
-    app.command("enable", "disabled")
+    for slug in ("disabled", "undone"):
+        app.command("enable", slug)
 
     # An edit whose ancestor was erased conflicts. Format 4 had merged it before.
     # Version 0.1 could not erase, and kept a displaced edit only in the history.
@@ -37,6 +38,7 @@ def test_the_first_run_merges_each_save_with_the_package(app, package, dump):
         "erased": TEXT.format("Greet", 30 if is_ancestor_erased else 14),
         "unchanged": PACKAGES,
         "disabled": TEXT.format("Greet", 14),
+        "undone": PACKAGES.replace("14", "30"),
         "displaced": PACKAGES if dump.stem == "format-1" else TEXT.format("Greet", 14),
         "dropped": TEXT.format("Greet", 30),
     }
@@ -49,9 +51,19 @@ def test_the_first_run_merges_each_save_with_the_package(app, package, dump):
     assert app.tools("once") == ["shop/find", "shop/new", "shop/theirs"]
     assert (app.granted(), app.granted("far")) == (
         ["displaced", "once", "twice"],
-        ["once"],
+        ["displaced", "once"],
     )
+    assert ("contractors" in app.groups()) == (dump.stem == "format-1")
     assert app.seed(package).outcome == "unchanged"
+    app.seed(FOLDER / "v1")
+    assert "legal" not in app.groups()
+
+
+@pytest.mark.parametrize("dump", [FOLDER / "format-2.sql"], ids=["format-2"])
+def test_the_packages_tool_refs_are_known_without_the_history(app):
+    app.sql("DELETE FROM seeder_history WHERE slug = 'displaced'")
+    app.command("revert", "displaced")
+    assert app.tools("displaced") == ["shop/find", "shop/new", "shop/unwanted"]
 
 
 @pytest.mark.parametrize("dump", [FOLDER / "format-3.sql"], ids=["format-3"])

@@ -12,5 +12,6 @@ skills:
   - {<<: *shipped, slug: erased}
   - {<<: *shipped, slug: unchanged}
   - {<<: *shipped, slug: disabled}
+  - {<<: *shipped, slug: undone}
   - {<<: *shipped, slug: displaced}
   - {<<: *shipped, slug: dropped}

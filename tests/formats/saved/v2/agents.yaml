@@ -12,4 +12,4 @@ agents:
     role_description: Helps.
     type: remote-ag-ui
     endpoint: http://far.example
-    skills: [once]
+    skills: [displaced, once]

@@ -12,4 +12,5 @@ skills:
   - {<<: *shipped, slug: erased}
   - {<<: *shipped, slug: unchanged}
   - {<<: *shipped, slug: disabled}
+  - {<<: *shipped, slug: undone}
   - {<<: *shipped, slug: displaced}
