@@ -31,31 +31,21 @@ _PAST_TENSE = {
 }
 
 
+def _as_id(typed: str) -> str:
+    """The error does not show the value, which may be an API key pasted by mistake."""
+    id = typed.strip()
+    if id.startswith("sk-") or not re.fullmatch(r"[\w-]{1,255}", id, re.ASCII):
+        raise click.BadParameter(
+            "an id has only letters, digits, '_' and '-', "
+            "like agent_011CZk or wrkspc_011CZk"
+        )
+    return id
+
+
 def _agent_ids(
     context: click.Context, parameter: click.Parameter, typed: tuple[str, ...]
 ) -> list[str]:
-    ids = " ".join(typed).replace(",", " ").split()
-    for agent_id in ids:
-        _check_id(agent_id, "an agent's id", like="agent_011CZk")
-    return ids
-
-
-def _workspace_id(
-    context: click.Context, parameter: click.Parameter, typed: str | None
-) -> str | None:
-    if typed is None:
-        return None
-    workspace = typed.strip()
-    _check_id(workspace, "a workspace's id", like="wrkspc_011CZk")
-    return workspace
-
-
-def _check_id(typed: str, what: str, like: str) -> None:
-    """The error does not show the value, which may be an API key pasted by mistake."""
-    if typed.startswith("sk-") or not re.fullmatch(r"[\w-]{1,255}", typed, re.ASCII):
-        raise click.BadParameter(
-            f"{what} has only letters, digits, '_' and '-', like {like}"
-        )
+    return [_as_id(each) for each in " ".join(typed).replace(",", " ").split()]
 
 
 @click.command(
@@ -74,7 +64,7 @@ def _check_id(typed: str, what: str, like: str) -> None:
     "--workspace",
     metavar="ID",
     envvar="ANTHROPIC_WORKSPACE_ID",
-    callback=_workspace_id,
+    type=_as_id,
     help="The workspace, if the key spans several.",
 )
 @option(

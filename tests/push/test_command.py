@@ -95,13 +95,15 @@ def test_without_the_extra_it_says_how_to_install_it():
 @pytest.mark.parametrize("agent", ["../skills", KEY])
 def test_an_invalid_agent_id_is_refused_and_not_quoted(cli_here, agent):
     said = cli_here("push", "--agent", agent, code=2).output
-    assert "an agent's id" in said and agent not in said
+    assert "'--agent'" in said and "an id has" in said and agent not in said
 
 
 @pytest.mark.parametrize("workspace", ["wrkspc_one\r\nx: y", KEY])
 def test_an_invalid_workspace_id_is_refused_and_not_quoted(cli_here, workspace):
     said = cli_here("push", "--workspace", workspace, code=2).output
-    assert "a workspace's id" in said and workspace[:10] not in said
+    assert (
+        "'--workspace'" in said and "an id has" in said and workspace[:10] not in said
+    )
 
 
 @pytest.mark.parametrize("names_workspace", [True, False])
