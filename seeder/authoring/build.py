@@ -17,12 +17,11 @@ from seeder.authoring.files import (
 )
 from seeder.authoring.openbot import ServerPackage, server_package
 from seeder.authoring.standalone import standalone_files
-from seeder.catalogue.skills import for_models
 from seeder.errors import SettingsError
 from seeder.package.load import load, load_as_written
 from seeder.package.model import Package, Skill
 from seeder.package.problems import File, Problem, Report
-from seeder.package.reading.skill_md import BY_HAND_ONLY
+from seeder.package.reading import BY_HAND_ONLY
 from seeder.package.reading.variables import named_in
 from seeder.package.render import (
     DESCRIPTION_LENGTH,
@@ -180,7 +179,7 @@ def _refuse_unset_settings(source: Source) -> None:
 
 def _skill_md(skill: Skill, warn: Callable[[str, str], object]) -> str:
     extra_keys = {}
-    if not for_models(skill.extras):
+    if not skill.for_models:
         # Without this key, a model could start a skill that only a person may.
         extra_keys[BY_HAND_ONLY] = True
         warn(skill.slug, f"{BY_HAND_ONLY} is kept, although the specification lacks it")

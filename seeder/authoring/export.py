@@ -377,8 +377,7 @@ def _valid_fields(skill: Skill, warn: Warn) -> Fields:
 
 
 def _as_entry(skill: Skill) -> Fields:
-    categories = skill.extras.get("categories")
-    fields = {"slug": skill.slug, **_fields_of(skill), "categories": categories}
+    fields = {"slug": skill.slug, **_fields_of(skill), "categories": skill.categories}
     return {name: escaped(value) for name, value in fields.items() if value}
 
 

@@ -20,12 +20,11 @@ from seeder.authoring import starter
 from seeder.authoring.links import missing_files
 from seeder.authoring.similarity import find_typos, go_opposite_ways, summary_words
 from seeder.catalogue.search import SearchIndex
-from seeder.catalogue.skills import for_models
 from seeder.errors import SettingsError
 from seeder.package.finding.disk import decode
 from seeder.package.load import load_as_written, read_requests
 from seeder.package.merging.entries import Declaration, Entry
-from seeder.package.model import Skill, digests_of
+from seeder.package.model import digests_of
 from seeder.package.problems import File, Place, Problem, Report
 from seeder.package.source import Source, StrPath, read_source
 from seeder.text import counted, listed, quoted
@@ -216,7 +215,7 @@ class _Linter:
         summaries = {
             slug: skill.summary
             for slug, skill in self._package.skills.items()
-            if for_models(skill.extras) and not _PLACEHOLDER.fullmatch(skill.summary)
+            if skill.for_models and not _PLACEHOLDER.fullmatch(skill.summary)
         }
         words = summary_words(summaries)
         for slugs in self._skills_of.values() or [list(summaries)]:
@@ -336,7 +335,7 @@ class _Linter:
 
     def failed_requests(self) -> Found:
         @cache
-        def search_of(agent: str | None) -> SearchIndex[Skill]:
+        def search_of(agent: str | None) -> SearchIndex:
             slugs = self._skills_of[agent] if agent else self._entries
             return SearchIndex(self._package.skills[slug] for slug in slugs)
 
@@ -364,7 +363,7 @@ class _Linter:
                     message,
                     "add it to that agent's skills",
                 )
-            elif not for_models(self._package.skills[slug].extras):
+            elif not self._package.skills[slug].for_models:
                 message = "no search finds it, because it has disable-model-invocation"
                 yield slug, request.at("skill"), message, "remove the request"
             else:
@@ -384,7 +383,10 @@ class _Linter:
 
     @cached_property
     def _words(self) -> set[str]:
-        texts = (text for skill in self._package.skills.values() for text in skill.text)
+        texts = (
+            f"{skill.title} {skill.summary} {skill.instructions}"
+            for skill in self._package.skills.values()
+        )
         tokens = set(" ".join(texts).lower().split())
         return {token.strip(".,;:!?()\"'*").removesuffix("'s") for token in tokens}
 

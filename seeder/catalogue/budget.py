@@ -1,11 +1,9 @@
 """The limits on the size of inline prompt text. This module uses no database."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from seeder.catalogue import prompt
-from seeder.catalogue.skills import for_models
 from seeder.errors import SettingsError
 from seeder.package.load import load
 from seeder.package.model import Package
@@ -56,18 +54,14 @@ def load_within(source: Source, budget: Budget) -> Package:
     blocks = {
         slug: prompt.block(skill, package.blobs)
         for slug, skill in package.skills.items()
-        if for_models(skill.extras)
+        if skill.for_models
     }
-    granted: dict[str, dict[str, str]] = defaultdict(dict)
-    for slug, agent in package.grants:
-        if slug in blocks:
-            granted[agent][slug] = blocks[slug]
+    agents = [package.merged.agents[id] for id in package.agents]
+    checks = [(agent.at("id"), agent.listed("skills")) for agent in agents]
 
-    checks = [(package.merged.agents[id].at("id"), granted[id]) for id in granted]
-    if not package.agents:
-        checks = [(File(source.path).at(), blocks)]
     report = Report(package.warnings)
-    for place, checked_blocks in checks:
+    for place, slugs in checks or [(File(source.path).at(), list(blocks))]:
+        checked_blocks = {slug: blocks[slug] for slug in slugs if slug in blocks}
         if error := budget.error(checked_blocks):
             report.error(place, error)
         elif warning := budget.warning(checked_blocks):

@@ -10,8 +10,8 @@ from seeder.catalogue import narrowing, tools
 from seeder.catalogue.budget import MAX_BYTES, Budget
 from seeder.catalogue.prompt import MAX_INDEX_SKILLS, block, index, inline, references
 from seeder.catalogue.reader import CONNECTIONS, Pool, Reader
-from seeder.catalogue.skills import ServedSkill
 from seeder.errors import RefusalError, SettingsError
+from seeder.package.model import Skill
 from seeder.postgres.connection import OnWait
 
 PromptMode = Literal["auto", "inline", "index"]
@@ -67,14 +67,14 @@ class Catalogue:
         self._reader.listing()  # this reads what has changed
         return _warn_and_get_text(build_prompt(self._reader, category, mode, budget))
 
-    def search(self, query: str, limit: int = 10) -> list[ServedSkill]:
+    def search(self, query: str, limit: int = 10) -> list[Skill]:
         """Return up to `limit` skills that fit a request, the best match first."""
         if limit < 0:
             raise SettingsError("the limit must be 0 or more")
         # Callers get copies, so that they cannot change what later calls return.
         return deepcopy(self._reader.listing().search(query, limit))
 
-    def get(self, skill: str) -> ServedSkill:
+    def get(self, skill: str) -> Skill:
         """Return the skill with this slug or title, or raise `NotFoundError`."""
         return deepcopy(self._reader.find(skill))
 
@@ -174,7 +174,7 @@ def build_prompt(
     return Prompt(index(skills), "index")
 
 
-def _blocks(reader: Reader, skills: Sequence[ServedSkill]) -> dict[str, str]:
+def _blocks(reader: Reader, skills: Sequence[Skill]) -> dict[str, str]:
     digests = {digest for skill in skills for digest in references(skill).values()}
     blobs = reader.blobs(digests) if digests else {}
     return {skill.slug: block(skill, blobs) for skill in skills}

@@ -9,15 +9,15 @@ from functools import cached_property
 from typing import Any
 
 from seeder.catalogue.search import SearchIndex
-from seeder.catalogue.skills import ServedSkill
 from seeder.errors import DisabledError, NotFoundError, RefusalError
+from seeder.package.model import Skill
 from seeder.package.render import spec_name
 from seeder.text import one_line, quoted
 
 MAX_CHOICES = 20  # how many slugs an error names for an ambiguous title
 
 # The skills on one page, and the cursor of the next page if there is one.
-Page = tuple[Sequence[ServedSkill], str | None]
+Page = tuple[Sequence[Skill], str | None]
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,16 @@ class Listing:
     """The skills that one tenant or agent was served at one moment."""
 
     tenant: str  # empty if the database has no tenant yet
-    skills: dict[str, ServedSkill]  # by slug, in order
+    skills: dict[str, Skill]  # by slug, in order
     disabled: dict[str, str]  # the last title of each disabled skill, by slug
     # The parameters and the result of `versions` in reader.sql. Both are empty if the
     # seeder's tables were missing, or had an older format.
     watch: dict[str, Any]
     versions: dict[str, int]
-    index: SearchIndex[ServedSkill]  # shared by all of a reader's listings
+    index: SearchIndex  # shared by all of a reader's listings
 
     @cached_property
-    def for_models(self) -> list[ServedSkill]:
+    def for_models(self) -> list[Skill]:
         """The skills that a model may pick, ordered by slug."""
         return [skill for skill in self.skills.values() if skill.for_models]
 
@@ -43,7 +43,7 @@ class Listing:
         """The tool refs that at least one skill declares."""
         return {ref for skill in self.skills.values() for ref in skill.tools}
 
-    def unchanged_skills(self, versions: dict[str, int]) -> dict[str, ServedSkill]:
+    def unchanged_skills(self, versions: dict[str, int]) -> dict[str, Skill]:
         """Return the skills that have the same version in a later `versions`."""
         return {
             slug: skill
@@ -51,7 +51,7 @@ class Listing:
             if slug in versions and versions[slug] == self.versions.get(slug)
         }
 
-    def find(self, name: str) -> ServedSkill:
+    def find(self, name: str) -> Skill:
         """Return the skill with this slug or else this title, in any letter case."""
         typed = name.strip().removeprefix("/")
         for slug in (typed, typed.lower()):
@@ -59,12 +59,12 @@ class Listing:
                 return self._only_skill(name, [slug])
         return self._only_skill(name, self._slugs_by_title.get(_folded(name), []))
 
-    def find_by_spec_name(self, name: str) -> ServedSkill:
+    def find_by_spec_name(self, name: str) -> Skill:
         """Return the skill whose SKILL.md has this `name`."""
         slug = self._slug_by_spec_name.get(name)
         return self._only_skill(name, [slug] if slug else [])
 
-    def search(self, query: str, limit: int, skip: int = 0) -> list[ServedSkill]:
+    def search(self, query: str, limit: int, skip: int = 0) -> list[Skill]:
         """Return the best matches first. A blank query matches every skill."""
         if not query.strip():
             return self.for_models[skip : skip + limit]
@@ -79,7 +79,7 @@ class Listing:
         next_cursor = f"skip:{skip + size}" if len(found) > size else None
         return found[:size], next_cursor
 
-    def _only_skill(self, name: str, slugs: list[str]) -> ServedSkill:
+    def _only_skill(self, name: str, slugs: list[str]) -> Skill:
         """Return the one served skill among the slugs that `name` matched."""
         served = [slug for slug in slugs if slug in self.skills]
         if len(served) == 1:
@@ -117,7 +117,7 @@ class Listing:
         return {spec_name(slug): slug for slug in slugs}
 
 
-def page(skills: Sequence[ServedSkill], size: int, cursor: str | None) -> Page:
+def page(skills: Sequence[Skill], size: int, cursor: str | None) -> Page:
     """Return one page of `skills`, which are ordered by slug.
 
     The cursor holds a slug rather than a position, so that no skill is skipped or
@@ -130,7 +130,7 @@ def page(skills: Sequence[ServedSkill], size: int, cursor: str | None) -> Page:
     return found, next_cursor
 
 
-def cursor_after(skill: ServedSkill) -> str:
+def cursor_after(skill: Skill) -> str:
     """Return the cursor of the page that starts after this skill."""
     return f"after:{skill.slug}"
 

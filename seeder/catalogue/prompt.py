@@ -99,7 +99,7 @@ def _index_text(lines: list[str], total: int) -> str:
 
 
 def _scope(skill: Skill) -> str:
-    return ", ".join(skill.extras.get("categories", [])) or "everywhere"
+    return ", ".join(skill.categories) or "everywhere"
 
 
 def _with_introduction(introduction: str, parts: Iterable[str]) -> str:

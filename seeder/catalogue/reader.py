@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from seeder.catalogue.listing import Listing
 from seeder.catalogue.search import SearchIndex
-from seeder.catalogue.skills import SKILL_MD, ServedSkill, skill_md
+from seeder.catalogue.skills import SKILL_MD, skill_md
 from seeder.errors import (
     DamagedError,
     DatabaseError,
@@ -17,7 +17,7 @@ from seeder.errors import (
     NotReadyError,
     SettingsError,
 )
-from seeder.package.model import digests_of
+from seeder.package.model import Skill, digests_of
 from seeder.postgres.connection import Database, OnWait
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
@@ -156,14 +156,14 @@ class Reader:
                 self.last_listing = self.read(self._load)
             return self.last_listing
 
-    def find(self, name: str) -> ServedSkill:
+    def find(self, name: str) -> Skill:
         """Return the skill with this slug or title, or raise `NotFoundError`."""
         listing = self.last_listing
         if name in listing.skills and self._is_current(listing, name):
             return listing.skills[name]
         return self.listing().find(name)
 
-    def file(self, skill: ServedSkill, path: str) -> bytes:
+    def file(self, skill: Skill, path: str) -> bytes:
         """Return the skill's SKILL.md, or one of its bundled files."""
         if path == SKILL_MD:
             return skill_md(skill)
@@ -235,12 +235,10 @@ def read_skills(
     tenant: str,
     agent: str | None,
     slugs: list[str] | None = None,
-) -> dict[str, ServedSkill]:
+) -> dict[str, Skill]:
     """Read a tenant's skills: all, or those granted to `agent`, or those in `slugs`."""
     query = SQL["skills"].format(tenant_skills=tenant_skills(transaction))
-    skills = transaction.objects(
-        ServedSkill, query, tenant=tenant, agent=agent, slugs=slugs
-    )
+    skills = transaction.objects(Skill, query, tenant=tenant, agent=agent, slugs=slugs)
     return {skill.slug: skill for skill in skills}
 
 

@@ -10,13 +10,9 @@ import unicodedata
 import weakref
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Generic, TypeVar
 
-from seeder.catalogue.skills import for_models
 from seeder.package.model import Skill
 from seeder.text import storable
-
-AnySkill = TypeVar("AnySkill", bound=Skill)
 
 MAX_QUERY_CHARACTERS = 1_000
 # FTS5 knows the word forms of English only. For other languages, words that start
@@ -68,14 +64,14 @@ _SHARP = re.compile(r"#(?<=\b[A-Za-z]#)")
 _PLUS_PLUS = re.compile(r"\+\+(?<=\b[A-Za-z]\+\+)")
 
 
-class SearchIndex(Generic[AnySkill]):
+class SearchIndex:
     """An index of the given skills, without those that only a person may pick.
 
     Any thread may search it.
     """
 
-    def __init__(self, skills: Iterable[AnySkill] = ()) -> None:
-        self._indexed: dict[str, AnySkill] = {}  # by slug
+    def __init__(self, skills: Iterable[Skill] = ()) -> None:
+        self._indexed: dict[str, Skill] = {}  # by slug
         self._rowids: dict[str, int] = {}  # by slug
         self._slugs: dict[int, str] = {}  # by rowid
         self._lock = threading.Lock()
@@ -86,8 +82,8 @@ class SearchIndex(Generic[AnySkill]):
         self._index(skills)
 
     def search(
-        self, query: str, limit: int, skip: int = 0, among: list[AnySkill] | None = None
-    ) -> list[AnySkill]:
+        self, query: str, limit: int, skip: int = 0, among: list[Skill] | None = None
+    ) -> list[Skill]:
         """Return the skills that have any word of the query, the best match first.
 
         The first `skip` matches are left out, and at most `limit` are returned. `among`
@@ -107,8 +103,8 @@ class SearchIndex(Generic[AnySkill]):
             rows = self._sqlite.execute(_BEST_MATCHES, values)
             return [self._indexed[slug] for (slug,) in rows]
 
-    def _index(self, skills: Iterable[AnySkill]) -> None:
-        wanted = {skill.slug: skill for skill in skills if for_models(skill.extras)}
+    def _index(self, skills: Iterable[Skill]) -> None:
+        wanted = {skill.slug: skill for skill in skills if skill.for_models}
         with self._sqlite:
             self._sqlite.executemany(
                 _WRITE, self._rows("delete", self._indexed, wanted)
@@ -119,15 +115,15 @@ class SearchIndex(Generic[AnySkill]):
     def _rows(
         self,
         command: str | None,
-        skills: dict[str, AnySkill],
-        others: dict[str, AnySkill],
+        skills: dict[str, Skill],
+        others: dict[str, Skill],
     ) -> Iterator[list[object]]:
         """Yield the values of `_WRITE` for each skill that is not also in `others`."""
         for slug, skill in skills.items():
             if others.get(slug) != skill:
                 rowid = self._rowids.setdefault(slug, len(self._rowids))
                 self._slugs[rowid] = slug
-                categories = " ".join(skill.extras.get("categories", []))
+                categories = " ".join(skill.categories)
                 texts = slug, skill.title, categories, skill.summary, skill.instructions
                 yield [command, rowid, *map(_as_words, texts)]
 

@@ -8,8 +8,9 @@ from typing import Any, Literal
 
 from seeder.catalogue import prompt
 from seeder.catalogue.reader import Reader
-from seeder.catalogue.skills import SKILL_MD, ServedSkill, as_text
+from seeder.catalogue.skills import SKILL_MD, as_text
 from seeder.errors import RefusalError, SettingsError
+from seeder.package.model import Skill
 from seeder.text import quoted
 
 ModelApi = Literal["anthropic", "openai", "openai-responses"]
@@ -79,7 +80,7 @@ class Tool:
         given = {name: value for name, value in arguments.items() if value is not None}
         for name, value in given.items():
             if name not in self.arguments:
-                raise self._mistake(f"{_shown(name)} is not an argument")
+                raise self._mistake(f"{quoted(str(name))} is not an argument")
             if not isinstance(value, str):
                 raise self._mistake(f"The argument {quoted(name)} is not a string")
         for name in self.required:
@@ -130,7 +131,7 @@ def tool_named(name: str) -> Tool:
         if tool.name == name:
             return tool
     raise RefusalError(
-        f"There is no tool {_shown(name)}. "
+        f"There is no tool {quoted(str(name))}. "
         "The tools for skills are skills_list and skill_get."
     )
 
@@ -139,7 +140,7 @@ def call(
     reader: Reader,
     tool: Tool,
     arguments: object,
-    before_sending: Callable[[ServedSkill, str], None] = lambda skill, text: None,
+    before_sending: Callable[[Skill, str], None] = lambda skill, text: None,
 ) -> str:
     """Run a model's tool call, and return the result. A mistake raises `RefusalError`.
 
@@ -169,7 +170,7 @@ def list_skills(reader: Reader, query: str = "", cursor: str | None = None) -> s
     return "".join(lines)
 
 
-def find_file(reader: Reader, name: str, typed: str) -> tuple[ServedSkill, str]:
+def find_file(reader: Reader, name: str, typed: str) -> tuple[Skill, str]:
     """Return the skill and the path that are meant by a file of the skill `name`.
 
     The default is its SKILL.md. A link such as ../other/SKILL.md leads to the skill
@@ -183,7 +184,7 @@ def find_file(reader: Reader, name: str, typed: str) -> tuple[ServedSkill, str]:
     return skill, path or SKILL_MD
 
 
-def require_for_models(skill: ServedSkill, path: str) -> None:
+def require_for_models(skill: Skill, path: str) -> None:
     """Refuse to give a model the SKILL.md of a skill that only a person may pick.
 
     Its other files stay readable, since the model needs them once a person picks it.
@@ -195,7 +196,7 @@ def require_for_models(skill: ServedSkill, path: str) -> None:
         )
 
 
-def file_text(reader: Reader, skill: ServedSkill, path: str) -> str:
+def file_text(reader: Reader, skill: Skill, path: str) -> str:
     """Return a file as a model is shown it. A SKILL.md ends with the other files."""
     content = reader.file(skill, path)
     if path != SKILL_MD and len(content) > MAX_FILE_BYTES:
@@ -212,8 +213,3 @@ def file_text(reader: Reader, skill: ServedSkill, path: str) -> str:
     if len(skill.files) > MAX_FILES_LISTED:
         lines.append(f"and {len(skill.files) - MAX_FILES_LISTED:,} more")
     return "\n".join(lines)
-
-
-def _shown(name: object) -> str:
-    """Show anything but a string by its type, because str() can raise an error."""
-    return quoted(name) if isinstance(name, str) else f"<{type(name).__name__}>"

@@ -13,8 +13,8 @@ from typing import Any
 import psycopg
 
 from seeder.catalogue.reader import Reader, read_skills
-from seeder.catalogue.skills import ServedSkill
 from seeder.errors import DatabaseError, SettingsError
+from seeder.package.model import Skill
 from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
 from seeder.store.lookup import ids_of
@@ -142,5 +142,5 @@ def _stored_rows(reader: Reader, name: str, **values: object) -> list[dict[str, 
     return reader.read(read)
 
 
-def _applies(skill: ServedSkill, category: str | None) -> bool:
+def _applies(skill: Skill, category: str | None) -> bool:
     return category is None or not skill.categories or category in skill.categories

@@ -190,7 +190,7 @@ def describe(listed: ListedSkill, pushed: list[Document]) -> Document:
         "title": skill.title if skill else None,
         "summary": skill.summary if skill else None,
         "tools": skill.tools if skill else [],
-        "categories": skill.extras.get("categories", []) if skill else [],
+        "categories": skill.categories if skill else [],
         "agents": listed.agents,
         "renamed_to": listed.renamed_to,
         "pushed": pushed,

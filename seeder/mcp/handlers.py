@@ -17,12 +17,12 @@ from mcp.server.context import ServerRequestContext
 from seeder.catalogue import prompt, tools
 from seeder.catalogue.listing import Page, cursor_after, invalid_cursor, page
 from seeder.catalogue.reader import Reader
-from seeder.catalogue.skills import SKILL_MD, ServedSkill, as_text, skill_md
+from seeder.catalogue.skills import SKILL_MD, as_text, skill_md
 from seeder.catalogue.usage import Read, is_run_id
 from seeder.errors import DamagedError, NotFoundError, RefusalError, SeederError
 from seeder.log import get_logger
 from seeder.mcp.counter import ReadCounter
-from seeder.package.model import digests_of, file_digests
+from seeder.package.model import Skill, digests_of, file_digests
 from seeder.package.render import spec_description, spec_frontmatter, spec_name
 from seeder.store.lookup import read_sizes
 from seeder.text import one_line, quoted
@@ -177,7 +177,7 @@ class Handlers:
         entry = _skill_entry(skill, self._file_sizes([skill]))
         return extension.GetSkillResult(skill=entry)
 
-    def _resolve(self, uri: str) -> tuple[ServedSkill, str]:
+    def _resolve(self, uri: str) -> tuple[Skill, str]:
         if not uri.startswith(SCHEME):
             raise NotFoundError(f"There is no resource {quoted(uri)}.")
         name, _, path = uri.removeprefix(SCHEME).partition("/")
@@ -185,13 +185,11 @@ class Handlers:
         tools.require_for_models(skill, unquote(path))
         return skill, unquote(path)
 
-    def _file_sizes(self, skills: Iterable[ServedSkill]) -> dict[str, int]:
+    def _file_sizes(self, skills: Iterable[Skill]) -> dict[str, int]:
         digests = file_digests(skills)
         return self.reader.read(lambda transaction: read_sizes(transaction, digests))
 
-    def _check_and_count(
-        self, context: Context, skill: ServedSkill, content: object
-    ) -> None:
+    def _check_and_count(self, context: Context, skill: Skill, content: object) -> None:
         """Count a read of the skill, unless the transport cannot carry its content."""
         run = self.default_run
         if context.request is None:  # only HTTP has a request object
@@ -217,11 +215,11 @@ def _log(error: SeederError) -> None:
         get_logger().error("read_failed", reason=str(error))
 
 
-def _page(skills: Sequence[ServedSkill], params: Paging) -> Page:
+def _page(skills: Sequence[Skill], params: Paging) -> Page:
     return page(skills, SKILLS_PER_PAGE, params.cursor if params else None)
 
 
-def _uri(skill: ServedSkill, path: str = SKILL_MD) -> str:
+def _uri(skill: Skill, path: str = SKILL_MD) -> str:
     return f"{SCHEME}{spec_name(skill.slug)}/{quote(path)}"
 
 
@@ -250,7 +248,7 @@ def _require_fit_for_stdio(content: object) -> None:
         )
 
 
-def _skill_entry(skill: ServedSkill, sizes: Mapping[str, int]) -> extension.Skill:
+def _skill_entry(skill: Skill, sizes: Mapping[str, int]) -> extension.Skill:
     """Describe a skill for the Skills extension. `sizes` is keyed by SHA-256."""
 
     def resource(path: str, digest: str, size: int) -> extension.SkillResource:

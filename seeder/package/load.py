@@ -23,10 +23,11 @@ from seeder.package.model import Agent, Channel, Extras, LeftOut, Package, Skill
 from seeder.package.paths import PackagePath
 from seeder.package.presence import PARTS, Presence
 from seeder.package.problems import Report
+from seeder.package.reading import BY_HAND_ONLY
 from seeder.package.reading.document import Map
 from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import complaints, is_valid
-from seeder.package.reading.skill_md import BY_HAND_ONLY, read_skill
+from seeder.package.reading.skill_md import read_skill
 from seeder.package.source import Source, StrPath, read_source
 
 # What each of a layer's YAML files holds, by its name. None means blank.

@@ -8,6 +8,7 @@ from seeder.package.merging.entries import Entry, Merged
 from seeder.package.paths import PackagePath
 from seeder.package.presence import Presence
 from seeder.package.problems import Problem
+from seeder.package.reading import BY_HAND_ONLY, YES
 
 
 class Extras(TypedDict, total=False):
@@ -20,7 +21,7 @@ class Extras(TypedDict, total=False):
 
 
 class Skill(NamedTuple):
-    """A skill with its patches applied."""
+    """A skill with its patches applied or, if it is served, with its edits."""
 
     slug: str
     title: str
@@ -32,9 +33,23 @@ class Skill(NamedTuple):
     former_slugs: tuple[str, ...] = ()
 
     @property
-    def text(self) -> tuple[str, str, str]:
-        """The three fields that a person can edit in the application."""
-        return self.title, self.summary, self.instructions
+    def categories(self) -> list[str]:
+        """The skill's categories. A skill that has none applies everywhere."""
+        return self.extras.get("categories", [])
+
+    @property
+    def files(self) -> list[str]:
+        """The paths of the skill's bundled files, sorted."""
+        return sorted(digests_of(self))
+
+    @property
+    def for_models(self) -> bool:
+        """False if only a person may pick the skill."""
+        frontmatter = self.extras.get("frontmatter")
+        if not isinstance(frontmatter, dict):
+            return True
+        # Frontmatter values are stored as they were typed, so "yes" is still a string.
+        return str(frontmatter.get(BY_HAND_ONLY)).lower() not in YES
 
 
 def digests_of(skill: Skill) -> dict[str, str]:

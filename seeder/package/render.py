@@ -62,7 +62,7 @@ def _full_frontmatter(skill: Skill) -> dict[str, Any]:
         "title": "" if skill.title == front["name"] else skill.title,
         "description_rest": skill.summary.removeprefix(description),
         "tools": word_list(skill.tools),
-        "categories": word_list(skill.extras.get("categories", ())),
+        "categories": word_list(skill.categories),
         "former_slugs": word_list(skill.former_slugs),
         "exact": exact_spacing(skill.instructions),
     }
@@ -105,7 +105,7 @@ def spec_frontmatter(skill: Skill) -> dict[str, Any]:
     optional = [
         (metadata, "title", one_line(skill.title, 256)),
         (metadata, "tools", word_list(skill.tools)),
-        (metadata, "categories", word_list(skill.extras.get("categories", ()))),
+        (metadata, "categories", word_list(skill.categories)),
     ]
     for key, longest in _SPEC_FIELDS.items():
         value = kept.get(key)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from seeder.catalogue.skills import for_models
 from seeder.log import get_logger
 from seeder.push.agents import MAX_SKILLS, Attachable, update_agent
 from seeder.push.api import TRIES, Api, ApiError, pause
@@ -169,7 +168,7 @@ class _Push:
         # An agent's model may pick any skill that is attached to the agent.
         renames = self._records.renames
         for slug in list(skills):
-            if not for_models(self._records.skills[renames.get(slug, slug)].extras):
+            if not self._records.skills[renames.get(slug, slug)].for_models:
                 del skills[slug]
         return Attachable(skills, self._workspace.slugs, renames)
 

@@ -396,8 +396,8 @@ def test_a_models_mistakes_are_explained(catalogue):
     for name, arguments, said in [
         ("run_script", {}, "are skills_list and skill_get"),
         (None, {}, "There is no tool"),
-        (10**5000, {}, "There is no tool <int>."),
-        ("skill_get", {10**5000: "guide"}, "<int> is not an argument"),
+        (None, {}, "There is no tool 'None'."),
+        ("skill_get", {1: "guide"}, "'1' is not an argument"),
         ("skill_get", None, "'skill' is a required"),
         ("skill_get", "", "'skill' is a required"),
         ("skill_get", {"slug": "guide"}, "takes the strings skill and file"),

@@ -25,8 +25,6 @@ from seeder.package.problems import File, Place, Report, UnreadableError
 from seeder.package.reading.variables import VARIABLE, Use, escape
 from seeder.text import quoted
 
-YES = ("true", "yes", "on", "1")
-NO = ("false", "no", "off", "0")
 _NULLS = frozenset(["", "~", "null", "Null", "NULL"])
 _NULL_TAG = "tag:yaml.org,2002:null"
 _CORE_TAG = "tag:yaml.org,2002:(null|str|int|float|bool|timestamp|map|seq)"

@@ -24,7 +24,8 @@ from typing import Any
 
 from seeder.package import limits
 from seeder.package.problems import File, Place, Report, UnreadableError
-from seeder.package.reading.document import NO, YES, Map, Parser, Seq, parseable
+from seeder.package.reading import NO, YES
+from seeder.package.reading.document import Map, Parser, Seq, parseable
 from seeder.package.reading.schema import Schema, check, is_typo, kind_of, load_schema
 from seeder.package.reading.variables import Use, Variables
 from seeder.text import quoted

@@ -9,13 +9,14 @@ from typing import Any
 
 from seeder.package import limits
 from seeder.package.problems import File, Report, UnreadableError
-from seeder.package.reading.document import NO, YES, Map, parseable
+from seeder.package.reading import BY_HAND_ONLY, NO, YES
+from seeder.package.reading.document import Map, parseable
 from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import check, complaints, is_typo, is_valid
 from seeder.text import quoted, storable
 
 BODY = "{body}"  # stands for the body in the key `exact`
-BY_HAND_ONLY = "disable-model-invocation"
+
 
 _OPENING = re.compile(r"(?m)\s*^---[ \t]*$")
 _CLOSING = re.compile(r"(?m)^(?:---|\.\.\.)[ \t]*$")
