@@ -33,7 +33,6 @@ def get_logger() -> "FilteringBoundLogger":
     if sys.stderr.isatty():
         processors.append(_render_for_terminal)
     else:
-        processors.append(_add_bound_fields)
         processors.append(structlog.processors.TimeStamper(fmt="iso"))
         processors.append(structlog.processors.JSONRenderer())
     logger: FilteringBoundLogger = structlog.wrap_logger(
@@ -41,33 +40,21 @@ def get_logger() -> "FilteringBoundLogger":
         processors,
         wrapper_class=structlog.make_filtering_bound_logger("info"),
     )
-    return logger
+    return logger if sys.stderr.isatty() else logger.bind(**_bound_fields)
 
 
 def bind(**fields: object) -> None:
     """Add these fields to every later JSON line. Empty values are left out."""
     for name, value in fields.items():
         if value not in (None, ""):
-            _bound_fields[name] = _masked(value)
-
-
-def clear_bound_fields() -> None:
-    """Forget what `bind` has added."""
-    _bound_fields.clear()
-
-
-def _masked(value: object) -> object:
-    return without_passwords(value) if isinstance(value, str) else value
+            _bound_fields[name] = value
 
 
 def _mask_passwords(_: object, level: str, event: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: _masked(value) for name, value in event.items()}
-
-
-def _add_bound_fields(
-    _: object, level: str, event: Mapping[str, Any]
-) -> dict[str, Any]:
-    return {**_bound_fields, **event}
+    return {
+        name: without_passwords(value) if isinstance(value, str) else value
+        for name, value in event.items()
+    }
 
 
 def _render_for_terminal(_: object, level: str, event: Mapping[str, Any]) -> str:

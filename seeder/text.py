@@ -39,6 +39,13 @@ def one_line(text: str, width: int | None = None) -> str:
     return line
 
 
+def as_lines(value: object) -> list[str]:
+    """Return a field's value as lines to compare. A list has one for each entry."""
+    if isinstance(value, list):
+        return [str(entry) for entry in value]
+    return [] if value is None else str(value).split("\n")
+
+
 def quoted(text: str) -> str:
     """Return `text` in quotes for a message, shortened if it is long."""
     if len(text) > LONGEST_QUOTE:

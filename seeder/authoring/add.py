@@ -27,7 +27,7 @@ from seeder.package.finding.folders import (
     read_folder,
 )
 from seeder.package.load import load_as_written
-from seeder.package.problems import Problem, Report
+from seeder.package.problems import Problem, Report, raising_errors
 from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import complaints
 from seeder.package.reading.skill_md import read_skill
@@ -62,13 +62,11 @@ def add(source: Path, package: Path, slug: str | None, overwrite: bool) -> Added
     if not package.is_dir():
         message = f"there is no package at {package}; start one with 'seeder init'"
         raise SettingsError(message)
-    report = Report()
-    with report.skip_if_unreadable():
+    with raising_errors():
         name, files = _read_folder_or_zip(source)
         slug = slug or name
         for complaint in complaints(slug, "its name", "skill", "slug"):
             raise unreadable(str(source), f"{complaint} with --as")
-    report.close()
 
     path = f"{names_on_disk(package).get('skills', 'skills')}/{slug}"
     target = package / path

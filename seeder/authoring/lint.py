@@ -25,7 +25,7 @@ from seeder.package.finding.disk import decode
 from seeder.package.load import load_as_written, read_requests
 from seeder.package.merging.entries import Declaration, Entry
 from seeder.package.model import digests_of
-from seeder.package.problems import File, Place, Problem, Report
+from seeder.package.problems import File, Place, Problem, raising_errors
 from seeder.package.source import Source, StrPath, read_source
 from seeder.text import counted, listed, quoted
 
@@ -126,8 +126,7 @@ def lint(
 
 def read_tools(path: Path) -> list[str]:
     """Read a file with one tool ref on each line, skipping blanks and comments."""
-    report = Report()
-    with report.skip_if_unreadable():
+    with raising_errors() as report:
         file = decode(str(path), path.read_bytes())
         lines = [line.partition("#")[0].strip() for line in file.text.split("\n")]
         if not any(lines):  # as when the command that should have filled it has failed
@@ -136,7 +135,6 @@ def read_tools(path: Path) -> list[str]:
             if line and not _KNOWN_REF.fullmatch(line):
                 message = "is not a tool ref; write only server/tool, without quotes"
                 report.error(Place(file, number), f"{quoted(line)} {message}")
-    report.close()
     return [line for line in lines if line]
 
 

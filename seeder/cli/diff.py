@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 from seeder.cli.output import has_colour, in_colour
 from seeder.merge import Conflict
 from seeder.planning.items import Values
-from seeder.text import printable
+from seeder.text import as_lines, printable
 
 COLOURS = {"+": "green", "-": "red", "~": "yellow", "!": "magenta", "@": "cyan"}
 
@@ -85,7 +85,7 @@ def _changed_names(was: dict[str, object], now: dict[str, object]) -> Iterator[L
 
 
 def _changed_lines(was: object, now: object) -> Iterator[Line]:
-    old, new = _as_lines(was), _as_lines(now)
+    old, new = as_lines(was), as_lines(now)
     if new[-1:] == [""] and old[-1:] in ([], [""]):
         old, new = old[:-1], new[:-1]  # A final newline does not start another line.
 
@@ -154,11 +154,3 @@ def _with_highlights(line: Line, words: Iterator[Line]) -> Line:
         return _HIGHLIGHTED.format(match[0]) if _is_change(next(words)) else match[0]
 
     return Line(line.sign, _WORD.sub(show, line.text))
-
-
-def _as_lines(value: object) -> list[str]:
-    if value is None:
-        return []
-    if isinstance(value, list):
-        return [str(entry) for entry in value]
-    return str(value).split("\n")

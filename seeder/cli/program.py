@@ -81,9 +81,6 @@ COMMANDS = {listed.name: listed for section in SECTIONS.values() for listed in s
 class Program(click.Group):
     """Lists and completes commands from the table, and imports the one that runs."""
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
             return _load(COMMANDS[cmd_name])
@@ -137,7 +134,6 @@ def run() -> int:
     """Run the command that the arguments name, and return its exit code."""
     sys.stdout = _as_utf8(sys.stdout)
     sys.stderr = _as_utf8(sys.stderr)
-    log.clear_bound_fields()
     chosen = output.Format()
     try:
         code: int = program.main(None, "seeder", standalone_mode=False, obj=chosen) or 0

@@ -22,7 +22,7 @@ from seeder.package.merging.entries import (
 from seeder.package.model import Agent, Channel, Extras, LeftOut, Package, Skill
 from seeder.package.paths import PackagePath
 from seeder.package.presence import PARTS, Presence
-from seeder.package.problems import Report
+from seeder.package.problems import Report, raising_errors
 from seeder.package.reading import BY_HAND_ONLY
 from seeder.package.reading.document import Map
 from seeder.package.reading.reader import Reader
@@ -128,12 +128,10 @@ def read_requests(source: Source) -> list[Map]:
     Each has `ask`, `skill` and perhaps `agent`. The list is empty if there is no such
     file. Raises `PackageError` if the file is invalid.
     """
-    report = Report()
     content = None
-    with report.skip_if_unreadable():
+    with raising_errors() as report:
         if spellings := by_usual_name(children(source.path)).get("requests.yaml"):
             content = Reader(report).read(read_yaml(spellings), "requests")
-    report.close()
     return content["requests"] if content else []
 
 

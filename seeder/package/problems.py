@@ -154,3 +154,12 @@ class Report:
         if any(problem.severity == "error" for problem in problems):
             raise PackageError(problems, tenant)
         return problems
+
+
+@contextmanager
+def raising_errors() -> Iterator[Report]:
+    """Yield a new report, and raise its errors as a `PackageError` after the block."""
+    report = Report()
+    with report.skip_if_unreadable():
+        yield report
+    report.close()

@@ -160,9 +160,6 @@ def _with_types(value: Any) -> Any:
 
 
 class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
     def represent_text(self, text: str) -> yaml.ScalarNode:
         style = "|" if "\n" in text else None
         if _needs_quotes(text):

@@ -74,6 +74,7 @@ def run_here(*arguments, code=0, url=None, env=None, cwd="."):
     with (
         patch.object(sys, "argv", command),
         patch.dict(os.environ, environment(url, **env or {})),
+        patch("seeder.log._bound_fields", {}),
         chdir(cwd),
         redirect_stdout(streams[0]),
         redirect_stderr(streams[1]),

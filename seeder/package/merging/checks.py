@@ -21,7 +21,7 @@ from seeder.package.problems import File, Place, Problem, Report
 from seeder.package.reading.schema import is_valid, missing, missing_keys
 from seeder.package.reading.skill_md import too_long
 from seeder.package.source import Source
-from seeder.text import quoted
+from seeder.text import as_lines, quoted
 
 _Complain = Callable[[Place, str], None]  # Report.error or Report.warn
 _MOST_DIFF_LINES = 40
@@ -272,14 +272,8 @@ def _hidden_changes_in(old: Entry, new: Entry) -> Iterator[Problem]:
 def _diff(before: object, after: object) -> str:
     from difflib import unified_diff  # a boot never needs it
 
-    lines = unified_diff(_lines(before), _lines(after), n=0, lineterm="")
+    lines = unified_diff(as_lines(before), as_lines(after), n=0, lineterm="")
     changed = [line for line in islice(lines, 2, None) if not line.startswith("@@")]
     if len(changed) > _MOST_DIFF_LINES:
         changed[_MOST_DIFF_LINES:] = [" …"]
     return "\n".join(changed)
-
-
-def _lines(value: object) -> list[str]:
-    if isinstance(value, list):
-        return [str(entry) for entry in value]
-    return [] if value is None else str(value).split("\n")

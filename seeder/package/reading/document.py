@@ -7,6 +7,7 @@ several times their memory.
 
 import json
 import re
+from collections.abc import Iterator
 from sys import intern
 from typing import Any
 
@@ -158,7 +159,7 @@ class Parser:
 
     `text` is the result of `parseable`, and `limit` is the most characters that aliases
     may expand it to. A file that is not `ours` is the application's, and may use tags.
-    `values_from_aliases` is how many values aliases have added in earlier files.
+    `values_from_aliases` counts the values that aliases add to the whole package.
     """
 
     def __init__(
@@ -168,7 +169,7 @@ class Parser:
         report: Report,
         limit: int,
         ours: bool,
-        values_from_aliases: int,
+        values_from_aliases: Iterator[int],
     ) -> None:
         self._file = file
         self._text = text
@@ -181,7 +182,7 @@ class Parser:
         self._anchors: dict[str, tuple[Any, int]] = {}  # each value, and its offset
         self._keys_that_are_not_text: list[int] = []  # their offsets
         self._room = limit - len(text)  # how many characters aliases may still add
-        self.values_from_aliases = values_from_aliases
+        self._values_from_aliases = values_from_aliases
 
     def parse(self) -> Any:
         """Return a `Map`, a `Seq`, text or None. Raises `UnreadableError`."""
@@ -315,8 +316,7 @@ class Parser:
 
     def _count(self, value: Any, offset: int, depth: int) -> None:
         """Count a value that an alias repeats, with all that it holds."""
-        self.values_from_aliases += 1
-        if self.values_from_aliases > limits.VALUES_FROM_ALIASES:
+        if next(self._values_from_aliases) > limits.VALUES_FROM_ALIASES:
             limit = f"{limits.VALUES_FROM_ALIASES:,} values in a package"
             raise self._refusal(offset, f"aliases expand past the limit of {limit}")
         if value is None or type(value) is str:

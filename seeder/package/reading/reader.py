@@ -20,6 +20,7 @@ That definition lists the keys that the entry needs once it is merged.
 
 import re
 from collections.abc import Mapping
+from itertools import count
 from typing import Any
 
 from seeder.package import limits
@@ -44,7 +45,7 @@ class Reader:
     ) -> None:
         self.report = report
         self._variables = None if variables is None else Variables(variables)
-        self._values_from_aliases = 0
+        self._values_from_aliases = count(1)
 
     def read(self, file: File, name: str) -> Map | None:
         """Read a file by the schema `name`. A blank or unreadable file gives None."""
@@ -78,9 +79,7 @@ class Reader:
     def parse(self, file: File, text: str, limit: int, ours: bool = True) -> Any:
         """Return the plain values in YAML text. `Parser` explains the arguments."""
         parser = Parser(file, text, self.report, limit, ours, self._values_from_aliases)
-        root = parser.parse()
-        self._values_from_aliases = parser.values_from_aliases
-        return root
+        return parser.parse()
 
     def _parse_mapping(self, file: File, name: str, ours: bool) -> Map | None:
         root = self.parse(file, parseable(file), limits.YAML_BYTES, ours)
