@@ -45,9 +45,8 @@ def get_logger() -> "FilteringBoundLogger":
 
 def bind(**fields: object) -> None:
     """Add these fields to every later JSON line. Empty values are left out."""
-    for name, value in fields.items():
-        if value not in (None, ""):
-            _bound_fields[name] = value
+    given = {name: value for name, value in fields.items() if value not in (None, "")}
+    _bound_fields.update(given)
 
 
 def _mask_passwords(_: object, level: str, event: Mapping[str, Any]) -> dict[str, Any]:

@@ -381,10 +381,7 @@ class _Linter:
 
     @cached_property
     def _words(self) -> set[str]:
-        texts = (
-            f"{skill.title} {skill.summary} {skill.instructions}"
-            for skill in self._package.skills.values()
-        )
+        texts = (text for skill in self._package.skills.values() for text in skill.text)
         tokens = set(" ".join(texts).lower().split())
         return {token.strip(".,;:!?()\"'*").removesuffix("'s") for token in tokens}
 

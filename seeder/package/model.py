@@ -33,6 +33,11 @@ class Skill(NamedTuple):
     former_slugs: tuple[str, ...] = ()
 
     @property
+    def text(self) -> tuple[str, str, str]:
+        """The three fields that a person can edit in the application."""
+        return self.title, self.summary, self.instructions
+
+    @property
     def categories(self) -> list[str]:
         """The skill's categories. A skill that has none applies everywhere."""
         return self.extras.get("categories", [])
