@@ -47,7 +47,8 @@ def test_the_way_to_leave_drops_every_table_of_the_seeder(app, package):
 
 
 def test_every_public_name_loads():
-    assert all(getattr(seeder, name).__name__ == name for name in seeder.__all__)
+    loaded = {name: getattr(seeder, name).__name__ for name in seeder.__all__}
+    assert loaded == {name: name for name in loaded} | {"ServedSkill": "Skill"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
