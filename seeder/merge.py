@@ -127,6 +127,16 @@ def changes_between(old: list[str], new: list[str]) -> Iterator[Change]:
                 yield Change(start, end, added)
 
 
+def compared(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield every string of both lists with its sign in a diff: " ", "-" or "+"."""
+    position = 0
+    for start, end, added in _unmatched(old, new, offset=0):
+        yield from ((" ", text) for text in old[position:start])
+        yield from (("-", text) for text in old[start:end])
+        yield from (("+", text) for text in added)
+        position = end
+
+
 def _unmatched(old: list[str], new: list[str], offset: int) -> Iterator[Change]:
     """Yield what lies before, between and after the stretches that both lists have."""
     from rapidfuzz.distance import Indel  # most boots have nothing to merge

@@ -6,17 +6,14 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any
 
-from rapidfuzz.distance import Indel, Levenshtein
-
 from seeder.cli.output import has_colour, in_colour
-from seeder.merge import Conflict
+from seeder.merge import Conflict, compared
 from seeder.planning.items import Values
 from seeder.text import as_lines, printable
 
 COLOURS = {"+": "green", "-": "red", "~": "yellow", "!": "magenta", "@": "cyan"}
 
 _CONTEXT = 2  # unchanged lines that are shown on each side of a change
-_MOST_PAIRS = 500_000_000  # `Indel` stores one bit for each old and new pair
 
 # A word, or any other visible character. Chinese and Japanese have no spaces, so each
 # of their characters counts as a word.
@@ -89,11 +86,7 @@ def _changed_lines(was: object, now: object) -> Iterator[Line]:
     if new[-1:] == [""] and old[-1:] in ([], [""]):
         old, new = old[:-1], new[:-1]  # A final newline does not start another line.
 
-    lines = [
-        line
-        for _, run in groupby(_compare(old, new), _is_change)
-        for line in sorted(run, key=lambda line: line.sign == "+")  # removals first
-    ]
+    lines = [Line(sign, text) for sign, text in compared(old, new)]
     shown = [
         index
         for index in range(len(lines))
@@ -103,17 +96,6 @@ def _changed_lines(was: object, now: object) -> Iterator[Line]:
         if index > previous + 1:
             yield Line("@", "...")
         yield lines[index]
-
-
-def _compare(old: list[str], new: list[str]) -> Iterator[Line]:
-    """Yield every string of both lists, signed as unchanged, removed or added."""
-    # `Levenshtein` may miss an unchanged string, but needs little memory.
-    metric = Indel if len(old) * len(new) <= _MOST_PAIRS else Levenshtein
-    for tag, old_start, old_end, new_start, new_end in metric.opcodes(old, new):
-        sign = " " if tag == "equal" else "-"
-        yield from (Line(sign, text) for text in old[old_start:old_end])
-        if tag != "equal":
-            yield from (Line("+", text) for text in new[new_start:new_end])
 
 
 def _is_change(line: Line) -> bool:
@@ -133,7 +115,7 @@ def _highlighted(lines: list[Line]) -> Iterator[Line]:
             ]
             for sign in "-+"
         )
-        words = list(_compare(old, new))
+        words = [Line(sign, word) for sign, word in compared(old, new)]
         unchanged = sum(not _is_change(word) for word in words)
         # If the two texts have little in common, highlights would only be noise.
         if unchanged <= min(len(old), len(new)) / 2:

@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
 
+from seeder.merge import compared
 from seeder.package import limits
 from seeder.package.finding.layers import TOO_MANY_SKILLS
 from seeder.package.merging.entries import (
@@ -270,10 +270,8 @@ def _hidden_changes_in(old: Entry, new: Entry) -> Iterator[Problem]:
 
 
 def _diff(before: object, after: object) -> str:
-    from difflib import unified_diff  # a boot never needs it
-
-    lines = unified_diff(as_lines(before), as_lines(after), n=0, lineterm="")
-    changed = [line for line in islice(lines, 2, None) if not line.startswith("@@")]
+    lines = compared(as_lines(before), as_lines(after))
+    changed = [sign + text for sign, text in lines if sign != " "]
     if len(changed) > _MOST_DIFF_LINES:
         changed[_MOST_DIFF_LINES:] = [" …"]
     return "\n".join(changed)
