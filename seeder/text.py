@@ -62,8 +62,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}s"
 
 
-def listed(names: Sequence[str]) -> str:
-    """Join names for a sentence, as in "a, b and c"."""
+def listed(names: Sequence[str], most: int | None = None) -> str:
+    """Join names for a sentence, as in "a, b and c". Any past `most` are counted."""
+    if most and len(names) > most:
+        names = [*names[:most], f"{len(names) - most:,} more"]
     if len(names) < 2:
         return "".join(names)
     return f"{', '.join(names[:-1])} and {names[-1]}"

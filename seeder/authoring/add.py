@@ -11,7 +11,6 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from seeder.authoring.files import (
     Content,
     Files,
-    file_mode,
     folder_files,
     inside,
     names_on_disk,
@@ -201,4 +200,4 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Content:
     executable = bool(entry.external_attr >> 16 & 0o111)
     with archive.open(entry) as file:
         # The read is bounded because the index may understate the size.
-        return Content(file.read(entry.file_size + 1), file_mode(executable))
+        return Content(file.read(entry.file_size + 1), executable)

@@ -9,7 +9,6 @@ from pathlib import Path
 from seeder.authoring.files import (
     Content,
     Files,
-    first_few,
     folder_files,
     inside,
     names_on_disk,
@@ -30,6 +29,7 @@ from seeder.package.render import (
     spec_name,
 )
 from seeder.package.source import Source
+from seeder.text import listed
 
 # This file lists the names that a build wrote. A later build deletes only those.
 RECORD = ".seeder-build"
@@ -94,13 +94,13 @@ def _write_build(
     present = {path.name for path in folder.glob("[!.]*")}
     earlier = set()
     if (folder / RECORD).is_file():
-        listed = (folder / RECORD).read_text(encoding="utf-8", errors="replace")
-        earlier = present.intersection(listed.splitlines())
+        recorded = (folder / RECORD).read_text(encoding="utf-8", errors="replace")
+        earlier = present.intersection(recorded.splitlines())
     in_the_way = (present & names if shared else present) - earlier
     if in_the_way:
         raise SettingsError(
-            f"{folder} holds {first_few(sorted(in_the_way))}, which no build wrote; "
-            "move that away, or build into a new folder"
+            f"{folder} holds {listed(sorted(in_the_way), most=5)}, which no build "
+            "wrote; move that away, or build into a new folder"
         )
     if earlier and not overwrite:
         message = f"{folder} holds an earlier build; pass --overwrite to replace it"

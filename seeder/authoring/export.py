@@ -17,8 +17,6 @@ from seeder.authoring.editor import CannotEditError
 from seeder.authoring.files import (
     Content,
     Files,
-    file_mode,
-    first_few,
     inside,
     names_on_disk,
 )
@@ -49,7 +47,7 @@ from seeder.store.catalogue import (
 )
 from seeder.store.lookup import read_blobs
 from seeder.store.reading import read_tenant
-from seeder.text import one_line, quoted
+from seeder.text import listed, one_line, quoted
 
 _TEXTS = ("title", "summary", "instructions")
 _PACKAGE_NAMES = {"brand.yaml", "seeder.yaml", "skills.yaml", "skills"}
@@ -133,9 +131,9 @@ def _export_new_package(
             files |= inside(f"skills/{skill.slug}", _skill_files(skill, deployment))
         else:
             entries.append(_as_entry(skill))
-    listed = "\n" + indented(block_entries(entries), 2) if entries else " []"
+    items = "\n" + indented(block_entries(entries), 2) if entries else " []"
     documents = {
-        "skills": f"skills:{listed}",
+        "skills": f"skills:{items}",
         "brand": brand_yaml(deployment.tenant or "default"),
     }
     write_package(folder, documents, files, overwrite)
@@ -145,7 +143,7 @@ def _export_new_package(
 def _skill_files(skill: Skill, deployment: Deployment) -> Files:
     executable = skill.extras.get("executable", ())
     bundled = {
-        path: Content(deployment.blobs[digest], file_mode(path in executable))
+        path: Content(deployment.blobs[digest], path in executable)
         for path, digest in digests_of(skill).items()
     }
     return bundled | {"SKILL.md": Content(render_skill_md(skill))}
@@ -313,7 +311,7 @@ def _in_conflict(
         for edit, package in conflicts
     ]
     return CannotEditError(
-        f"it is in conflict with {entry.at(name)}: {first_few(sides)}; "
+        f"it is in conflict with {entry.at(name)}: {listed(sides, most=5)}; "
         f"edit the package by hand, {advice}"
     )
 

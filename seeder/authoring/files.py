@@ -18,7 +18,7 @@ class Content:
     """The content of a file to write: bytes, text, or the path of a file to copy."""
 
     data: bytes | str | Path
-    mode: int = 0o666  # the umask still applies
+    executable: bool = False
 
     def read(self) -> bytes:
         if isinstance(self.data, Path):
@@ -31,10 +31,6 @@ class Content:
 Files = dict[str, Content]  # by relative path, with "/" between folders
 
 
-def file_mode(executable: bool) -> int:
-    return 0o777 if executable else 0o666
-
-
 def inside(folder: str, files: Files) -> Files:
     """Return the same files with `folder` in front of each path."""
     return {f"{folder}/{path}": content for path, content in files.items()}
@@ -44,7 +40,7 @@ def folder_files(folder: Folder) -> Files:
     """Return the SKILL.md and the bundled files of a skill folder."""
     files = {"SKILL.md": Content(Path(folder.skill_md.path))}
     for name, file in folder.bundled.items():
-        files[name] = Content(Path(file.path), file_mode(file.executable))
+        files[name] = Content(Path(file.path), file.executable)
     return files
 
 
@@ -54,14 +50,6 @@ def names_on_disk(folder: Path) -> dict[str, str]:
         return {}
     found = by_usual_name(children(str(folder)))
     return {name: entries[0].name for name, entries in found.items()}
-
-
-def first_few(names: list[str]) -> str:
-    """List up to five names for a message, and count the rest."""
-    shown = ", ".join(names[:5])
-    if len(names) > 5:
-        return f"{shown} and {len(names) - 5:,} more"
-    return shown
 
 
 def write(folder: Path, files: Files, targets: Iterable[str]) -> None:
@@ -107,7 +95,8 @@ def _create(folder: Path, files: Mapping[str, Content]) -> None:
         os.makedirs(os.path.join(folder, parent), exist_ok=True)
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
     for path, content in files.items():
-        descriptor = os.open(os.path.join(folder, path), flags, content.mode)
+        mode = 0o777 if content.executable else 0o666  # the umask still applies
+        descriptor = os.open(os.path.join(folder, path), flags, mode)
         with open(descriptor, "wb") as file:
             file.write(content.read())
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from seeder.authoring.files import Content, Files, first_few
+from seeder.authoring.files import Content, Files
 from seeder.authoring.yaml_text import in_quotes
 from seeder.errors import SettingsError
 from seeder.package.finding.disk import decode
@@ -21,7 +21,7 @@ from seeder.package.model import Package, digests_of
 from seeder.package.problems import File, Place, Problem, Report
 from seeder.package.reading.variables import VARIABLE, named_in
 from seeder.package.source import Source
-from seeder.text import did_you_mean, quoted
+from seeder.text import did_you_mean, listed, quoted
 
 # What OpenBot requires of each file. A dict stands for a mapping with those keys, a
 # list for a list of such items, and a tuple for a choice of words.
@@ -130,8 +130,9 @@ def _warn_of_bundled_files(package: Package, report: Report) -> None:
         if named:
             report.warn(
                 package.merged.skills[slug].at("instructions"),
-                f"its text refers to {first_few(sorted(named))}, but OpenBot never "
-                "reads bundled files; put what the model needs in the instructions",
+                f"its text refers to {listed(sorted(named), most=5)}, but OpenBot "
+                "never reads bundled files; "
+                "put what the model needs in the instructions",
             )
 
 

@@ -3,13 +3,14 @@
 import os
 from pathlib import Path
 
-from seeder.authoring.files import Content, Files, first_few, names_on_disk, write
+from seeder.authoring.files import Content, Files, names_on_disk, write
 from seeder.authoring.yaml_text import block_fields
 from seeder.errors import SettingsError
 from seeder.package.load import check_tenant_id, load_as_written
 from seeder.package.reading.schema import SCHEMAS, usable_slug
 from seeder.package.reading.variables import escape
 from seeder.package.source import read_source
+from seeder.text import listed
 
 SCHEMA_FOLDER = ".schemas"
 
@@ -128,7 +129,7 @@ def write_package(
     taken = [str(folder / path) for path in files if os.path.lexists(folder / path)]
     if taken and not overwrite:
         raise SettingsError(
-            f"{first_few(taken)} would be overwritten; "
+            f"{listed(taken, most=5)} would be overwritten; "
             "pass --overwrite, or use a new folder"
         )
     if schemas == SCHEMA_FOLDER:

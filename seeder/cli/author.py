@@ -13,12 +13,11 @@ import click
 from seeder.authoring import starter
 from seeder.authoring.add import add as add_skill
 from seeder.authoring.build import build_for_openbot, build_package, build_skills
-from seeder.authoring.files import first_few
 from seeder.cli import options, output
 from seeder.cli.options import Command, example, option
 from seeder.log import get_logger
 from seeder.package.source import Source, read_source
-from seeder.text import counted
+from seeder.text import counted, listed
 
 folder = click.argument(
     "folder", metavar="DIR", type=options.NewFolder(file_okay=False, path_type=Path)
@@ -231,7 +230,7 @@ def export(
     else:
         lines.append(f"nothing to write in {folder}")
     if exported.left_behind:
-        lines.append(f"left edits behind in {first_few(exported.left_behind)}")
+        lines.append(f"left edits behind in {listed(exported.left_behind, most=5)}")
     output.show(asdict(exported), "\n".join(lines))
     is_incomplete = exported.left_behind or (check and exported.skills)
     return options.CHECK_FAILED if is_incomplete else 0
