@@ -116,7 +116,7 @@ def convert(
             item = _updated_skill(item, columns, versions)
             item = _with_grants(item, grants[key.id]) if has_fresh_memory else item
             item = item if item.is_live else _without_unsaved_grants(item)
-        elif has_fresh_memory and (columns.get("memory") or {}).get("base"):
+        elif has_fresh_memory and columns.get("memory"):
             item = _updated_agent_or_channel(item, columns["memory"], versions)
         if key.kind == "skill" and item.is_live:
             item = item._replace(origin=origins.get(key.id, item.origin))
@@ -323,10 +323,12 @@ def _without_unsaved_grants(item: Item) -> Item:
 def _updated_agent_or_channel(
     item: Item, memory: Stored, history: list[Stored]
 ) -> Item:
-    members = {"agents": memory["named"]} if item.kind == "channel" else {}
-    item = with_base(item, memory["base"] | members)
     if item.hidden_by != "person":
         item = item._replace(hidden_by="package" if memory["hidden_by"] else None)
+    if not memory["base"]:  # No package that 0.2 seeded has shipped it.
+        return item
+    members = {"agents": memory["named"]} if item.kind == "channel" else {}
+    item = with_base(item, memory["base"] | members)
     item = item._replace(
         last=history[-1]["fields"] if history else item.base,
         listing=Listing.SHIPPED if memory["standing"] == "shipped" else Listing.DROPPED,

@@ -20,7 +20,8 @@ def seeded_folder():
 
 @pytest.mark.parametrize("first", ["run", "command"])
 def test_what_the_old_pod_gave_back_is_revoked_again(app, package, dump, first):
-    assert ("displaced" in app.granted(), app.column(HIDDEN)) == (True, [])
+    assert "displaced" in app.granted()
+    assert app.column(HIDDEN) == ["new"]  # The old package has no endpoint for it.
     if first == "command":
         app.command("disable", "displaced")
         app.command("enable", "displaced")

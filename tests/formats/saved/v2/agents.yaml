@@ -13,3 +13,9 @@ agents:
     type: remote-ag-ui
     endpoint: http://far.example
     skills: [displaced, once]
+  - id: new
+    name: New
+    title: Title
+    role_description: Helps.
+    type: remote-ag-ui
+    endpoint: http://new.example
