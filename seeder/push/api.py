@@ -1,7 +1,7 @@
 """The calls to Anthropic's API, through its SDK.
 
 The SDK retries reads and deletes. It may not retry a POST, because a repeated create
-would make a second skill. The callers repeat one only after they have looked again.
+would make a second skill.
 """
 
 import os
@@ -40,7 +40,7 @@ class ApiError(SeederError):
         self.status = status
         # Whether the server may have carried out the request in spite of the error.
         self.in_doubt = status is None or status == 408 or status >= 500
-        self.is_temporary = self.in_doubt or status in (409, 429)
+        self.is_temporary = self.in_doubt or status == 409
 
 
 class Api:
@@ -82,14 +82,12 @@ class Api:
     def create(self, display_name: str, files: Files) -> RemoteSkill:
         """Create a skill from these files, and return it."""
         skills = self._no_retries.skills
-        return self._call(
-            lambda: _with_id(skills.create(files=files, display_name=display_name))
-        )
+        return self._post(lambda: skills.create(files=files, display_name=display_name))
 
     def add_version(self, remote_id: str, files: Files) -> str:
         """Upload a new version of a skill, and return the version's id."""
         versions = self._no_retries.skills.versions
-        return self._call(lambda: _with_id(versions.create(remote_id, files=files))).id
+        return self._post(lambda: versions.create(remote_id, files=files)).id
 
     def download(self, skill: RemoteSkill) -> bytes:
         """Return a skill's latest version as a zip archive."""
@@ -111,7 +109,7 @@ class Api:
     def update_agent(self, agent_id: str, version: int, fields: dict[str, Any]) -> None:
         """Replace an agent's fields. This fails with a 409 if `version` is stale."""
         agents = self._no_retries.beta.agents
-        self._call(lambda: _with_id(agents.update(agent_id, version=version, **fields)))
+        self._post(lambda: agents.update(agent_id, version=version, **fields))
 
     def explain_first_error(self, error: ApiError) -> SeederError:
         """Tell a wrong key or workspace, and an outage, from the first call's error."""
@@ -127,7 +125,7 @@ class Api:
             )
         if error.status in (401, 403):
             return SettingsError(f"ANTHROPIC_API_KEY is not accepted: {error}")
-        if error.is_temporary:
+        if error.is_temporary or error.status == 429:
             return NotReadyError(str(error))
         return error
 
@@ -146,6 +144,17 @@ class Api:
             if error.status != 404:
                 raise
         return None
+
+    def _post(self, request: Callable[[], T]) -> T:
+        """Repeat the request only after a 429, which proves that it had no effect."""
+        for tries in range(1, TRIES):
+            try:
+                return self._call(lambda: _with_id(request()))
+            except ApiError as error:
+                if error.status != 429 or self._why_stopped:
+                    raise
+            pause(tries)
+        return self._call(lambda: _with_id(request()))
 
     def _call(self, request: Callable[[], T]) -> T:
         time.sleep(max(self._resume_at - time.monotonic(), 0))
