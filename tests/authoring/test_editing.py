@@ -141,6 +141,8 @@ def test_the_encoding_and_each_line_end_stay(package, encoding):
         "skills: [] # none",
         "skills: []\n#  - slug: example\n",
         '{"skills": []}',
+        "{}",
+        "x-note: no skills yet\n",
         f"skills: [{{slug: one, {REST}}}]\n",
         f"skills:\n- {{slug: one, {REST}}}\n        # deep\nx-note: after\n",
         "skills:\n  - slug: one\n    title: T\n    summary: S\n    instructions: |\n      No newline",
