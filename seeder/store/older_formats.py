@@ -323,8 +323,8 @@ def _without_unsaved_grants(item: Item) -> Item:
 def _updated_agent_or_channel(
     item: Item, memory: Stored, history: list[Stored]
 ) -> Item:
-    if item.hidden_by != "person":
-        item = item._replace(hidden_by="package" if memory["hidden_by"] else None)
+    if memory["hidden_by"] and not item.hidden_by:
+        item = item._replace(hidden_by="package")
     if not memory["base"]:  # No package that 0.2 seeded has shipped it.
         return item
     members = {"agents": memory["named"]} if item.kind == "channel" else {}

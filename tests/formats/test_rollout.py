@@ -41,6 +41,7 @@ def test_what_only_the_packages_changed_follows_the_package(app, seed):
     seed(group="contractors")
     assert app.groups() == ["staff", "contractors"]
     assert app.one("SELECT description FROM channels") == "For contractors."
+    assert app.sql("SELECT FROM agent_profiles WHERE deleted_at IS NOT NULL") == []
 
 
 def test_a_skill_stays_if_the_file_of_its_own_layer_is_missing(app, seed, package):
