@@ -1,5 +1,6 @@
 """Merge a person's edit of a text with the package's text, sentence by sentence."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,6 +15,10 @@ _BOUNDARIES = [
     ("！", ""),
     ("？", ""),
 ]
+
+# A list's number stays with its sentence. Otherwise, to delete a step and renumber the
+# rest would look like moving sentences between the numbers.
+_NUMBER_OF_A_STEP = r"(\r[\n #>*-]*[0-9]+\.)\r"
 
 # The time to compare two texts grows with the square of their length, so whatever
 # follows this many sentences counts as one more.
@@ -84,9 +89,12 @@ def merge(ancestor: str | None, edit: str, package: str) -> Merged:
         return Merged(edit)
 
     edited, shipped = sentences_of(edit), sentences_of(package)
-    parts = list(_parts(sentences_of(ancestor), edited, shipped))
+    original = sentences_of(ancestor)
+    parts = list(_parts(original, edited, shipped))
     merged, conflicts = _combine(parts, disputed=set())
-    if disputed := _lost_or_repeated(merged, edited, shipped):
+    disputed = _lost_or_repeated(merged, edited, shipped)
+    disputed |= _renumbered_and_deleted(original, edited, shipped)
+    if disputed:
         merged, conflicts = _combine(parts, disputed)
 
     text = with_ends_of(package, "".join(merged))
@@ -104,6 +112,7 @@ def sentences_of(text: str) -> list[str]:
     marked = "\n" + normalized(text)
     for before, after in _BOUNDARIES:
         marked = marked.replace(before + after, f"{before}\r{after}")
+    marked = re.sub(_NUMBER_OF_A_STEP, r"\1", marked)
     *sentences, rest = marked.split("\r", _MOST_SENTENCES)
     return list(filter(None, [*sentences, rest.replace("\r", "")]))
 
@@ -229,3 +238,20 @@ def _lost_or_repeated(
     lost = (edited & shipped) - found
     repeated = found - (edited | shipped)
     return {each for each in lost + repeated if len(each) > _SHORT_SENTENCE}
+
+
+def _renumbered_and_deleted(
+    ancestor: list[str], edit: list[str], package: list[str]
+) -> set[str]:
+    """Find the steps of a list that one side has renumbered, and the other deleted."""
+    old, edited, shipped = (
+        {sentence.lstrip("\n #>*-0123456789."): sentence for sentence in sentences}
+        for sentences in (ancestor, edit, package)
+    )
+    kept = edited | shipped
+    on_one_side = old.keys() & (edited.keys() ^ shipped.keys())
+    return {
+        kept[step].strip()
+        for step in on_one_side
+        if kept[step].strip() != old[step].strip()
+    }

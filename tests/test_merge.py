@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+from itertools import permutations
 
 import pytest
 
@@ -231,3 +232,16 @@ def test_a_clean_merge_of_lines_is_what_git_gives(tmp_path):
             compared += 1
             assert merged.text == git.stdout, seed
     assert compared > 50
+
+
+@pytest.mark.parametrize("form", ["{}. {}\n", "## {}. {}\n\n", "{}. {} "])
+def test_deleting_different_steps_of_a_numbered_list_loses_neither_deletion(form):
+    steps = [f"Carry out the task called {name}." for name in "ABCDE"]
+
+    def without(*deleted):
+        left = [step for step in steps if step not in deleted]
+        return "".join(form.format(*each) for each in enumerate(left, 1))
+
+    for one, other in permutations(steps, 2):
+        text, conflicts = merge(without(), without(one), without(other))
+        assert conflicts or (one not in text and other not in text)

@@ -80,11 +80,19 @@ class Exported:
 
 
 def read_deployment(
-    transaction: Transaction, tenant: str, folder: Path, personal: bool
+    transaction: Transaction,
+    tenant: str,
+    folder: Path,
+    personal: bool,
+    only: Sequence[str] = (),
 ) -> Deployment:
-    """Read what an export into `folder` needs. `personal` adds people's own skills."""
+    """Read what an export into `folder` needs.
+
+    `personal` adds people's own skills. If `only` has slugs, no others are exported.
+    """
     snapshot = read_tenant(transaction, tenant)
     skills = deployment_skills(transaction, snapshot, personal)
+    skills = [each for each in skills if not only or each.skill.slug in only]
     notes = edit_notes(snapshot)
     if not _PACKAGE_NAMES.isdisjoint(names_on_disk(folder)):
         return Deployment(tenant, skills, True, notes)
@@ -109,8 +117,8 @@ def export_to(
     """
     if deployment.into_existing_package:
         return _export_edits(folder, deployment, warn, prefer_database, check)
-    if check:
-        raise SettingsError(f"{folder} holds no package to check")
+    if check or prefer_database:
+        raise SettingsError(f"{folder} holds no package; name the folder of yours")
     return _export_new_package(deployment, folder, overwrite, warn)
 
 

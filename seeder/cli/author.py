@@ -189,6 +189,13 @@ def _build_for_openbot(source: Source, folder: Path, overwrite: bool) -> None:
     is_flag=True,
     help="Where an edit conflicts with the package, write the edit's sentences.",
 )
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="SLUG",
+    type=options.as_slug,
+    help="Export just this skill. It can be repeated.",
+)
 @option("--check", is_flag=True, help="Write nothing, and exit 6 if DIR lacks an edit.")
 @overwrite("Replace existing files, if DIR is not a package.")
 @options.connection()
@@ -198,6 +205,7 @@ def export(
     folder: Path,
     include_personal: bool,
     prefer_database: bool,
+    only: tuple[str, ...],
     check: bool,
     overwrite: bool,
     connection: options.ConnectionOptions,
@@ -211,7 +219,9 @@ def export(
     # Imported here because it loads psycopg, which the other commands do not need.
     from seeder.authoring.export import export_to, read_deployment
 
-    deployment = connection.read(tenant, read_deployment, folder, include_personal)
+    deployment = connection.read(
+        tenant, read_deployment, folder, include_personal, only
+    )
     for note in deployment.notes:
         get_logger().warning("edit_noted", reason=note)
     with clean_up_if_interrupted():

@@ -113,7 +113,7 @@ def _erase(
     item = found.item
     subject = f"the {item.kind} {item.id}"
     entries = sum(event.at is not None for event in found.events)
-    edits = item.edits.keys() - shown_edits(item)
+    edits = item.edits.keys() - (shown_edits(item) if item.is_live else ())
     question = (
         f"This erases the history of {subject}: {counted(entries, 'record')}, "
         f"{counted(len(edits), 'remembered edit')}, "

@@ -110,9 +110,12 @@ def revert(
     if slug and not grants and not only:
         if version is None:
             plan = connection.write(tenant, commands.revert, slug, label)
+            _report(plan, slug, "reverted", "has the package's text, and no edit")
         else:
             plan = connection.write(tenant, commands.revert_to, slug, version, label)
-        _report(plan, slug, "reverted", "has that text already")
+            _report(
+                plan, slug, "reverted", "keeps that text, in place of the package's"
+            )
         return
     if not grants or version is not None:
         raise click.UsageError("give SLUG, or --grants without --version")
@@ -165,7 +168,8 @@ def _grants(plan: Plan, noun: str = "grant") -> str:
 def _report(plan: Plan, subject: str, outcome: str, if_unchanged: str) -> None:
     log_notices(plan)
     if plan.changes:
-        text = f"{subject} is {outcome}, with {_grants(plan)}"
+        text = f"{subject} is {outcome}"
+        text += "" if outcome == "reverted" else f", with {_grants(plan)}"
         output.show(plan.as_json() | {"outcome": outcome}, text)
     else:
         output.show(plan.as_json(), f"{subject} {if_unchanged}")

@@ -306,6 +306,8 @@ def _details(change: Change) -> Iterator[Line]:
 def _foretell(notice: Notice) -> str:
     subject = f"{notice.kind} {notice.id}"
     what = notice.what.replace("_", " ")
+    if notice.is_conflict:
+        return one_line(f"{subject}: {notice.reason}")
     if notice.is_lasting or notice.what in ("moved", "superseded", "out_of_sync"):
         return one_line(f"{subject}: {what}: {notice.reason}")
     future = _FUTURES.get(notice.what, f"be {what}")

@@ -23,7 +23,6 @@ from seeder.text import counted, one_line, when
 Document = dict[str, Any]
 
 _NOTICES = {
-    "skipped": "skipped",
     "kept": "kept",
     "left_out": "left out",
     "revoked": "revoked",
@@ -89,10 +88,12 @@ def _summary(tenant: TenantStatus) -> Document:
 
 def _in_detail(tenant: TenantStatus, details: Details) -> Document:
     """Return the JSON of one tenant."""
-    document: Document = _summary(tenant) | {key: [] for key in (*_NOTICES, *_SLUGS)}
+    document: Document = _summary(tenant) | {
+        key: [] for key in ("skipped", *_NOTICES, *_SLUGS)
+    }
     for kind, id, what, reason in details.notices:
         key = "other_edits" if what == "edited" and kind != "skill" else what
-        if key in _NOTICES:
+        if key in ("skipped", *_NOTICES):
             document[key].append({"kind": kind, "id": id, "reason": reason})
     for skill in details.skills:
         if skill.status in _SLUGS:

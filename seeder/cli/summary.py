@@ -1,5 +1,6 @@
 """The one-line result of a run, and the log lines for its notices."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from seeder.log import get_logger
@@ -16,8 +17,10 @@ def summary(plan: Plan) -> str:
     counts = plan.counts
     counts.pop("tenant_create", None)
     parts = describe_counts(counts)
-    if plan.skipped:
-        parts.append(f"{len(plan.skipped):,} skipped")
+    skipped = Counter(
+        "in conflict" if notice.is_conflict else "skipped" for notice in plan.skipped
+    )
+    parts += [f"{number:,} {state}" for state, number in skipped.items()]
     return f"{plan.outcome} ({', '.join(parts)})" if parts else plan.outcome
 
 

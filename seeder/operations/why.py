@@ -21,7 +21,11 @@ from seeder.package.source import StrPath, read_source
 from seeder.planning.contents import contents_of
 from seeder.planning.edits import conflicts_of
 from seeder.planning.items import SAVED_FIELDS, Item, Key, Values
-from seeder.planning.notices import describe_conflicts, way_out_of_conflict
+from seeder.planning.notices import (
+    describe_conflicts,
+    export_command,
+    way_out_of_conflict,
+)
 from seeder.planning.plan import Plan, What, why_superseded
 from seeder.planning.planner import Options
 from seeder.postgres.connection import Database, OnWait
@@ -31,6 +35,7 @@ from seeder.store.reading import Snapshot, read_snapshot, read_tenant
 from seeder.text import did_you_mean, listed, one_line, quoted
 
 _SHIP_IT = "ship it again; 'seeder show' prints it as a SKILL.md"
+_FREE_THE_SLUG = "ship it under another slug, or have its holder give this one up"
 
 
 @dataclass(frozen=True)
@@ -83,9 +88,11 @@ def why(
     options of `seeder why`. An invalid package is a cause, and does not raise an error.
     """
     check_release(release)
-    run = ["seeder", "run", os.fspath(package or "PACKAGE")]
-    run += ["--tenant", tenant] if tenant else []
-    run += ["--skills-only"] if skills_only else []
+    options = ["--tenant", tenant] if tenant else []
+    options += ["--skills-only"] if skills_only else []
+
+    def run_of(path: StrPath) -> list[str]:
+        return ["seeder", "run", os.fspath(path), *options]
 
     def explain(transaction: Transaction) -> Explanation:
         if loaded:
@@ -94,6 +101,7 @@ def why(
             chosen = choose_tenant(transaction, tenant)
             snapshot = read_tenant(transaction, chosen, [slug])
         key = Key("skill", slug)
+        run = run_of(package or snapshot.contents.path or "PACKAGE")
         return _Inquiry(transaction, snapshot, key, loaded, release, run).explain()
 
     try:
@@ -103,7 +111,8 @@ def why(
     except PackageError as error:
         first = next(each for each in error.problems if each.severity == "error")
         message = f"the package is refused, so none of it is seeded: {first}"
-        fix = f"correct {first.file}:{first.line}, and then: {shlex.join(run)}"
+        run = shlex.join(run_of(package or ""))
+        fix = f"correct {first.file}:{first.line}, and then: {run}"
         return Explanation(slug, (Cause("invalid", message, fix),))
 
 
@@ -175,6 +184,8 @@ class _Inquiry:
             message = f"it is disabled{self._since(slug, 'disabled')}"
             can_return = item.is_shipped or item.is_administrators
             fix = self._command("enable", slug) if can_return else _SHIP_IT
+            if self.snapshot.tables.why_taken(slug):
+                fix = _FREE_THE_SLUG
             return Cause("disabled", message, fix)
         if item and not item.is_live and not item.is_shipped:
             since = self._since(slug, "retired")
@@ -182,8 +193,7 @@ class _Inquiry:
             message = f"the package does not ship it, so {fate}"
             return Cause("retired", message, _SHIP_IT)
         if not (item and item.is_live) and (reason := self._notice("skipped")):
-            fix = "ship it under another slug, or have its holder give this one up"
-            return Cause("taken", f"its slug is not free: {reason}", fix)
+            return Cause("taken", f"its slug is not free: {reason}", _FREE_THE_SLUG)
         if item is None and slug in unclaimed_slugs(self.transaction, self.plan.tenant):
             message = "it is unclaimed: another program has made this catalogue skill"
             fix = (
@@ -206,8 +216,7 @@ class _Inquiry:
             fix = way_out_of_conflict(slug, self.snapshot.contents)
             yield Cause("conflict", describe_conflicts(conflicts), fix)
         if reason := self._notice("kept"):
-            message = f"it is not in the package, but stays: {reason}"
-            yield Cause("kept", message, _SHIP_IT)
+            yield Cause("kept", f"it is kept: {reason}", _SHIP_IT)
         if any(
             slug in (each.id, each.slug)
             for each in self.plan.changes
@@ -215,7 +224,9 @@ class _Inquiry:
         ):
             yield self._not_seeded()
         if reason := self._notice("edited"):
-            yield Cause("edited", reason, self._command("revert", slug))
+            export = export_command(slug, self.snapshot.contents)
+            message = f"{reason}, until `{export}` takes it to git or you discard it"
+            yield Cause("edited", message, self._command("revert", slug))
         yield from self._why_not_granted(item)
         yield from self._hidden_fields()
 

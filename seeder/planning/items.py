@@ -94,9 +94,9 @@ class Item(NamedTuple):
     removed: Mapping[str, Sequence[str]] = {}
     origin: str = CATALOGUE  # the skill's column of that name
 
-    # By field, the digests of the values and elements that earlier packages gave, and
-    # those of the other texts that a row under its slug has shown, such as edits.
+    # By field, the digests of the values and elements that earlier packages gave.
     once_shipped: Mapping[str, Sequence[str]] = {}
+    # By field, the digests of the other texts that its row has shown, such as edits.
     once_edited: Mapping[str, Sequence[str]] = {}
     # The grants or members that a run has removed, by agent. They return whole.
     withdrawn: Mapping[str, Link] = {}

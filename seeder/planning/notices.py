@@ -59,7 +59,7 @@ def _about_item(
     elif any(change.action == "retire" for change in changes):
         yield "retired", _why_retired(item, found)
     elif wanted and item.is_administrators and not item.is_shipped:
-        reason = "it is not in the package, but an administrator has edited it"
+        reason = "it is no longer shipped, but an administrator has edited it"
         yield "kept", f"{reason}; 'seeder disable' takes it out"
     elif wanted and item.is_shipped and (draft.recorded.base or found):
         yield from _about_missing_rows(draft.recorded, found, wanted)
@@ -88,12 +88,16 @@ def _quote(sentences: str) -> str:
 
 
 def way_out_of_conflict(slug: str, contents: Contents) -> str:
-    export = _command(contents, "export", contents.path or ".", "--prefer-database")
+    export = export_command(slug, contents, "--prefer-database")
     revert = _command(contents, "revert", slug)
     return (
         f"put the wanted text into the package, by hand or with `{export}`, and deploy "
-        f"it; if the conflict still stands, `{revert}` takes the package's text"
+        f"it; if the conflict still stands, `{revert}` discards the skill's edits"
     )
+
+
+def export_command(slug: str, contents: Contents, *options: str) -> str:
+    return _command(contents, "export", contents.path or ".", "--only", slug, *options)
 
 
 def _command(contents: Contents, *arguments: str) -> str:
@@ -154,9 +158,9 @@ def _fate_of_edit(
     if is_same(before, after):
         return None
     edit = old.edits[name]
-    was_shown = name in shown_edits(old) and (
-        is_same(before, edit.value) or is_same(before, edited_values(old)[name])
-    )
+    values = (edit.value, edited_values(old)[name])
+    is_edited = not is_same(before, old.base[name]) and edit.value != edit.ancestor
+    was_shown = is_edited and any(is_same(before, value) for value in values)
     if not was_shown:
         return None if is_same(after, item.base[name]) else "given_back"
     merged = merge_field(name, edit, item.base[name])

@@ -65,6 +65,11 @@ class Notice(NamedTuple):
     reason: str
 
     @property
+    def is_conflict(self) -> bool:
+        """Whether a skill is skipped for a conflict, and not for a taken slug."""
+        return self.what == "skipped" and self.reason.startswith("conflict")
+
+    @property
     def is_lasting(self) -> bool:
         return self.what in get_args(Lasting)
 

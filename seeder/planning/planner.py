@@ -93,7 +93,7 @@ def plan_items(
     chosen: Collection[Key],
     force: bool = False,
 ) -> Plan:
-    """Take steps 3 and 4 for the `chosen` items, and leave the others' rows alone."""
+    """Return the plan that gives the `chosen` items their new bases and their rows."""
     unlisted = unlisted_agents(contents, drafts)
     written = contents.entries.keys() & chosen
     agents = tables.our_agents.union(key.id for key in written if key.kind == "agent")
@@ -139,17 +139,19 @@ def plan_items(
 def _skip(draft: Draft, tables: Tables) -> None:
     """Leave a skill whose slug is taken. Nothing there is ours to write or remove.
 
-    A tenant that held the slug goes on holding it, so that no other tenant is served a
-    skill that its administrator has deleted and written again.
+    A tenant that held the slug goes on holding it while it ships the skill, and also
+    while a row is there that its administrator has deleted and written again. No other
+    tenant is then served that text.
     """
     item = draft.item
     if item.is_shipped and not item.is_disabled:
         draft.notices.append(("skipped", str(tables.why_taken(item.id))))
     row = tables.rows.get(item.key)
-    is_lost = row is not None and row.owner is Owner.OTHER_TENANT
+    owner = row.owner if row else Owner.NOBODY
+    keeps_slug = item.holds_slug and item.is_shipped and owner is not Owner.OTHER_TENANT
     draft.item = item._replace(
         status=Status.DISABLED if item.is_disabled else Status.RETIRED,
-        holds_slug=item.holds_slug and item.is_shipped and not is_lost,
+        holds_slug=keeps_slug or owner is Owner.OUR_SLUG,
     )
 
 

@@ -10,6 +10,7 @@ from seeder.planning.contents import contents_of
 from seeder.planning.items import Item, Key
 from seeder.planning.plan import Plan
 from seeder.planning.planner import Options
+from seeder.planning.rows import Owner
 from seeder.postgres.faults import MovedError
 from seeder.postgres.statements import array
 from seeder.postgres.transaction import Transaction
@@ -211,11 +212,13 @@ def _save_items(
 ) -> None:
     """Store the items and former slugs that have changed, and the skills' `digests`."""
     items = {item.key: item for item in _changed_items(snapshot, plan)}
-    rows = [
-        encoding.encode_alias(old, plan.items[Key("skill", slug)])
-        for old, slug in plan.aliases.items()
-        if Key("skill", slug) in items or slug != snapshot.state.aliases.get(old)
-    ]
+    rows = []
+    for old, slug in plan.aliases.items():
+        if plan.seeded or Key("skill", slug) in items:  # A run stores them all.
+            found = snapshot.tables.rows.get(Key("skill", old))
+            holds_slug = found is not None and found.owner is Owner.OUR_SLUG
+            item = plan.items[Key("skill", slug)]
+            rows.append(encoding.encode_alias(old, item, holds_slug))
     for key, digest in digests.items():
         if key in locked or snapshot.untouched.get(key.id) != digest:
             items[key] = plan.items[key]
@@ -225,4 +228,5 @@ def _save_items(
             row["entry_digest"] = digests[key]
             row["row_fingerprint"] = snapshot.fingerprints.get(key)
         rows.append(row)
-    own_tables.save_items(transaction, plan.tenant, rows, locked & digests.keys())
+    to_measure = locked & digests.keys()  # The run may have changed their rows.
+    own_tables.save_items(transaction, plan.tenant, rows, to_measure)

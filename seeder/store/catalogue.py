@@ -13,6 +13,11 @@ from seeder.store.ownership import tenant_skills
 from seeder.store.reading import Snapshot, read_tables, read_tenant
 from seeder.text import listed, quoted
 
+_ENDS_NO_EDIT = (
+    "a run takes that value for a rollback, so after deploying it, end the edit with "
+    "'seeder revert'"
+)
+
 
 @dataclass(frozen=True)
 class ListedSkill:
@@ -118,5 +123,6 @@ def edit_notes(snapshot: Snapshot) -> list[str]:
         if key.kind != "skill" and edited:
             notes.append(f"{subject}: the edit to its {listed(edited)} is not exported")
         elif old:
-            notes.append(f"{subject}: {MAYBE_RESTORED.format(listed(old))}")
+            doubt = MAYBE_RESTORED.format(listed(old))
+            notes.append(f"{subject}: {doubt}; {_ENDS_NO_EDIT}")
     return notes

@@ -86,7 +86,7 @@ def decode(row: Stored) -> Item:
     )
 
 
-def encode_alias(old_slug: str, item: Item) -> dict[str, Any]:
+def encode_alias(old_slug: str, item: Item, holds_slug: bool) -> dict[str, Any]:
     """Return the columns of the row that points from a former slug to its skill.
 
     The creation time identifies the skill, if a restore brings it back under that slug.
@@ -95,7 +95,7 @@ def encode_alias(old_slug: str, item: Item) -> dict[str, Any]:
         "slug": old_slug,
         "renamed_to": item.id,
         "status": Status.RETIRED,
-        "holds_slug": False,
+        "holds_slug": holds_slug,
         "extras": {},
         "row_created": item.created,
     }

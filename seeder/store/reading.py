@@ -47,7 +47,7 @@ class Survey(NamedTuple):
     tables_with_triggers: list[str]
     # By table and column: the column's name quoted for SQL, and its type.
     columns: Mapping[str, Mapping[str, tuple[str, str]]]
-    tuning: str | None  # only a side effect
+    tuning: str | None  # unused: computing it adjusts the server to a large tenant
 
 
 @dataclass(frozen=True)

@@ -275,3 +275,57 @@ def test_an_administrators_skill_stays_when_it_is_dropped_and_merges_on_its_retu
     assert told(app.seed(seeded.ship(skills=["bb"], agents=[]))) == ["kept"]
     app.seed(ship(seeded, V2))
     assert text(app) == MERGED
+
+
+def test_the_way_out_of_one_conflict_leaves_another_alone(app, seeded, cli):
+    app.save_as_administrator("aa", FIXED)
+    app.save_as_administrator("bb", "Theirs.")
+    entries = [skill("aa", instructions=RIVAL), skill("bb", instructions="Ours.")]
+    done = cli("run", seeded.ship(skills=entries))
+    assert done.stdout.endswith("2 in conflict)\n")
+    export, _ = re.findall("`seeder (.*?)`", done.logged("skill_skipped")[0]["reason"])
+    assert cli(*shlex.split(export), "--json").json["skills"] == ["aa"]
+
+    seeded.path.rename(seeded.path.with_name("elsewhere"))
+    assert "holds no package" in cli(*shlex.split(export), code=2).stderr
+    assert not seeded.path.exists()
+
+
+def test_an_edit_back_to_an_earlier_text_ends_as_export_advises(app, seeded, cli):
+    app.seed(ship(seeded, RIVAL))
+    app.save_as_administrator("aa", V1)
+    assert "seeder revert" in cli("export", seeded).stderr
+    app.seed(seeded)
+    cli("revert", "aa")
+    app.seed(ship(seeded, V1.replace("30", "21")))
+    assert (text(app), app.origin("aa")) == (V1.replace("30", "21"), "catalogue")
+
+
+def test_a_save_after_another_programs_write_is_an_administrators(app, seeded):
+    app.save_as_administrator("aa", FIXED)
+    app.overwrite_checksum()
+    assert app.seed(ship(seeded, RIVAL)).skipped
+    assert text(app) == FIXED
+
+
+def test_a_conflict_that_passes_to_the_catalogue_keeps_its_edit_for_a_rollback(
+    app, in_conflict
+):
+    app.sql("UPDATE skills SET origin = 'catalogue'")
+    assert told(app.seed(in_conflict)) == ["overwritten"]
+    app.seed(ship(in_conflict, V1, "x/old"))
+    assert text(app) == FIXED
+
+
+def test_a_conflict_that_undoes_a_rollbacks_merge_overwrites_nothing(app, seeded):
+    app.seed(ship(seeded, V2))
+    app.save_as_administrator("aa", MERGED)
+    app.seed(ship(seeded, V1))
+    assert told(app.seed(ship(seeded, RIVAL))) == ["skipped"]
+    assert text(app) == MERGED
+
+
+def test_the_history_names_no_package_for_a_command(app, seeded):
+    app.command("disable", "aa")
+    query = "SELECT checksum FROM seeder_history WHERE reason = 'disabled'"
+    assert app.one(query) is None

@@ -77,3 +77,11 @@ def test_the_warning_of_a_dropped_agent_names_a_remedy_that_works(app, seeded, c
     assert app.one(
         "SELECT deleted_at NOTNULL FROM agent_profiles WHERE agent_id = 'bot'"
     )
+
+
+def test_a_missing_agents_file_is_not_given_as_the_reason_for_a_channel(app, seeded):
+    (seeded.path / "agents.yaml").unlink()
+    reasons = {
+        each.id: each.reason for each in app.seed(seeded.ship(channels=[])).notices
+    }
+    assert "agents.yaml" in reasons["bot"] and "agents.yaml" not in reasons["room"]

@@ -268,3 +268,29 @@ def test_hiding_a_seeded_agent_warns_and_names_the_unset_variable(
     (warning,) = app.warnings_of_run(package)
     assert "remote" in warning and "AGENT_URL" in warning
     assert app.one("SELECT deleted_at IS NOT NULL FROM agent_profiles")
+
+
+@pytest.mark.parametrize("former_slugs", [[], ["aa"]])
+def test_a_rewritten_skill_stays_hidden_when_its_tenant_moves_to_another_slug(
+    app, seeded, south, former_slugs
+):
+    app.seed(south.ship(skills=["own"]))
+    app.delete_skill("aa")
+    app.create_skill("aa", owner=None)
+    moved = skill("zz", former_slugs=former_slugs)
+    app.seed(seeded.ship(skills=[moved, "bb"], agents=[agent("bot")]))
+    assert served(app, tenant="south") == ["own"]
+
+    app.delete_skill("aa")
+    app.seed(seeded)
+    assert not app.seed(south.ship(skills=["aa"])).skipped
+
+
+def test_a_disabled_skill_does_not_adopt_and_remove_an_administrators_copy(
+    app, package
+):
+    app.seed(package.ship(skills=[same_as_created()]))
+    app.command("disable", "aa")
+    app.create_skill("aa", owner=None)
+    app.seed(package)
+    assert app.skills() == {"aa": "Mine."}
