@@ -1,0 +1,3 @@
+from tests.planning.conftest import cli, seeded
+
+__all__ = ["cli", "seeded"]
