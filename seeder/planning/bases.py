@@ -67,10 +67,12 @@ def _must_adopt(item: Item, row: Row, shipped: Values, tables: Tables) -> bool:
     """Whether the item starts to track a row that is there already."""
     if row.is_ours:
         return not row.values.items() <= item.last.items()  # It is not recorded yet.
-    if item.is_disabled or row.owner in (Owner.PERSON, Owner.OTHER_TENANT):
+    if row.owner in (Owner.PERSON, Owner.OTHER_TENANT):
         return False
     if row.origin == CATALOGUE:
-        return True
+        return True  # A disabled skill adopts it too, and so removes it.
+    if item.is_disabled:
+        return False
     if row.owner is Owner.OUR_GRANT and not item.base:
         return True  # An administrator saved our skill before the seeder took over.
     is_shared = row.owner is Owner.NOBODY and not tables.is_only_tenant

@@ -237,7 +237,7 @@ def _why_out_of_sync(
     reason = "another program has seeded it, or an older dump has been restored"
     missing = [
         f"{agent}/{drafts[key].item.id}"
-        for key, item in state.items.items()
+        for key, item in sorted(state.items.items())
         for agent in drafts[key].item.removed.get("grants", ())
         if agent not in item.removed.get("grants", ())
     ]

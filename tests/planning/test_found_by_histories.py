@@ -76,3 +76,13 @@ def test_a_grant_that_a_run_replaces_is_read_back_as_planned(app, seeded):
     app.restore()
     app.seed(seeded.ship(skills=["aa", "bb"], agents=[agent("bot", "aa", "bb")]))
     assert ("aa", "bot", "person") in app.grants()
+
+
+def test_a_disabled_skill_that_is_renamed_removes_the_row_under_its_new_slug(
+    app, seeded, cli
+):
+    cli("disable", "aa")
+    app.create_skill("cc", owner=None, origin="catalogue")
+    renamed = skill("cc", former_slugs=["aa"])
+    app.seed(seeded.ship(skills=["bb", renamed], agents=[agent("bot", "bb")]))
+    assert app.skills().keys() == {"bb"}

@@ -288,9 +288,13 @@ class Tenant:
         self.release = None  # the highest
         self.skills = []
         self.slugs = {}  # the skill that each present, earlier or declared slug belongs to
+        self.rewritten = set()  # the slugs that it holds for an administrator's new row
         self.agents = defaultdict(Agent)
         self.shipped_agents = set()  # by the last file that a run has read
         self.channels = defaultdict(Channel)
+
+    def held_slugs(self):
+        return self.rewritten | {each.slug for each in self.skills if each.holds_slug}
 
 
 class Oracle:
@@ -317,6 +321,7 @@ class Oracle:
             self.tenant.release = run.release
         self.tenant.last_run = run.again()
 
+        self.tenant.rewritten = self.rewritten_slugs()
         self.record(self.tenant.skills)
         unread = self.unread_agents(run)
         self.ship_skills(run, unread)
@@ -465,11 +470,19 @@ class Oracle:
 
     def is_held_by_another_tenant(self, slug):
         return any(
-            self.find_row(tenant, theirs) == slug
-            or (theirs.holds_slug and theirs.slug == slug)
+            slug in tenant.held_slugs()
+            or any(self.find_row(tenant, skill) == slug for skill in tenant.skills)
             for tenant in self.other_tenants()
-            for theirs in tenant.skills
         )
+
+    def rewritten_slugs(self):
+        """Return the tenant's slugs under which an administrator has made a new row."""
+        ownerless = {
+            slug for slug, row in self.found.skills.items() if not row["owner_user_id"]
+        }
+        tracked = {skill.row_slug for skill in self.tenant.skills}
+        slugs = (self.tenant.held_slugs() & ownerless) - tracked
+        return {slug for slug in slugs if not self.is_held_by_another_tenant(slug)}
 
     def is_taken(self, entry):
         """Return whether someone else holds the entry's slug."""
@@ -486,9 +499,7 @@ class Oracle:
         if row["origin"] == "catalogue":
             holders = self.found.grants_of(slug)
             return any(holders.keys() & each.agents for each in self.other_tenants())
-        is_ours = any(
-            skill.holds_slug and skill.slug == slug for skill in self.tenant.skills
-        )
+        is_ours = slug in self.tenant.held_slugs()
         is_shared = any(tenant.last_run for tenant in self.other_tenants())
         return not says_the_same(row, entry) or (is_shared and not is_ours)
 
@@ -503,6 +514,7 @@ class Oracle:
         if self.is_taken(skill.entry):
             return True
         row = self.found.skills.get(skill.row_slug)
+        is_out = skill.is_disabled or not (skill.is_live or skill.is_shipped)
         match command.name:
             case "disable":
                 is_retired = not (skill.is_shipped or skill.is_disabled)
@@ -514,9 +526,9 @@ class Oracle:
             case "revert":
                 return skill.is_disabled or not skill.is_shipped
             case "revert --version":
-                return skill.is_disabled or not (row and version)
+                return is_out or not (row and version)
             case "revert --grants":
-                return skill.is_disabled or not (skill.is_live or skill.is_shipped)
+                return is_out
 
     def is_same_agent(self, id, created_at):
         return self.found.agents.get(id, {}).get("created_at") == created_at
@@ -746,8 +758,9 @@ class Oracle:
     def apply_skill(self, skill, is_taken, row, grants):
         skill.is_administrators &= skill.has_edits()
         is_wanted = skill.is_shipped or skill.is_administrators
+        may_hold = skill.slug in self.tenant.held_slugs() or not is_taken
         is_free = not self.is_held_by_another_tenant(skill.slug)
-        skill.holds_slug = skill.is_shipped and is_free
+        skill.holds_slug = skill.is_shipped and may_hold and is_free
         if skill.is_disabled or is_taken or not is_wanted:
             if row and row["is_referenced"]:
                 self.place(skill, skill.row_slug, row, grants)
@@ -777,6 +790,7 @@ class Oracle:
         skill.row_slug = slug
         skill.is_live = True
         skill.holds_slug = True
+        self.tenant.rewritten.discard(slug)
         self.rows.skills[slug] = row
         for id, grant in grants.items():
             self.rows.grants[slug, id] = grant
