@@ -244,7 +244,6 @@ class Skill(Item):
         self.slugs_held = []
         self.holds_slug = False  # against other tenants
         self.row_slug = None  # where its row is now, if it has one
-        self.entry = None  # as last shipped
         self.is_live = False  # whether the seeder last left it with a row
         self.is_shipped = False
         self.is_in_skills_file = False
@@ -326,7 +325,7 @@ class Oracle:
         unread = self.unread_agents(run)
         self.ship_skills(run, unread)
         for slug, _ in rows.grants:
-            is_taken = self.is_taken({"slug": slug})
+            is_taken = self.is_taken(slug)
             self.withdraw_package_grants(slug, keeping=set() if is_taken else unread)
         if not run.skills_only:
             self.apply_agents(package, run.force)
@@ -415,12 +414,15 @@ class Oracle:
         self.tenant = self.tenants[tenant_id]
         self.rows = deepcopy(rows)
         self.found = rows
+        self.adopted = (
+            set()
+        )  # the slugs of the administrators' skills that a run adopts
         self.after_other_program = rows.checksums.get(stored_id) != self.tenant.checksum
         for skill in self.tenant.skills:
             skill.row_slug = self.find_row(self.tenant, skill)
         for skill in self.tenant.skills:
             # The rules do not say what becomes of a restored row that cannot be renamed.
-            if skill.row_slug not in (None, skill.slug) and self.is_taken(skill.entry):
+            if skill.row_slug not in (None, skill.slug) and self.is_taken(skill.slug):
                 self.predicts_skills = False
 
     def note_restore(self, rows):
@@ -484,24 +486,29 @@ class Oracle:
         slugs = (self.tenant.held_slugs() & ownerless) - tracked
         return {slug for slug in slugs if not self.is_held_by_another_tenant(slug)}
 
-    def is_taken(self, entry):
-        """Return whether someone else holds the entry's slug."""
-        slug = entry["slug"]
+    def is_taken(self, slug):
+        """Return whether someone else holds the slug."""
         if any(skill.row_slug == slug for skill in self.tenant.skills):
             return False
         if self.is_held_by_another_tenant(slug):
             return True
         row = self.found.skills.get(slug)
-        if not row:
+        if not row or slug in self.adopted:
             return False
-        if row["owner_user_id"]:
+        if row["owner_user_id"] or row["origin"] != "catalogue":
             return True
-        if row["origin"] == "catalogue":
-            holders = self.found.grants_of(slug)
-            return any(holders.keys() & each.agents for each in self.other_tenants())
-        is_ours = slug in self.tenant.held_slugs()
-        is_shared = any(tenant.last_run for tenant in self.other_tenants())
-        return not says_the_same(row, entry) or (is_shared and not is_ours)
+        holders = self.found.grants_of(slug)
+        return any(holders.keys() & each.agents for each in self.other_tenants())
+
+    def adopts(self, entry, skill):
+        """Return whether the entry takes over an administrator's skill."""
+        row = self.found.skills.get(entry["slug"])
+        if not row or row["owner_user_id"] or (skill and skill.is_disabled):
+            return False
+        is_ours = entry["slug"] in self.tenant.held_slugs()
+        is_only_tenant = not any(tenant.last_run for tenant in self.other_tenants())
+        names = (*SKILL_FIELDS, "tools")
+        return pick(row, names) == pick(entry, names) and (is_ours or is_only_tenant)
 
     def refuses(self, command, rows, version):
         """Return whether the seeder should refuse the command."""
@@ -511,7 +518,7 @@ class Oracle:
             return True
         if command.name == "erase":
             return False
-        if self.is_taken(skill.entry):
+        if self.is_taken(skill.slug):
             return True
         row = self.found.skills.get(skill.row_slug)
         is_out = skill.is_disabled or not (skill.is_live or skill.is_shipped)
@@ -580,7 +587,7 @@ class Oracle:
             return
         skill.record_text(row, self.after_other_program)
         grants = self.found.grants_of(skill.row_slug)
-        is_same_row = skill.is_live and row["created_at"] == skill.created_at
+        is_same_row = row["created_at"] == skill.created_at
         for id, created_at in skill.last_grants.items():
             if id not in grants and is_same_row and self.is_same_agent(id, created_at):
                 skill.revoked.add(id)
@@ -608,7 +615,7 @@ class Oracle:
             return [
                 entry
                 for slug, entry in package.skills.items()
-                if slug not in matches and not self.is_taken(entry)
+                if slug not in matches and not self.is_taken(slug)
             ]
 
         for slug in package.skills:
@@ -657,7 +664,9 @@ class Oracle:
             skill.named_agents |= self.package_grants(skill.row_slug)
             skill.named_agents &= unread
         for slug, entry in package.skills.items():
-            if slug not in matches and self.is_taken(entry):
+            if self.adopts(entry, matches.get(slug)):
+                self.adopted.add(slug)
+            if slug not in matches and self.is_taken(slug):
                 continue
             if slug not in matches:
                 matches[slug] = Skill(slug)
@@ -671,10 +680,11 @@ class Oracle:
             entry = package.skills[slug]
             skill.slug = slug
             skill.slugs_held.append(slug)
-            skill.entry = entry
             skill.is_shipped = True
             skill.is_in_skills_file = slug not in package.folders
             skill.ship_text(entry)
+            if slug in self.adopted:
+                skill.named_agents |= self.package_grants(slug) & unread
             skill.named_agents |= {
                 id
                 for id, agent in package.agents.items()
@@ -742,7 +752,7 @@ class Oracle:
     def apply_skills(self, skills):
         # All rows are lifted out first, as one skill may get the slug that another had.
         lifted = [
-            (skill, self.is_taken(skill.entry), *self.lift(skill.row_slug))
+            (skill, self.is_taken(skill.slug), *self.lift(skill.row_slug))
             for skill in skills
         ]
         for arguments in lifted:
@@ -768,6 +778,8 @@ class Oracle:
                     for id, grant in self.found.grants_of(skill.row_slug).items():
                         self.rows.grants[skill.row_slug, id] = grant
                 return
+            if (skill.is_live or row) and not is_taken:
+                skill.last_grants = {}
             if skill.is_live and not (row or is_taken):
                 self.lift(skill.slug)
             skill.row_slug = None
@@ -809,11 +821,6 @@ class Oracle:
             for id, grant in self.rows.grants_of(slug).items()
             if id in self.tenant.agents and grant["granted_by"] == PACKAGE_MARK
         }
-
-
-def says_the_same(row, entry):
-    names = (*SKILL_FIELDS, "tools")
-    return all(plain(row[name]) == plain(entry.get(name)) for name in names)
 
 
 def identity(entry):

@@ -75,7 +75,7 @@ class Player:
                 self.app.dump(*OWN_TABLES)
             case Restore():
                 self.app.restore()
-                self.oracle.note_restore(read_rows(self.app))
+                self.oracle.note_restore(self.read_peoples_changes())
 
     def path_of(self, package):
         key = repr(package)
