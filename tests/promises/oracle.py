@@ -320,6 +320,7 @@ class Oracle:
             self.tenant.release = run.release
         self.tenant.last_run = run.again()
 
+        self.join_restored_rows()
         self.tenant.rewritten = self.rewritten_slugs()
         self.record(self.tenant.skills)
         unread = self.unread_agents(run)
@@ -424,6 +425,15 @@ class Oracle:
             # The rules do not say what becomes of a restored row that cannot be renamed.
             if skill.row_slug not in (None, skill.slug) and self.is_taken(skill.slug):
                 self.predicts_skills = False
+
+    def join_restored_rows(self):
+        """The grants of a skill's slug belong to its row, if that is under a former one."""
+        for skill in self.tenant.skills:
+            if skill.is_live and skill.row_slug and skill.slug not in self.rows.skills:
+                _, grants = self.lift(skill.slug)
+                for id, grant in grants.items():
+                    self.rows.grants[skill.row_slug, id] = grant
+        self.found = deepcopy(self.rows)
 
     def note_restore(self, rows):
         """Stop predicting skills if the rules leave open whose a restored row is.
