@@ -114,7 +114,7 @@ def revert_to(
         item = draft.item
         for name in SAVED_FIELDS if "tools" in item.edits else text:
             item = with_edit(item, name, item.last[name])
-        return replace(_plan(snapshot, [item]), notices=())
+        return _plan(snapshot, [item])
 
     return _apply(transaction, tenant, slug, plan, "reverted", label)
 
@@ -155,7 +155,7 @@ def _plan_revert_grants(
             chosen.append(
                 item._replace(removed=updated(item.removed, "grants", others))
             )
-    return replace(_plan(snapshot, chosen), notices=())
+    return _plan(snapshot, chosen)
 
 
 def erase_history(transaction: Transaction, tenant: str, key: Key) -> int:

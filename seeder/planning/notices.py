@@ -97,7 +97,7 @@ def way_out_of_conflict(slug: str, contents: Contents) -> str:
 
 
 def export_command(slug: str, contents: Contents, *options: str) -> str:
-    return _command(contents, "export", contents.path or ".", "--only", slug, *options)
+    return _command(contents, "export", contents.path, "--only", slug, *options)
 
 
 def _command(contents: Contents, *arguments: str) -> str:

@@ -206,9 +206,7 @@ def _keys_to_watch(
     all_slugs = [*slugs, *survey.slugs]
     all_slugs += [old for old, slug in state.aliases.items() if slug in slugs]
     all_slugs += [slug for entry in entries.values() for slug in entry.former_slugs]
-    agents = [*contents.left_out, *last.left_out, *survey.agents]
-    if not contents.skills_only:
-        agents += RESERVED_AGENT_IDS
+    agents = [*contents.left_out, *last.left_out, *survey.agents, *RESERVED_AGENT_IDS]
     return {
         *entries,
         *(Key("tenant", id) for id in state.ids),

@@ -479,3 +479,7 @@ def test_a_missing_column_is_reported_with_its_table(app, seeded, cli):
         error = cli(*command, code=4).stderr
         assert "the table agents has no column package_id" in error
         assert "channels" not in error
+
+
+def test_an_unknown_tenant_is_refused_with_a_suggestion(seeded, cli):
+    assert "did you mean 'acme'" in cli("status", "--tenant", "acne", code=2).stderr

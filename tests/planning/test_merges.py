@@ -329,3 +329,9 @@ def test_the_history_names_no_package_for_a_command(app, seeded):
     app.command("disable", "aa")
     query = "SELECT checksum FROM seeder_history WHERE reason = 'disabled'"
     assert app.one(query) is None
+
+
+def test_a_skill_that_returns_to_the_catalogue_gets_the_packages_very_text(app, seeded):
+    app.save_as_administrator("aa", None)
+    assert app.seed(seeded).counts == {"skill_reclaim": 1}
+    assert app.skills()["aa"] == V1

@@ -85,3 +85,12 @@ def test_a_missing_agents_file_is_not_given_as_the_reason_for_a_channel(app, see
         each.id: each.reason for each in app.seed(seeded.ship(channels=[])).notices
     }
     assert "agents.yaml" in reasons["bot"] and "agents.yaml" not in reasons["room"]
+
+
+def test_a_rollback_needs_no_releases(app, tmp_path):
+    PackageFolder(tmp_path / "base").ship(agents=[agent("bot")])
+    fork = PackageFolder(tmp_path / "fork").write("seeder.yaml", "extends: ../base")
+    app.seed(fork)
+    app.seed(fork.ship(agents=[{"id": "bot", "name": "Patched"}]))
+    (fork.path / "agents.yaml").unlink()
+    assert app.seed(fork).counts == {"agent_update": 1}

@@ -137,3 +137,14 @@ def test_a_grant_that_a_dump_brings_back_does_not_replace_the_saved_one(app, see
     app.seed(seeded)
     app.command("enable", "aa")
     assert ("aa", "mine", "last") in app.grants()
+
+
+def test_dependent_rows_that_refer_to_each_other_all_go_to_the_history(app, seeded):
+    app.sql("""
+        CREATE TABLE notes (id int PRIMARY KEY, reply_to int REFERENCES notes ON DELETE CASCADE,
+            kind text, ref text, agent_id text,
+            FOREIGN KEY (kind, ref, agent_id) REFERENCES plugin_grants ON DELETE CASCADE);
+        INSERT INTO notes VALUES (1, NULL, 'skill', 'aa', 'bot'), (2, 1, NULL, NULL, NULL)""")
+    app.seed(seeded.ship(agents=[agent("bot", "bb")]))
+    saved = app.one("SELECT dependents FROM seeder_history WHERE reason = 'unlinked'")
+    assert [note["id"] for note in saved["notes"]] == [1, 2]
