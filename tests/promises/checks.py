@@ -78,7 +78,7 @@ def check_report(before, after, changes):
     """Promise 5: a run reports what it wrote."""
 
     def reported(kind):
-        return [change["id"] for change in changes if change["kind"] == kind]
+        return [change.id for change in changes if change.kind == kind]
 
     def written(kind):
         old, new = comparable(getattr(before, kind)), comparable(getattr(after, kind))
@@ -88,7 +88,8 @@ def check_report(before, after, changes):
     assert written("channels") == set(reported("channel"))
 
     # A rename is reported once, under the new slug, and its grants move unreported.
-    renamed = {change["id"] for change in changes if change["action"] == "rename"}
+    renames = [change for change in changes if change.action == "rename"]
+    renamed = {slug for change in renames for slug in (change.slug, change.id)}
     if renamed:
         for slug, row in before.skills.items():
             if after.skills.get(slug, {}).get("serial") != row["serial"]:

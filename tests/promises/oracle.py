@@ -122,16 +122,15 @@ class Field:
         if self.edit:
             self.history.append(value)
 
-    def erase(self, has_row, is_shipped):
+    def erase(self, in_row, is_shipped, does_edit_win):
         """Forget all but what the row and the package say now."""
-        if not (has_row and self.is_edit_shown()):
+        self.last = in_row
+        if in_row is UNKNOWN or self.wanted(does_edit_win) == self.base:
             self.edit = None
         elif self.has_conflict() or not is_shipped:
-            self.edit = Edit(self.last, UNKNOWN)
+            self.edit = Edit(in_row, UNKNOWN)
         else:
-            self.edit = Edit(self.last, self.base)
-        if not has_row:
-            self.last = UNKNOWN
+            self.edit = Edit(in_row, self.base)
         if not is_shipped:
             self.base = self.last
         self.earlier = []
@@ -378,8 +377,10 @@ class Oracle:
                     skill.revoked -= skill.named_agents
                     self.apply_skills([skill])
             case "erase":
-                for field in skill.fields.values():
-                    field.erase(bool(skill.row_slug), skill.is_shipped)
+                row = self.found.skills.get(skill.row_slug, {})
+                for name, field in skill.fields.items():
+                    in_row = plain(row.get(name, UNKNOWN))
+                    field.erase(in_row, skill.is_shipped, skill.is_administrators)
             case "disable":
                 skill.is_disabled = True
                 self.apply_skills([skill])

@@ -127,7 +127,7 @@ class Player:
             assert report[key] == planned.as_json()[key]
         checks.check_ownership(before, after, run)
         checks.check_nothing_is_lost(before, after, history, history[old_entries:])
-        checks.check_report(before, after, report["changes"])
+        checks.check_report(before, after, done.changes)
         if tenant != "globex":
             self.removals.check_run(before, after, run.force)
         self.deliveries.check_run(run, after, done)
