@@ -638,7 +638,8 @@ class Oracle:
         for entry in unmatched():
             for skill in free(map(slugs.get, entry["former_slugs"])):
                 matches[entry["slug"]] = skill
-        texts = [identity(entry) for entry in unmatched()]
+        new_slugs = package.skills.keys() - matches.keys()
+        texts = [identity(package.skills[slug]) for slug in new_slugs]
         for entry in unmatched():
             candidates = [
                 skill
@@ -784,9 +785,11 @@ class Oracle:
         skill.holds_slug = skill.is_shipped and may_hold and is_free
         if skill.is_disabled or is_taken or not is_wanted:
             if row and row["is_referenced"]:
-                self.place(skill, skill.row_slug, row, grants)
+                found_grants = self.found.grants_of(skill.row_slug)
+                slug = skill.row_slug if is_taken else skill.slug
+                self.place(skill, slug, row, grants)
                 if row["has_referenced_grant"]:
-                    for id, grant in self.found.grants_of(skill.row_slug).items():
+                    for id, grant in found_grants.items():
                         self.rows.grants[skill.row_slug, id] = grant
                 return
             if (skill.is_live or row) and not is_taken:
