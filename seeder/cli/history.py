@@ -18,7 +18,7 @@ from seeder.operations.history import Event, History, who_ran
 from seeder.operations.history import history as read_history
 from seeder.package.model import digests_of
 from seeder.package.render import render_skill_md
-from seeder.planning.edits import shown_edits
+from seeder.planning.edits import edits_in_row
 from seeder.planning.items import Key, Kind
 from seeder.store.catalogue import ListedSkill, as_skill
 from seeder.store.lookup import pushed, read_blobs
@@ -113,7 +113,7 @@ def _erase(
     item = found.item
     subject = f"the {item.kind} {item.id}"
     entries = sum(event.at is not None for event in found.events)
-    edits = item.edits.keys() - (shown_edits(item) if item.is_live else ())
+    edits = item.edits.keys() - (edits_in_row(item) if item.is_live else ())
     question = (
         f"This erases the history of {subject}: {counted(entries, 'record')}, "
         f"{counted(len(edits), 'remembered edit')}, "

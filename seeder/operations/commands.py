@@ -12,7 +12,7 @@ from seeder.operations.history import SQL, find_item, history
 from seeder.package.model import LeftOut
 from seeder.planning.contents import Contents
 from seeder.planning.diff import stray_grants
-from seeder.planning.edits import conflicts_of, shown_edits, with_edit
+from seeder.planning.edits import conflicts_of, edited_values, edits_in_row, with_edit
 from seeder.planning.items import (
     SAVED_FIELDS,
     TEXT_FIELDS,
@@ -189,13 +189,13 @@ def _without_past(item: Item, has_row: bool) -> Item:
         base, last = {**base, **extras}, {**last, **extras}
 
     edits = {}
-    for name in shown_edits(item) if has_row else ():
-        edits[name] = Edit(last[name], ancestor=base[name])
+    for name in edits_in_row(item) if has_row else ():
+        edits[name] = Edit(edited_values(item)[name], ancestor=base[name])
         if name == "endpoint":  # Its ancestor is only a digest.
             edits[name] = item.edits[name]
         elif name in conflicts_of(item) or not item.is_shipped:
             edits[name] = Edit(last[name], is_ancestor_known=False)
-    in_history = {name: [text_digest(last[name])] for name in edits}
+    in_history = {name: [text_digest(last[name])] for name in item.edits}
     return item._replace(
         base=base, last=last, edits=edits, once_shipped={}, once_edited=in_history
     )

@@ -72,6 +72,17 @@ def shown_edits(item: Item) -> list[str]:
     return [name for name in item.edits if not is_same(values[name], item.base[name])]
 
 
+def edits_in_row(item: Item) -> list[str]:
+    """Name the fields whose edit the row really has. After a restore, it may not."""
+    values = edited_values(item)
+    return [
+        name
+        for name in shown_edits(item)
+        if is_same(item.last[name], values[name])
+        or is_same(item.last[name], item.edits[name].value)
+    ]
+
+
 def conflicts_of(item: Item) -> dict[str, tuple[Conflict, ...]]:
     """Return the conflicts in which an administrator's edit holds a change back."""
     found = {}

@@ -335,3 +335,25 @@ def test_a_skill_that_returns_to_the_catalogue_gets_the_packages_very_text(app, 
     app.save_as_administrator("aa", None)
     assert app.seed(seeded).counts == {"skill_reclaim": 1}
     assert app.skills()["aa"] == V1
+
+
+def test_erasing_after_a_restore_does_not_make_the_restored_text_an_edit(
+    app, seeded, cli
+):
+    app.dump()
+    app.save_as_administrator("aa", FIXED)
+    app.seed(ship(seeded, V2))
+    app.restore()
+    assert "1 remembered edit" in cli("history", "aa", "--erase", code=2).stderr
+    cli("history", "aa", "--erase", "--yes")
+    app.seed(seeded)
+    assert text(app) == V2
+
+
+def test_erasing_after_a_save_that_ends_a_conflict_keeps_the_packages_change(
+    app, in_conflict, cli
+):
+    app.save_as_administrator("aa", V1.replace("cash", "coins"))
+    cli("history", "aa", "--erase", "--yes")
+    app.seed(in_conflict)
+    assert text(app) == RIVAL.replace("cash", "coins")

@@ -125,12 +125,17 @@ class Field:
     def erase(self, in_row, is_shipped, does_edit_win):
         """Forget all but what the row and the package say now."""
         self.last = in_row
-        if in_row is UNKNOWN or self.wanted(does_edit_win) == self.base:
+        wanted = None if in_row is UNKNOWN else self.wanted(does_edit_win)
+        if (
+            in_row is UNKNOWN
+            or wanted == self.base
+            or in_row not in (wanted, self.edit.value)
+        ):
             self.edit = None
         elif self.has_conflict() or not is_shipped:
             self.edit = Edit(in_row, UNKNOWN)
         else:
-            self.edit = Edit(in_row, self.base)
+            self.edit = Edit(wanted, self.base)
         if not is_shipped:
             self.base = self.last
         self.earlier = []
