@@ -6,6 +6,8 @@ chosen, and every granted tool that none of its skills declares.
 
 from dataclasses import dataclass
 
+from seeder.postgres.transaction import Transaction
+from seeder.store.lookup import CATALOGUE, connected_tools, require_agent
 from seeder.text import counted, nearest
 
 MAX_UNNARROWED_TOOLS = 12  # an agent with this many tools or fewer is offered them all
@@ -43,14 +45,14 @@ def applies(tools: set[str], declared: set[str]) -> bool:
     return len(tools) > MAX_UNNARROWED_TOOLS and not tools.isdisjoint(declared)
 
 
-def offer(
-    agent: str, skills: dict[str, list[str]], granted: set[str], connected: set[str]
-) -> Offer:
-    """Explain which tools an agent is offered.
+def offer(transaction: Transaction, agent: str) -> Offer:
+    """Explain which tools an agent is offered, for `seeder explain`."""
+    require_agent(transaction, agent)
+    rows = transaction.run(CATALOGUE["agent_skills"], agent=agent)
+    skills = {slug: sorted(refs) for slug, refs in sorted(rows)}
+    granted = set(transaction.column(CATALOGUE["agent_tools"], agent=agent))
+    connected = set(connected_tools(transaction))
 
-    `skills` maps each of its slugs to tool refs, `granted` holds the refs that it is
-    granted, and `connected` holds the refs of all tools that exist.
-    """
     tools = granted & connected
     declared = {ref for refs in skills.values() for ref in refs}
     refs = {}

@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from seeder.catalogue.narrowing import Offer
+from seeder.catalogue.narrowing import offer as read_offer
 from seeder.cli import options, output
 from seeder.cli.diff import conflict_lines, print_differences
 from seeder.cli.options import ConnectionOptions, example, option
 from seeder.cli.output import say, table
 from seeder.cli.summary import describe_counts
-from seeder.operations.explain import explain as read_offer
 from seeder.operations.history import who_ran
 from seeder.operations.status import Details, Run, Status, TenantStatus
 from seeder.operations.status import status as read_status

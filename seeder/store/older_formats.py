@@ -38,7 +38,7 @@ from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
 from seeder.store.encoding import Stored, decode_links, history_name, to_json
 
-_SQL = Statements(__file__, "reading")
+_SQL = Statements(__file__, "older_formats")
 
 Sets = Mapping[str, Sequence[str]]  # the elements of each set, by its name
 

@@ -4,6 +4,7 @@ from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
 
 _SQL = Statements(__file__, "ownership")
+_OLDER = Statements(__file__, "older_formats")
 
 
 def same_moment(actual: str, stored: str) -> str:
@@ -30,8 +31,9 @@ def with_ownership(
     )
     if transaction is None or transaction.has_format_4:
         return statement
-    stand_in = "before_migration_6" if transaction.migrated else "without_own_tables"
-    return _SQL[stand_in].format(statement=statement)
+    if transaction.migrated:
+        return _OLDER["before_migration_6"].format(statement=statement)
+    return _SQL["without_own_tables"].format(statement=statement)
 
 
 def tenant_skills(transaction: Transaction | None) -> str:

@@ -24,14 +24,6 @@ FROM seeder_tenants t LEFT JOIN (
 ) AS live USING (tenant)
 WHERE t.moved_to IS NULL AND t.tenant = coalesce(%(tenant)s, t.tenant) ORDER BY t.tenant COLLATE "C";
 
--- name: agent_skills
-SELECT s.slug, ARRAY(SELECT ref::text FROM skill_tools WHERE skill_id = s.id) AS refs
-FROM plugin_grants g JOIN skills s ON s.slug = g.ref
-WHERE g.kind = 'skill' AND g.agent_id = %(agent)s;
-
--- name: agent_tools
-SELECT ref FROM plugin_grants WHERE kind = 'mcp' AND agent_id = %(agent)s;
-
 -- name: block_pushes
 LOCK TABLE seeder_push_lease IN SHARE ROW EXCLUSIVE MODE;
 

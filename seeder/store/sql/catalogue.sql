@@ -39,3 +39,11 @@ ORDER BY pushed_at DESC, mark;
 
 -- name: connected_tools
 SELECT server_id || '/' || name FROM mcp_tools;
+
+-- name: agent_skills
+SELECT s.slug, ARRAY(SELECT ref::text FROM skill_tools WHERE skill_id = s.id) AS refs
+FROM plugin_grants g JOIN skills s ON s.slug = g.ref
+WHERE g.kind = 'skill' AND g.agent_id = %(agent)s;
+
+-- name: agent_tools
+SELECT ref FROM plugin_grants WHERE kind = 'mcp' AND agent_id = %(agent)s;

@@ -61,31 +61,6 @@ FROM (
     FROM seeder_claims WHERE tenant = ANY(%(tenants)s)
 ) AS items
 
--- name: history
-SELECT * FROM seeder_history
-WHERE tenant = ANY(%(tenants)s::text[]) AND slug = ANY(%(slugs)s::text[]) ORDER BY at, id;
-
--- name: origins
-SELECT slug::text, origin::text FROM skills WHERE slug = ANY(%(slugs)s::text[]);
-
--- name: put_back
--- The grants and members that an older version made in its first run after 0.3's last, by
--- item, and the agents that it showed again: it wrote their profiles, but no new values.
-WITH runs AS (SELECT * FROM seeder_runs WHERE tenant = ANY(%(tenants)s::text[])), run AS (
-    SELECT at, counts FROM runs
-    WHERE outcome = 'seeded' AND at > (SELECT max(at) FROM runs WHERE seeder_version ^@ '0.3.')
-      AND seeder_version ~ '^0.[12].'
-    ORDER BY at LIMIT 1
-)
-SELECT item, array_agg(agent_id::text) FROM run, LATERAL (
-    SELECT ref::text, agent_id, created_at FROM plugin_grants WHERE kind = 'skill'
-    UNION ALL SELECT 'channel/' || channel_id, agent_id, created_at FROM channel_agents
-    UNION ALL SELECT 'agent/' || agent_id, agent_id, updated_at FROM agent_profiles
-    WHERE counts -> 'agent_restore' IS NOT NULL AND '{adopted}' = ARRAY(
-        SELECT reason FROM seeder_history WHERE slug = 'agent/' || agent_id AND at = run.at)
-) AS links (item, agent_id, written_at)
-WHERE written_at BETWEEN at - interval '1 ms' AND at + interval '1 ms' GROUP BY item;
-
 -- name: rows
 -- The columns are named as the fields of a `Row`. A skill that has no values stands for
 -- grants that have outlived their skill.
