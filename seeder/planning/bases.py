@@ -41,7 +41,7 @@ def set_base(
     if key.kind == "skill":
         named = entry.values["grants"] if entry else ()
         in_table = tables.from_package(row.links if row else {})
-        granted = [*item.base.get("grants", ()), *in_table]
+        granted = [*draft.recorded.base.get("grants", ()), *in_table]
         staying = [agent for agent in granted if agent in unlisted_agents]
         values = {**values, "grants": sorted({*named, *staying})}
     draft.item = with_base(item, values)

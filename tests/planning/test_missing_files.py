@@ -94,3 +94,17 @@ def test_a_rollback_needs_no_releases(app, tmp_path):
     app.seed(fork.ship(agents=[{"id": "bot", "name": "Patched"}]))
     (fork.path / "agents.yaml").unlink()
     assert app.seed(fork).counts == {"agent_update": 1}
+
+
+def test_an_adopted_row_gets_the_grants_of_an_agent_whose_file_is_missing(app, seeded):
+    for name in ("agents.yaml", "channels.yaml"):
+        (seeded.path / name).unlink()
+    app.sql(
+        "DELETE FROM skills WHERE slug = 'aa'; DELETE FROM plugin_grants WHERE ref = 'aa'"
+    )
+    app.create_skill("aa", owner=None, text="Shipped.")
+    app.seed(seeded)
+    app.sql(
+        "UPDATE skills SET title = 'Title aa', summary = 'About aa.' WHERE slug = 'aa'"
+    )
+    assert app.seed(seeded).counts == {"skill_adopt": 1, "grant_create": 1}
