@@ -60,9 +60,14 @@ POLICIES = "".join(
     for table in HOST_TABLES
 )
 
+# A creation time that ends in zeros looks rounded, and then matches any other within that
+# step. People take longer than that to make a row again, but a history does not.
 SETTINGS = """
-    ALTER TABLE skills ALTER created_at TYPE timestamp(3);
-    ALTER TABLE agents ALTER created_at TYPE timestamp(3);
+    CREATE FUNCTION unround_now() RETURNS timestamptz LANGUAGE sql AS $$
+        SELECT t + (extract(milliseconds FROM t) % 10 = 0)::int * interval '1 ms'
+        FROM date_trunc('milliseconds', now()) AS t$$;
+    ALTER TABLE skills ALTER created_at TYPE timestamp(3), ALTER created_at SET DEFAULT unround_now();
+    ALTER TABLE agents ALTER created_at TYPE timestamp(3), ALTER created_at SET DEFAULT unround_now();
     ALTER TABLE agent_profiles ALTER deleted_at TYPE timestamp(3);
     ALTER TABLE deployment_packages ALTER loaded_at TYPE timestamp(3);
     DO $$BEGIN
