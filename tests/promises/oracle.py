@@ -96,7 +96,7 @@ class Field:
         """Store a person's change to the row."""
         if value == self.last or (after_other_program and value in self.history):
             return
-        keeps_ancestor = self.has_conflict() and self.is_edit_shown()
+        keeps_ancestor = self.has_conflict() and self.last == self.edit.value
         self.set_edit(value, self.edit.ancestor if keeps_ancestor else self.base)
         self.remember(value)
 
