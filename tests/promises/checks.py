@@ -151,6 +151,7 @@ class Deliveries:
         self.first_shipped = {}  # the time, by sentence
         self.last_written = {}
         self.peoples_refs = set()
+        self.reported_refs = set()  # shipped while a run reported their skill as held
 
     def note_peoples_changes(self, before, after):
         self.clock += 1
@@ -162,6 +163,10 @@ class Deliveries:
                 self.note_written(set(all_sentences(row)) - set(all_sentences(old)))
                 refs = set(row.get("tools", ()))
                 self.peoples_refs |= refs ^ set(old.get("tools", ()))
+
+    def note_restore(self):
+        """A restored row lacks these refs, so an edit of it counts as removing them."""
+        self.peoples_refs |= self.reported_refs
 
     def note_written(self, written):
         self.clock += 1
@@ -177,7 +182,9 @@ class Deliveries:
                 shipped = entry | {"systemPrompt": entry.get("system_prompt")}
                 for sentence in all_sentences(shipped):
                     self.first_shipped.setdefault(sentence, self.clock)
-                if id not in excused:
+                if id in excused:
+                    self.reported_refs.update(entry.get("tools", ()))
+                else:
                     self.check_row(getattr(after, kind)[id], shipped)
 
     def check_row(self, row, shipped):

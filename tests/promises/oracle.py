@@ -599,10 +599,14 @@ class Oracle:
                 skill.peoples_grants = {}
                 skill.note_deletion(self.after_other_program)
             return
+        grants = self.found.grants_of(skill.row_slug)
         if skill.is_disabled:
+            # The row was put back. What people have newly granted stays theirs.
+            for id in grants.keys() - skill.last_grants.keys() - skill.revoked:
+                if grants[id]["granted_by"] != PACKAGE_MARK:
+                    skill.peoples_grants[id] = self.found.agents[id]["created_at"]
             return
         skill.record_text(row, self.after_other_program)
-        grants = self.found.grants_of(skill.row_slug)
         is_same_row = row["created_at"] == skill.created_at
         for id, created_at in skill.last_grants.items():
             if id not in grants and is_same_row and self.is_same_agent(id, created_at):

@@ -75,6 +75,7 @@ class Player:
                 self.app.dump(*OWN_TABLES)
             case Restore():
                 self.app.restore()
+                self.deliveries.note_restore()
                 self.oracle.note_restore(self.read_peoples_changes())
 
     def path_of(self, package):
