@@ -39,6 +39,7 @@ from seeder.package.reading.skill_md import is_ref, too_long
 from seeder.package.reading.variables import VARIABLE, escape, named_in
 from seeder.package.render import render_skill_md
 from seeder.package.source import read_source
+from seeder.planning.items import SAVED_FIELDS, TEXT_FIELDS
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import (
     DeployedSkill,
@@ -49,7 +50,6 @@ from seeder.store.lookup import read_blobs
 from seeder.store.reading import read_tenant
 from seeder.text import listed, one_line, quoted
 
-_TEXTS = ("title", "summary", "instructions")
 _PACKAGE_NAMES = {"brand.yaml", "seeder.yaml", "skills.yaml", "skills"}
 _OR_PREFER = "or pass --prefer-database"
 _LONGEST_SIDE = 500  # characters that a warning shows of each side of a conflict
@@ -389,7 +389,7 @@ def _as_entry(skill: Skill) -> Fields:
 
 def _fields_by_slug(package: Package) -> dict[str, Fields]:
     return {
-        slug: {name: _shipped(entry, name) for name in (*_TEXTS, "tools")}
+        slug: {name: _shipped(entry, name) for name in SAVED_FIELDS}
         for slug, entry in package.merged.skills.items()
     }
 
@@ -400,5 +400,8 @@ def _shipped(entry: Entry, name: str) -> str | list[str]:
 
 def _fields_of(skill: Skill) -> Fields:
     """Pick the fields that people can edit. A browser may have saved them with CRLF."""
-    texts = {name: getattr(skill, name).replace("\r\n", "\n") for name in _TEXTS}
+    texts = {
+        name: getattr(skill, name).replace("\r\n", "\n")
+        for name in TEXT_FIELDS["skill"]
+    }
     return texts | {"tools": sorted(skill.tools)}

@@ -22,6 +22,7 @@ from seeder.planning.contents import contents_of
 from seeder.planning.edits import conflicts_of
 from seeder.planning.items import SAVED_FIELDS, Item, Key, Values
 from seeder.planning.notices import (
+    command,
     describe_conflicts,
     export_command,
     way_out_of_conflict,
@@ -179,11 +180,17 @@ class _Inquiry:
         if new_slug := self.plan.aliases.get(slug):
             since = self._since(new_slug, "renamed")
             message = f"it has the slug {quoted(new_slug)}{since}"
-            return Cause("renamed", message, self._command("why", new_slug))
+            return Cause(
+                "renamed", message, command(self.snapshot.contents, "why", new_slug)
+            )
         if item and item.is_disabled:
             message = f"it is disabled{self._since(slug, 'disabled')}"
             can_return = item.is_shipped or item.is_administrators
-            fix = self._command("enable", slug) if can_return else _SHIP_IT
+            fix = (
+                command(self.snapshot.contents, "enable", slug)
+                if can_return
+                else _SHIP_IT
+            )
             if self.snapshot.tables.why_taken(slug):
                 fix = _FREE_THE_SLUG
             return Cause("disabled", message, fix)
@@ -226,7 +233,9 @@ class _Inquiry:
         if reason := self._notice("edited"):
             export = export_command(slug, self.snapshot.contents)
             message = f"{reason}, until `{export}` takes it to git or you discard it"
-            yield Cause("edited", message, self._command("revert", slug))
+            yield Cause(
+                "edited", message, command(self.snapshot.contents, "revert", slug)
+            )
         yield from self._why_not_granted(item)
         yield from self._hidden_fields()
 
@@ -263,7 +272,7 @@ class _Inquiry:
         has_no_agent = hidden.issuperset(item.last["grants"])
         if revoked := item.revoked("grants"):
             message = f"its grant to {listed(revoked)} was revoked in the application"
-            fix = self._command("revert", item.id, "--grants")
+            fix = command(self.snapshot.contents, "revert", item.id, "--grants")
             yield Cause("revoked", message, fix, is_problem=has_no_agent)
         elif has_no_agent and (left_out or any(each.is_shipped for each in agents)):
             reasons = ["no agent that is in use has it"]
@@ -312,9 +321,6 @@ class _Inquiry:
             number = self.release
         release = [] if number is None else ["--release", str(number)]
         return shlex.join([*self.run, *release])
-
-    def _command(self, *arguments: str) -> str:
-        return shlex.join(["seeder", *arguments, "--tenant", self.plan.tenant])
 
 
 def _text(values: Values) -> Values:

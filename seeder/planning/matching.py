@@ -132,10 +132,10 @@ def new_aliases(
     """Return each slug that a skill once had or has declared, with its present slug.
 
     A slug stays with the skill that was last shipped under it. If no skill ever was, it
-    goes to the first skill that lists it in `former_slugs`.
+    goes to the first skill that lists it in `former_slugs`. `aliases` already lead to
+    the new slugs.
     """
-    result = {old: new_slugs.get(slug, slug) for old, slug in aliases.items()}
-    result.update(new_slugs)
+    result = {**aliases, **new_slugs}
     for key, entry in contents.entries.items():
         for former in entry.former_slugs:
             if Key("skill", former) not in tables.rows:

@@ -89,7 +89,7 @@ def _quote(sentences: str) -> str:
 
 def way_out_of_conflict(slug: str, contents: Contents) -> str:
     export = export_command(slug, contents, "--prefer-database")
-    revert = _command(contents, "revert", slug)
+    revert = command(contents, "revert", slug)
     return (
         f"put the wanted text into the package, by hand or with `{export}`, and deploy "
         f"it; if the conflict still stands, `{revert}` discards the skill's edits"
@@ -97,10 +97,11 @@ def way_out_of_conflict(slug: str, contents: Contents) -> str:
 
 
 def export_command(slug: str, contents: Contents, *options: str) -> str:
-    return _command(contents, "export", contents.path, "--only", slug, *options)
+    return command(contents, "export", contents.path, "--only", slug, *options)
 
 
-def _command(contents: Contents, *arguments: str) -> str:
+def command(contents: Contents, *arguments: str) -> str:
+    """Return a command line for this tenant that works when pasted."""
     return shlex.join(["seeder", *arguments, "--tenant", contents.tenant])
 
 
@@ -243,7 +244,7 @@ def _why_out_of_sync(
     ]
     if missing:
         only = [f"--only={grant}" for grant in missing]
-        revert = _command(contents, "revert", "--grants", *only)
+        revert = command(contents, "revert", "--grants", *only)
         reason += (
             f"; these grants are missing, and count as revoked: {listed(missing)}; "
             f"`{revert}` restores them"

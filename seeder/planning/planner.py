@@ -67,7 +67,7 @@ def make_plan(
     plan = plan_items(contents, tables, drafts, chosen, options.force)
 
     changes += plan.changes
-    changes += stray_grants(tables, changes, unlisted_agents(contents, drafts))
+    changes += stray_grants(tables, changes, _unlisted_agents(contents, drafts))
     notices = [*plan.notices]
     notices += tenant_notices(contents, state, recorded, options.release)
     outcome: Outcome = "repaired" if changes else "unchanged"
@@ -94,7 +94,7 @@ def plan_items(
     force: bool = False,
 ) -> Plan:
     """Return the plan that gives the `chosen` items their new bases and their rows."""
-    unlisted = unlisted_agents(contents, drafts)
+    unlisted = _unlisted_agents(contents, drafts)
     written = contents.entries.keys() & chosen
     agents = tables.our_agents.union(key.id for key in written if key.kind == "agent")
     changes: list[Change] = []
@@ -247,7 +247,7 @@ def _who_holds(row: Row) -> str:
     )
 
 
-def unlisted_agents(contents: Contents, keys: Collection[Key]) -> set[str]:
+def _unlisted_agents(contents: Contents, keys: Collection[Key]) -> set[str]:
     """Return the agents whose file was not read, because it is missing or skipped."""
     return {
         key.id

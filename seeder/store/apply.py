@@ -144,9 +144,10 @@ def _write(
 
     live = [key for key in plan.versions if plan.items[key].is_live]
     own_tables.save_history(transaction, plan, live, dependents, checksum)
-    own_tables.save_files(transaction, _changed_items(snapshot, plan), package.blobs)
+    changed = _changed_items(snapshot, plan)
+    own_tables.save_files(transaction, changed, package.blobs)
     digests = _plain_skills(snapshot, plan) if checksum else {}
-    _save_items(transaction, snapshot, plan, locked, digests)
+    _save_items(transaction, snapshot, plan, locked, changed, digests)
 
     # A person's grant whose saved row no longer fits was not restored after all.
     lost = {notice.id for notice in writer.notices if notice.what == "lost"}
@@ -208,10 +209,11 @@ def _save_items(
     snapshot: Snapshot,
     plan: Plan,
     locked: set[Key],
+    changed: list[Item],
     digests: Mapping[Key, str],
 ) -> None:
     """Store the items and former slugs that have changed, and the skills' `digests`."""
-    items = {item.key: item for item in _changed_items(snapshot, plan)}
+    items = {item.key: item for item in changed}
     rows = []
     for old, slug in plan.aliases.items():
         if plan.seeded or Key("skill", slug) in items:  # A run stores them all.

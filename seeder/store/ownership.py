@@ -36,6 +36,6 @@ def with_ownership(
     return _SQL["without_own_tables"].format(statement=statement)
 
 
-def tenant_skills(transaction: Transaction | None) -> str:
+def tenant_skills(transaction: Transaction) -> str:
     """Return a subquery of the skills that the tenant `%(tenant)s` may use."""
     return with_ownership(transaction, _SQL["tenant_skills"], _SQL["ids_of_tenant"])
