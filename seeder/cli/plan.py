@@ -62,6 +62,8 @@ class Block(NamedTuple):
     heading: Line
     details: Sequence[Line] = ()
     is_new: bool = False  # It only concerns something that the plan creates.
+    # A line for each bundled file that changes, and whether that file is executable.
+    files: Sequence[tuple[str, bool]] = ()
 
 
 @click.command(
@@ -121,9 +123,10 @@ def print_plan(plan: Plan) -> None:
 
 
 def _print_blocks(blocks: Iterable[Block]) -> None:
-    for heading, details, _ in blocks:
-        output.say(f"{heading.sign} {heading.text}", COLOURS[heading.sign])
-        print_differences(details)
+    for block in blocks:
+        sign = block.heading.sign
+        output.say(f"{sign} {block.heading.text}", COLOURS[sign])
+        print_differences(block.details)
 
 
 def _print_list_if_long(plan: Plan) -> None:
@@ -138,9 +141,10 @@ def _print_list_if_long(plan: Plan) -> None:
     )
     if height > rows:
         output.say("\nIn short:")
-        _print_blocks(
-            Block(block.heading) for block in sorted(blocks, key=_rank, reverse=True)
-        )
+        for block in sorted(blocks, key=_rank, reverse=True):
+            executables = [line for line, is_executable in block.files if is_executable]
+            for line in [_heading(block), *executables]:
+                output.say(line, COLOURS[line[0]])
 
 
 def _forecast(plan: Plan) -> str:
@@ -182,19 +186,23 @@ def _as_markdown(plan: Plan) -> str:
 
 
 def _markdown_list(blocks: list[Block]) -> str:
-    """List the headings, or as many of the most important ones as fit.
+    """List the headings and their files, or as many of the most important as fit.
 
-    Warnings, updates, removals and additions take turns, so that thousands of one sort
-    cannot hide another. New items get the room that is left.
+    Executable files are placed first, then headings, and then the other files, which
+    the headings count. Warnings, updates, removals and additions take turns, so that
+    thousands of one sort cannot hide another. New items get the room that is left.
     """
-    lines = [_heading(block) + "\n" for block in blocks]
-    turns = [
-        (is_new, turn)
-        for (is_new, _), group in groupby(blocks, _rank)
-        for turn, _ in enumerate(group)
-    ]
+    entries = []  # each line, after its place in the order of importance
+    for (is_new, _), group in groupby(blocks, _rank):
+        for turn, block in enumerate(group):
+            entries.append(((1, is_new, turn), _heading(block)))
+            entries += [
+                ((0 if is_executable else 2, is_new, turn), line)
+                for line, is_executable in block.files
+            ]
+    lines = [line + "\n" for _, line in entries]
     room = _LIST
-    for index in sorted(range(len(blocks)), key=turns.__getitem__):
+    for index in sorted(range(len(entries)), key=lambda index: entries[index][0]):
         room -= len(lines[index])
         if room < 0:
             lines[index] = ""
@@ -236,7 +244,10 @@ def _markdown_section(block: Block, body: str, size: int) -> str:
 
 
 def _heading(block: Block) -> str:
-    return one_line(printable(f"{block.heading.sign} {block.heading.text}"), _HEADING)
+    """Return a block's line in a list, which counts its files."""
+    files = f" ({counted(len(block.files), 'file')})" if block.files else ""
+    text = f"{block.heading.sign} {block.heading.text}{files}"
+    return one_line(printable(text), _HEADING)
 
 
 def _markdown_line(line: Line) -> str:
@@ -263,7 +274,8 @@ def _blocks(plan: Plan) -> Iterator[Block]:
             if change.kind == "grant"
             else (change.kind, change.id)
         )
-        yield Block(heading, list(_details(change)), is_new=subject in created)
+        details = list(_details(change))
+        yield Block(heading, details, subject in created, list(_file_changes(change)))
     for notice in plan.notices:
         details = []
         item = plan.items.get(Key(notice.kind, notice.id))
@@ -301,6 +313,27 @@ def _details(change: Change) -> Iterator[Line]:
     if before.is_hidden and not after.is_hidden:
         yield Line("", "deleted_at: removed")
     yield from differences(before.values, after.values)
+
+
+def _file_changes(change: Change) -> Iterator[tuple[str, bool]]:
+    """Yield `Block.files`: those whose content or executable bit becomes different."""
+    old, new = _bundled(change.before), _bundled(change.after)
+    for path, (_, is_executable) in sorted((old | new).items()):
+        # If a renamed skill is also updated, that is a change of its own.
+        if old.get(path) != new.get(path) and change.action != "rename":
+            sign = "+" if path not in old else "~" if path in new else "-"
+            kind = "executable file" if is_executable else "file"
+            yield f"{sign}     {kind} {change.id}/{printable(path)}", is_executable
+
+
+def _bundled(row: Row | Link | None) -> dict[str, tuple[str, bool]]:
+    """Map each file of a skill to its digest, and to whether it is executable."""
+    extras = row.values.get("extras", {}) if isinstance(row, Row) else {}
+    executable = set(extras.get("executable", ()))
+    return {
+        path: (digest, path in executable)
+        for path, digest in extras.get("files", {}).items()
+    }
 
 
 def _foretell(notice: Notice) -> str:

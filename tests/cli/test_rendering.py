@@ -101,12 +101,67 @@ def test_many_removals_and_warnings_do_not_hide_an_update(package, new):
     assert PATCH in shown
 
 
+def with_files(package, slug, files, body="Shipped."):
+    """Ship a skill folder, in which each `.sh` file is executable."""
+    package.folder_skill(slug, body, files)
+    for script in package.path.glob(f"skills/{slug}/**/*.sh"):
+        script.chmod(0o755)
+
+
+def test_the_list_names_every_file_even_if_the_difference_is_cut(package, new):
+    old = {"same.md": "", "edited.md": "a", "gone.sh": "", "tool.py": ""}
+    with_files(package, "pdf", old)
+    with_files(package, "old", {"a.md": ""})
+    files = {"same.md": "", "edited.md": "b", "scripts/run.sh": "", "tool.py": ""}
+    with_files(new, "pdf", files, body=LONG * 5)
+    (new.path / "skills/pdf/tool.py").chmod(0o755)
+    with_files(new, "fresh", {"go.sh": ""})
+    shown = markdown(new, package)
+    assert "This is only the start" in shown
+    assert listed(shown)[1:] == [
+        "~ skill pdf: update (4 files)",
+        "~     file pdf/edited.md",
+        "-     executable file pdf/gone.sh",
+        "+     executable file pdf/scripts/run.sh",
+        "~     executable file pdf/tool.py",
+        "- skill old: retire (1 file)",
+        "-     file old/a.md",
+        "+ skill fresh: create (1 file)",
+        "+     executable file fresh/go.sh",
+    ]
+
+
+def test_a_rename_lists_only_the_files_that_change(package, new):
+    with_files(package, "old", {"same.md": "", "edited.md": "a"})
+    new.folder_skill("now", files={"same.md": "", "edited.md": "b"}, former_slugs="old")
+    files = [line for line in listed(markdown(new, package)) if "  file " in line]
+    assert files == ["~     file now/edited.md"]
+
+
+def test_files_that_do_not_fit_are_counted_and_executable_ones_go_last(package, new):
+    package.ship(skills=[])
+    with_files(new, "aa", {f"{'x' * 200}{number}.md": "" for number in range(300)})
+    with_files(new, "zz", {"notes.md": "", "run.sh": ""})
+    shown = markdown(new, package)
+    assert "+ skill aa: create (300 files)" in listed(shown)
+    assert listed(shown)[-2:] == [
+        "+ skill zz: create (2 files)",
+        "+     executable file zz/run.sh",
+    ]
+    assert f"The list lacks {304 - len(listed(shown))} lines" in shown
+
+    lines = listed(markdown(new.ship(skills=slugs(1000)), package))
+    assert "+ skill zz: create (2 files)" not in lines
+    assert lines[-1] == "+     executable file zz/run.sh"
+
+
 def test_users_text_is_only_ever_code_in_markdown(package, tmp_path):
     text = "```\n@everyone <img src=x>\n````\r# Title \x1b[2J\n</details>"
     name = "</code>@everyone<b>`````"
     new = PackageFolder(tmp_path / "new", "`@everyone`").ship(
         skills=[skill("aa", instructions=text)], agents=[agent(name)]
     )
+    new.write("skills/bb/``` @everyone", "")
     new.folder_skill("bb", **{"key\n```\n@everyone": "value"})
     shown = markdown(new, package)
     page = pyromark.html(shown)
@@ -123,10 +178,12 @@ def test_a_plan_without_changes_is_one_line_of_markdown(package):
 
 def test_a_long_plan_on_a_terminal_ends_with_the_list(package, new):
     package.ship(skills=["refund"])
-    new.ship(skills=[skill("aa", instructions=LONG), skill("refund", title="New")])
+    new.ship(skills=[skill("refund", title="New")])
+    with_files(new, "aa", {"notes.md": "", "run.sh": ""}, body=LONG)
     size = {"NO_COLOR": "1", "COLUMNS": "80", "LINES": "24"}
     assert on_terminal("plan", new, "--against", package, env=size).endswith(
-        "\nIn short:\n+ skill aa: create\n~ skill refund: update\n"
+        "\nIn short:\n+ skill aa: create (2 files)\n"
+        "+     executable file aa/run.sh\n~ skill refund: update\n"
         "acme would be seeded (1 skill created, 1 skill updated)\n"
     )
     assert "In short" not in run_here("plan", new, "--against", package).stdout
