@@ -9,6 +9,7 @@ from seeder.errors import (
     NotFoundError,
     NotReadyError,
     PackageError,
+    Problem,
     RefusalError,
     SeederError,
     SettingsError,
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from seeder.operations.why import Cause, Explanation, why
     from seeder.package.load import validate
     from seeder.package.model import Package
-    from seeder.package.problems import Problem
     from seeder.planning.plan import Change, Notice, Plan
 
 __version__ = "0.4.0"
@@ -75,7 +75,6 @@ _MODULES = {
     "ServedSkill": "catalogue.skills",
     "validate": "package.load",
     "Package": "package.model",
-    "Problem": "package.problems",
     "Change": "planning.plan",
     "Notice": "planning.plan",
     "Plan": "planning.plan",

@@ -1,12 +1,36 @@
 """The errors that the seeder raises, grouped by what the caller should do next."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Any, Literal, NamedTuple
 
 from seeder.text import quoted
 
-if TYPE_CHECKING:
-    from seeder.package.problems import Problem
+Severity = Literal["error", "warning"]
+
+
+class Problem(NamedTuple):
+    """An error or a warning about a package. `excerpt` is the line that it is about."""
+
+    file: str
+    line: int
+    column: int
+    severity: Severity
+    subject: str
+    message: str
+    excerpt: str
+
+    @staticmethod
+    def at(place: Any, severity: Severity, message: str) -> "Problem":
+        """Return `place.problem(severity, message)`."""
+        return place.problem(severity, message)  # type: ignore[no-any-return]
+
+    @property
+    def text(self) -> str:
+        """The message, preceded by the skill, agent or channel that it is about."""
+        return f"{self.subject}: {self.message}" if self.subject else self.message
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.text}"
 
 
 class SeederError(Exception):
@@ -30,9 +54,7 @@ class PackageError(SeederError):
 
     exit_code = 3
 
-    def __init__(
-        self, problems: Sequence["Problem"], tenant: str | None = None
-    ) -> None:
+    def __init__(self, problems: Sequence[Problem], tenant: str | None = None) -> None:
         super().__init__(problems)
         self.problems = tuple(problems)
         self.tenant = tenant

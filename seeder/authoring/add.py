@@ -16,7 +16,7 @@ from seeder.authoring.files import (
     names_on_disk,
     writing,
 )
-from seeder.errors import PackageError, SettingsError
+from seeder.errors import PackageError, Problem, SettingsError
 from seeder.package import limits
 from seeder.package.finding.disk import unreadable
 from seeder.package.finding.folders import (
@@ -26,7 +26,7 @@ from seeder.package.finding.folders import (
     read_folder,
 )
 from seeder.package.load import load_as_written
-from seeder.package.problems import Problem, Report, raising_errors
+from seeder.package.problems import Report, raising_errors
 from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import complaints
 from seeder.package.reading.skill_md import read_skill

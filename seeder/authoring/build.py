@@ -16,10 +16,10 @@ from seeder.authoring.files import (
 )
 from seeder.authoring.openbot import ServerPackage, server_package
 from seeder.authoring.standalone import standalone_files
-from seeder.errors import SettingsError
+from seeder.errors import Problem, SettingsError
 from seeder.package.load import load, load_as_written
 from seeder.package.model import Package, Skill
-from seeder.package.problems import File, Problem, Report
+from seeder.package.problems import File, Report
 from seeder.package.reading import BY_HAND_ONLY
 from seeder.package.reading.variables import named_in
 from seeder.package.render import (

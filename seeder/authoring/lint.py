@@ -20,12 +20,12 @@ from seeder.authoring import starter
 from seeder.authoring.links import missing_files
 from seeder.authoring.similarity import find_typos, go_opposite_ways, summary_words
 from seeder.catalogue.search import SearchIndex
-from seeder.errors import SettingsError
+from seeder.errors import Problem, SettingsError
 from seeder.package.finding.disk import decode
 from seeder.package.load import load_as_written, read_requests
 from seeder.package.merging.entries import Declaration, Entry
 from seeder.package.model import digests_of
-from seeder.package.problems import File, Place, Problem, raising_errors
+from seeder.package.problems import File, Place, raising_errors
 from seeder.package.source import Source, StrPath, read_source
 from seeder.text import counted, listed, quoted
 
@@ -139,7 +139,7 @@ def read_tools(path: Path) -> list[str]:
 
 
 def _finding(rule: str, slug: str, place: Place, message: str, fix: str) -> Finding:
-    safe = Problem.at(place, "warning", message)  # this masks passwords
+    safe = place.problem("warning", message)  # this masks passwords
     return Finding(
         safe.file, safe.line, safe.column, rule, slug, safe.message, fix, safe.excerpt
     )

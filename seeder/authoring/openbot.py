@@ -15,10 +15,10 @@ import yaml
 
 from seeder.authoring.files import Content, Files
 from seeder.authoring.yaml_text import in_quotes
-from seeder.errors import SettingsError
+from seeder.errors import Problem, SettingsError
 from seeder.package.finding.disk import decode
 from seeder.package.model import Package, digests_of
-from seeder.package.problems import File, Place, Problem, Report
+from seeder.package.problems import File, Place, Report
 from seeder.package.reading.variables import VARIABLE, named_in
 from seeder.package.source import Source
 from seeder.text import did_you_mean, listed, quoted

@@ -14,8 +14,8 @@ from typing import Any, TextIO
 
 import click
 
+from seeder.errors import Problem
 from seeder.log import get_logger
-from seeder.package.problems import Problem
 from seeder.text import one_line, printable
 
 

@@ -12,9 +12,8 @@ import click
 from seeder.catalogue.budget import Budget, load_within
 from seeder.cli import options, output, prompt_options
 from seeder.cli.options import example, option
-from seeder.errors import PackageError
+from seeder.errors import PackageError, Problem
 from seeder.package.load import load
-from seeder.package.problems import Problem
 from seeder.package.source import read_source
 from seeder.text import counted, printable
 

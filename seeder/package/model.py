@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypedDict
 
+from seeder.errors import Problem
 from seeder.package.merging.entries import Entry, Merged
 from seeder.package.paths import PackagePath
 from seeder.package.presence import Presence
-from seeder.package.problems import Problem
 from seeder.package.reading import BY_HAND_ONLY, YES
 
 

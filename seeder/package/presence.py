@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from seeder.errors import Problem
 from seeder.package.paths import PackagePath
-from seeder.package.problems import File, Problem
+from seeder.package.problems import File
 
 
 class _Absence(NamedTuple):
@@ -108,7 +109,7 @@ class Presence(NamedTuple):
                     f"put it back, or else {absence.remedy} or --allow-missing "
                     "drops them"
                 )
-                errors.append(Problem.at(File(str(path)).at(), "error", message))
+                errors.append(File(str(path)).at().problem("error", message))
         return errors
 
     def _as_seen_from_the_top(self, earlier: set[PackagePath]) -> set[PackagePath]:

@@ -5,12 +5,11 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from seeder.errors import PackageError
+from seeder.errors import PackageError, Severity
+from seeder.errors import Problem as Problem
 from seeder.text import did_you_mean, without_passwords
-
-Severity = Literal["error", "warning"]
 
 # Each suggestion searches every known name, so only the first problems get one.
 _MOST_SUGGESTIONS = 50
@@ -56,43 +55,22 @@ class Place(NamedTuple):
         offset = self.file.text.find(word, start)
         return self.file.at(offset, self.subject) if offset >= 0 else self
 
-    def __str__(self) -> str:
-        return f"{self.file.path}:{self.line}:{self.column}"
-
-
-class Problem(NamedTuple):
-    """An error or a warning about a package. `excerpt` is the line that it is about."""
-
-    file: str
-    line: int
-    column: int
-    severity: Severity
-    subject: str
-    message: str
-    excerpt: str
-
-    @classmethod
-    def at(cls, place: Place, severity: Severity, message: str) -> "Problem":
-        """Return a problem that is safe to print, with any password masked."""
+    def problem(self, severity: Severity, message: str) -> Problem:
+        """Return a problem here that is safe to print, with any password masked."""
         # Mask before the last cut, since half a URL would not be recognised.
-        line = without_passwords(place.file.line(place.line)[:1000])
-        return cls(
-            file=without_passwords(place.file.path),
-            line=place.line,
-            column=place.column,
+        line = without_passwords(self.file.line(self.line)[:1000])
+        return Problem(
+            file=without_passwords(self.file.path),
+            line=self.line,
+            column=self.column,
             severity=severity,
-            subject=place.subject,
+            subject=self.subject,
             message=without_passwords(message),
             excerpt=line[:200],
         )
 
-    @property
-    def text(self) -> str:
-        """The message, preceded by the skill, agent or channel that it is about."""
-        return f"{self.subject}: {self.message}" if self.subject else self.message
-
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.text}"
+        return f"{self.file.path}:{self.line}:{self.column}"
 
 
 class UnreadableError(Exception):
@@ -119,11 +97,11 @@ class Report:
     def error(self, place: Place, message: str) -> None:
         """Record a problem that makes the package invalid."""
         self.errors.add(place)
-        self.problems.add(Problem.at(place, "error", message))
+        self.problems.add(place.problem("error", message))
 
     def warn(self, place: Place, message: str) -> None:
         """Record a problem that does not stop a run."""
-        self.problems.add(Problem.at(place, "warning", message))
+        self.problems.add(place.problem("warning", message))
 
     @contextmanager
     def skip_if_unreadable(self) -> Iterator[None]:

@@ -9,10 +9,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from seeder.errors import Problem
 from seeder.package.model import LeftOut, Package
 from seeder.package.paths import PackagePath
 from seeder.package.presence import Presence
-from seeder.package.problems import Problem
 from seeder.planning.items import (
     SAVED_FIELDS,
     SETS,

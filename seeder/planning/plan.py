@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
-from seeder.package.problems import Problem
+from seeder.errors import Problem
 
 if TYPE_CHECKING:  # An unchanged boot imports this module, and needs none of these.
     from seeder.planning.contents import Tenant

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from seeder.errors import PackageError
-from seeder.package.problems import File, Problem, UnreadableError
+from seeder.package.problems import File, UnreadableError
 
 DirEntry = os.DirEntry[str]
 
@@ -57,7 +57,7 @@ class Blobs(Mapping[str, bytes]):
         except OSError as error:
             cause = f"can no longer be read: {error.strerror}"
         message = f"{cause}; run the command again"
-        raise PackageError([Problem.at(File(hashed.path).at(), "error", message)])
+        raise PackageError([File(hashed.path).at().problem("error", message)])
 
     def __contains__(self, digest: object) -> bool:
         return digest in self._files
