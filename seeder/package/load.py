@@ -12,10 +12,12 @@ from seeder.package.finding.disk import by_usual_name, children
 from seeder.package.finding.layers import APPLICATION_FILES, Layer, read_yaml
 from seeder.package.merging.checks import Checker
 from seeder.package.merging.entries import (
+    PROSE,
     Declaration,
     Entry,
     Merged,
     Merger,
+    is_change,
     lacks_endpoint,
     merge_by_key,
 )
@@ -206,7 +208,7 @@ def _skill_levels(
     patches = []
     for skill in listed:
         names_a_folder = str(skill.fields.get("slug")) in folders
-        if names_a_folder and not is_valid(skill.fields, "skill", "complete"):
+        if names_a_folder and not _is_whole_skill(skill.fields):
             patches.append(skill)
         else:
             own.append(skill)
@@ -218,6 +220,12 @@ def _skill_levels(
             )
             level.append(Declaration(layer, fields, folder.declared_in, folder))
     return [included, own, patches]
+
+
+def _is_whole_skill(fields: Map) -> bool:
+    """Say whether an entry states all of a skill's texts, and so patches none."""
+    changes_a_text = any(is_change(fields.get(key)) for key in PROSE)
+    return is_valid(fields, "skill", "complete") and not changes_a_text
 
 
 def _agents_in(layer: Layer, files: _Contents) -> list[Declaration]:
@@ -311,7 +319,7 @@ def _agent(entry: Entry) -> Agent:
         name=values["name"],
         type=values["type"].replace("-", "_"),
         configuration=configuration,
-        title=values["title"],
+        title=values["title"].strip(),  # a patch may leave spaces around it
         role_description=values["role_description"],
         avatar_seed=values.get("avatar_seed") or entry.name,
         declared_in=entry.declared_in,

@@ -71,6 +71,60 @@ def test_a_patch_replaces_passages(
     assert valid.warnings == ()
 
 
+def test_a_passage_of_every_prose_field_can_be_replaced(package, upstream):
+    text = "Within ${DAYS:-30} days. Be kind."
+    texts = {
+        "skills": ["title", "summary", "instructions"],
+        "agents": ["name", "title", "role_description", "system_prompt"],
+        "channels": ["name", "description"],
+    }
+    inherited = {kind: dict.fromkeys(keys, text) for kind, keys in texts.items()}
+    upstream.ship(
+        skills=[skill("one", **inherited["skills"])],
+        agents=[agent("one", **inherited["agents"])],
+        channels=[channel("one", **inherited["channels"])],
+    )
+    for kind, keys in texts.items():
+        name = "slug" if kind == "skills" else "id"
+        patch = dict.fromkeys(keys, replacing(("kind", "brief")))
+        package.ship(**{kind: [{name: "one"} | patch]})
+
+    valid = seeder.validate(package)
+    bot, room = valid.agents["one"], valid.channels["one"]
+    assert {
+        *valid.skills["one"].text,
+        *(bot.name, bot.title, bot.role_description, *bot.configuration.values()),
+        *(room.name, room.description),
+    } == {"Within 30 days. Be brief."}
+
+
+def test_a_patch_of_all_three_texts_of_an_own_folder_is_no_second_skill(package):
+    change = replacing(("one", "it"))
+    patch = dict.fromkeys(["title", "summary", "instructions"], change)
+    package.folder_skill("one", "Do one.").ship(skills=[{"slug": "one"} | patch])
+    texts = seeder.validate(package).skills["one"].text
+    assert texts == ("Title it", "About it.", "Do it.")
+
+
+@pytest.mark.parametrize(
+    "typed, cause",
+    [
+        ("{replace: '${EDITS}'}", "'replace' must be a list, but is text"),
+        ("{replace: ['${EDITS}']}", "an entry of 'replace' must be a mapping"),
+    ],
+)
+@pytest.mark.parametrize("read", [seeder.validate, seeder.lint])
+def test_a_variable_cannot_stand_for_a_list_or_a_mapping(
+    package, upstream, read, typed, cause
+):
+    upstream.ship(skills=["one"])
+    package.write("skills.yaml", f"skills: [{{slug: one, instructions: {typed}}}]")
+    with pytest.raises(seeder.PackageError) as refusal:
+        read(package)
+    (problem,) = refusal.value.problems
+    assert cause in problem.message
+
+
 @pytest.mark.parametrize("old", ["${DIR}/a", "$${DIR}/a"])
 def test_a_passage_of_a_skill_md_is_replaced_and_the_rest_stays_literal(package, old):
     package.folder_skill("one", "Run ${DIR}/a, then ${DIR}/b.")

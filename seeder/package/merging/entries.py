@@ -16,7 +16,16 @@ from seeder.text import quoted
 if TYPE_CHECKING:  # the planner imports this module, and needs no YAML parser
     from seeder.package.reading.document import Map
 
-PROSE = ("instructions", "system_prompt")
+# The fields of skills, agents and channels in which a patch may replace a passage.
+PROSE = (
+    "title",
+    "summary",
+    "instructions",
+    "name",
+    "role_description",
+    "system_prompt",
+    "description",
+)
 _CHANGES = frozenset(["add", "remove", "replace", "append", "prepend"])
 
 

@@ -178,6 +178,8 @@ class _Converter:
                 )
             return self._list([text], [offset], schema["items"], subject)
 
+        if "string" not in types and ("items" in schema or "properties" in schema):
+            return text  # no variable can make it a list or a mapping
         if "$" in text and self._variables and "x-literal" not in schema:
             place = self._file.at(offset, subject)
             is_endpoint = "x-private" in schema
