@@ -32,13 +32,18 @@ _MAYBE_LINK = re.compile(r"\][(:]\s*<?((?<=<)[^>\n]+|[^\s)]+)")
 _MAYBE_MENTIONS = [
     re.compile(rf"{name}/[\w./%-]*\w") for name in ("references", "scripts")
 ]
+_FOR_EXAMPLE = (
+    r"examples?|e\.g|for instance|such as|beispiele?|z\. ?b|exemples?|e[jx]emplos?"
+    r"|esempio|(?:на)?пример|[示範范]?例[如子]?|例えば|比如|예시?"
+)
 # After one of these words, a path may be an example, a file to make, or somewhere else.
+# Any word in another script may mean the same.
 _DOUBTFUL = re.compile(
-    r"(?i)(?<![\w/-])"
-    r"(?:examples?|e\.g|for instance|such as|like|create|add|write|save|cd)(?![\w/-])"
+    rf"(?i)(?<![\w/-])(?:(?:{_FOR_EXAMPLE}|like|create|add|write|save|cd)(?![\w/-])"
+    r"|[^\W\x00-\x7f])"
 )
 # The start of a link that is called an example. Without this, the rest is plain text.
-_EXAMPLE_LINK = re.compile(r"(?:e\.g\.,?|such as|[Ee]xample:) \[")
+_EXAMPLE_LINK = re.compile(rf"(?i)(?:{_FOR_EXAMPLE})[.,:，： ]*\[")
 _ANOTHER_SKILL = re.compile(r"(?i)(?<![\w/-])(?<!this\s)(?<!the\s)skills?\b(?!\.md)")
 _SAMPLE_STARTS = [
     {"Start": {"CodeBlock": {"Fenced": name}}} for name in ("md", "markdown")
@@ -101,7 +106,7 @@ def _mentions(markdown: str) -> Iterator[str]:
             case {"End": "Paragraph" | "Item" | "TableRow"} | {
                 "Start": {"List": _} | {"CodeBlock": _}
             }:
-                if text.endswith(":\n") and _DOUBTFUL.search(text):
+                if text.endswith((":\n", "：\n")) and _DOUBTFUL.search(text):
                     in_examples = True
                 if "/" in text and not in_examples and not _ANOTHER_SKILL.search(text):
                     certain = _DOUBTFUL.split(text)[0]

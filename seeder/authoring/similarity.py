@@ -12,8 +12,6 @@ from contextlib import closing
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from seeder.catalogue.search import FILLERS
-
 # A word in a name such as get_ticket or getTicket.
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,30}")
 _DOUBLED = re.compile(r"(?<=.)(.)(?=\1)")  # a doubled letter, except at the start
@@ -24,12 +22,14 @@ _LOOKALIKES = frozenset(
 )
 # Symbols and version numbers belong to a word, so that C, C++ and C# stay different.
 _SUMMARY_WORD = re.compile(r"""(?:[^\s.,;:!?()"'’“”`*/—–-]++|\.(?=\d))+""")
-# The search ignores these words too, but they change the meaning of a summary.
-_IGNORED = FILLERS.difference(
-    "no not t before after all my where who why how".split()  # noqa: SIM905
+# Any other small word can change the meaning, as in "check in" and "check on".
+_IGNORED = frozenset(
+    "a an the this that these those it its them their of to from".split()  # noqa: SIM905
 )
 _MEANS_TO = "into|→|->"
-_DIRECTION = re.compile(r"\b(to|from|before|after) (?:(?:an?|the) )?(\w{1,4})")
+_DIRECTION = re.compile(
+    r"\b(to|from|before|after|in|on|for|with|by) (?:(?:an?|the) )?(\w{1,4})"
+)
 
 
 def find_typos(

@@ -208,7 +208,12 @@ def test_a_skill_that_no_agent_has_is_unused(package):
         ("Automate Here tasks.", "Automate Must tasks.", False),
         ("Automate Render tasks.", "Automate Rendering tasks.", False),
         ("IT questions.", "US questions.", False),
-        ("The Stripe charges.", "A charge in Stripe.", True),
+        ("The Stripe charges.", "A charge of Stripe.", True),
+        ("Check in a guest.", "Check on a guest.", False),
+        ("Check in a guest.", "Check a guest.", False),
+        ("Ask for a refund.", "Ask about a refund.", False),
+        ("Refund and replace it.", "Refund or replace it.", False),
+        ("Pay a bill with a card.", "Pay a card with a bill.", False),
         ("Do this.", "Get that.", False),
     ],
 )
