@@ -4,9 +4,10 @@ import os
 import stat
 import zipfile
 import zlib
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import NamedTuple
 
 from seeder.authoring.files import (
     Content,
@@ -25,11 +26,11 @@ from seeder.package.finding.folders import (
     is_bundled,
     read_folder,
 )
+from seeder.package.finding.layers import Layer
 from seeder.package.load import load_as_written
-from seeder.package.problems import Report, raising_errors
-from seeder.package.reading.reader import Reader
+from seeder.package.merging.entries import Entry, renames
+from seeder.package.problems import raising_errors
 from seeder.package.reading.schema import complaints
-from seeder.package.reading.skill_md import read_skill
 from seeder.package.source import read_source
 from seeder.text import quoted
 
@@ -38,6 +39,8 @@ _ZIP_INDEX_BYTES = 2**20  # how much larger than its files a zip may be
 _COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 # Files in these folders are skipped, and do not count towards the limits.
 _SKIPPED_FOLDERS = {"__MACOSX", ".git", "node_modules"}
+
+_CHOOSE_ANOTHER = "choose another slug with --as"
 
 ZipIndex = dict[PurePosixPath, zipfile.ZipInfo]
 
@@ -52,11 +55,20 @@ class Added:
     warnings: tuple[Problem, ...]
 
 
+class _Reading(NamedTuple):
+    """A package that may be invalid. One with other problems can still take a skill."""
+
+    top: Layer
+    skills: Mapping[str, Entry]  # empty if it is invalid
+    problems: tuple[Problem, ...]
+
+
 def add(source: Path, package: Path, slug: str | None, overwrite: bool) -> Added:
     """Copy the skill at `source` to the package's `skills/<slug>/`.
 
-    The slug defaults to the name of the skill's folder. If the skill is invalid or
-    its slug is taken, this raises an error and leaves the package as it was.
+    The slug defaults to the name of the skill's folder. If the skill is invalid, or
+    the package cannot have it under that slug, this raises an error and leaves the
+    package as it was.
     """
     if not package.is_dir():
         message = f"there is no package at {package}; start one with 'seeder init'"
@@ -69,7 +81,8 @@ def add(source: Path, package: Path, slug: str | None, overwrite: bool) -> Added
 
     path = f"{names_on_disk(package).get('skills', 'skills')}/{slug}"
     target = package / path
-    _check_slug_is_free(package, target, overwrite)
+    before = _read_package(package)
+    _check_slug_is_free(before, target, overwrite)
     old = {
         file.relative_to(target).as_posix(): file
         for file in sorted(target.rglob("*"))
@@ -82,41 +95,59 @@ def add(source: Path, package: Path, slug: str | None, overwrite: bool) -> Added
         if name in files and file.read_bytes() != files[name].read()
     ]
     with writing(package, inside(path, files), targets=[path]):
-        return Added(target, replaced, removed, _check_copy(target, source))
+        warnings = _check_copy(before, _read_package(package), target, source)
+    return Added(target, replaced, removed, warnings)
 
 
-def _check_slug_is_free(package: Path, target: Path, overwrite: bool) -> None:
-    advice = "pass --overwrite, or choose another slug with --as"
+def _read_package(folder: Path) -> _Reading:
+    source = read_source(folder, skills_only=True)
+    try:
+        package = load_as_written(source)
+    except PackageError as error:
+        return _Reading(source.top, {}, error.problems)
+    return _Reading(source.top, package.merged.skills, package.warnings)
+
+
+def _check_slug_is_free(package: _Reading, target: Path, overwrite: bool) -> None:
+    slug = target.name
+    advice = f"pass --overwrite, or {_CHOOSE_ANOTHER}"
+    if present := renames(package.skills).get(slug):
+        taken = f"{quoted(slug)} is a former slug of {quoted(present)}"
+        raise SettingsError(f"{taken}; {_CHOOSE_ANOTHER}")
     if os.path.lexists(target) and not overwrite:
         raise SettingsError(f"{target} already exists; {advice}")
-    with suppress(PackageError):  # a package with other problems can still take a skill
-        source = read_source(package, skills_only=True)
-        other = load_as_written(source).merged.skills.get(target.name)
-        if other is None or os.path.lexists(target):
-            return
-        declaration = other.declarations[-1]
-        taken = f"{declaration.fields.file.path} has a skill {quoted(target.name)}"
-        if declaration.layer is source.top and not declaration.folder:
-            raise SettingsError(f"{taken}; choose another slug with --as")
+    if slug in package.skills and not os.path.lexists(target):
+        declaration = package.skills[slug].declarations[-1]
+        taken = f"{declaration.fields.file.path} has a skill {quoted(slug)}"
+        if declaration.layer is package.top and not declaration.folder:
+            raise SettingsError(f"{taken}; {_CHOOSE_ANOTHER}")
         if not overwrite:
             raise SettingsError(f"{taken}, which this one would replace; {advice}")
 
 
-def _check_copy(copy: Path, source: Path) -> tuple[Problem, ...]:
-    """Read the copy as a run would. Return its warnings, or raise `PackageError`."""
-    report = Report()
-    with report.skip_if_unreadable():
-        folder = read_folder(str(copy), copy.name)
-        read_skill(folder.skill_md, copy.name, Reader(report), dotfiles=folder.dotfiles)
-    try:
-        return report.close()
-    except PackageError as error:
+def _check_copy(
+    before: _Reading, after: _Reading, copy: Path, source: Path
+) -> tuple[Problem, ...]:
+    """Return the warnings that the copy brings, or raise if the package refuses it."""
+    problems = tuple(
+        problem
+        for problem in after.problems
+        if problem not in before.problems or Path(problem.file).is_relative_to(copy)
+    )
+    if any(problem.severity == "error" for problem in problems):
         # The copy is about to be deleted, so the errors must name the original.
-        problems = [
-            problem._replace(file=problem.file.replace(str(copy), str(source), 1))
-            for problem in error.problems
-        ]
-        raise PackageError(problems) from None
+        raise PackageError(
+            [
+                problem._replace(file=problem.file.replace(str(copy), str(source), 1))
+                for problem in problems
+            ]
+        )
+    if all(folder.slug != copy.name for folder in after.top.own):
+        raise SettingsError(
+            f"the package would not read {copy}, as that name is excluded or ignored; "
+            f"{_CHOOSE_ANOTHER}"
+        )
+    return problems
 
 
 def _read_folder_or_zip(path: Path) -> tuple[str, Files]:

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import seeder
-from tests.support.packages import SUPPORT_DESK, PackageFolder
+from tests.support.packages import SUPPORT_DESK, PackageFolder, skill
 from tests.support.processes import run_here as run
 
 SKILL_MD = "---\ndescription: About.\n---\nBody\n"
@@ -116,6 +116,47 @@ def test_a_zip_that_is_too_large_is_refused_before_it_is_unpacked(package, tmp_p
     content = archive.read_bytes()
     archive.write_bytes(content[:40] + bytes(8) + content[48:])
     assert "over the limit" in run("add", archive, package, code=3).stderr
+
+
+def test_a_file_that_is_too_large_is_not_opened_as_a_zip(package, tmp_path):
+    archive = tmp_path / "pdf.zip"
+    with archive.open("wb") as file:
+        file.seek(40_000_000)  # a zip may follow other data
+        zipped(file, {"SKILL.md": SKILL_MD})
+    assert "over the limit" in run("add", archive, package, code=3).stderr
+
+
+@pytest.mark.parametrize(
+    "slug, cause",
+    [
+        ("old", "'old' is a former slug of 'new'"),
+        ("draft-pdf", "that name is excluded or ignored"),
+        ("site-packages", "that name is excluded or ignored"),
+    ],
+)
+def test_add_refuses_a_slug_that_the_package_cannot_have(
+    package, tmp_path, slug, cause
+):
+    package.ship(skills=[skill("new", former_slugs=["old"])])
+    package.write("seeder.yaml", "exclude: [draft-*]")
+    archive = zipped(tmp_path / f"{slug}.zip", {"SKILL.md": SKILL_MD})
+    before = listing(tmp_path)
+    assert cause in run("add", archive, package, "--overwrite", code=2).stderr
+    assert listing(tmp_path) == before
+
+
+def test_add_brings_no_new_error_but_allows_those_that_were_there(package, tmp_path):
+    package.ship(skills=["one", skill("two", former_slugs=["old"])])
+    claiming = SKILL_MD.replace("About.", "About.\nformer_slugs: old")
+    archive = zipped(tmp_path / "pdf.zip", {"SKILL.md": claiming})
+    assert "'old'" in run("add", archive, package, code=3).stderr
+    assert not (package.path / "skills").exists()
+
+    package.ship(skills=[{"slug": "incomplete"}])
+    run("add", archive, package)
+    broken = zipped(tmp_path / "bad.zip", {"SKILL.md": "no frontmatter"})
+    package.write("skills/bad/SKILL.md", "no frontmatter")
+    run("add", broken, package, "--overwrite", code=3)
 
 
 def test_the_slug_is_the_name_of_the_folder_in_the_zip(package, tmp_path):
