@@ -6,41 +6,28 @@ agents, channels or skills, so that sync touches nothing that the seeder wrote.
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from seeder.authoring.files import Content, Files
 from seeder.authoring.yaml_text import in_quotes
 from seeder.errors import Problem, SettingsError
+from seeder.package import limits
 from seeder.package.finding.disk import decode
-from seeder.package.model import Package, digests_of
-from seeder.package.problems import File, Place, Report
-from seeder.package.reading.variables import VARIABLE, named_in
+from seeder.package.merging.entries import Entry
+from seeder.package.model import Package, Skill
+from seeder.package.problems import File, Report
+from seeder.package.reading.document import Map, Seq, parseable
+from seeder.package.reading.reader import Reader
+from seeder.package.reading.schema import check
+from seeder.package.reading.variables import VARIABLE, Variables, named_in
 from seeder.package.source import Source
 from seeder.text import did_you_mean, listed, quoted
 
-# What OpenBot requires of each file. A dict stands for a mapping with those keys, a
-# list for a list of such items, and a tuple for a choice of words.
-_ANY_TEXT = "text"
-_NOT_BLANK = "text that is not blank"
-_SHAPES = {
-    "model.yaml": {
-        "model": {
-            "provider": ("openai", "anthropic"),
-            "credential_secret_ref": _NOT_BLANK,
-            "default_model": _NOT_BLANK,
-        }
-    },
-    "knowledge.yaml": {
-        "sources": [
-            {"type": ("google-drive", "microsoft-onedrive"), "roots": [_ANY_TEXT]}
-        ]
-    },
-}
+# The most that OpenBot's form accepts, in UTF-16 units, as JavaScript counts a length.
+_FORM_LIMITS = {"title": 120, "summary": 200}
 _THEME_VARIABLES = """
     --background --foreground --card --card-foreground --popover --popover-foreground
     --primary --primary-foreground --secondary --secondary-foreground --muted
@@ -50,13 +37,17 @@ _THEME_VARIABLES = """
     --sidebar-accent-foreground --sidebar-border --sidebar-ring
 """.split()  # noqa: SIM905 - as a list, this would take a line for each name
 
-_UNSET = "an-unset-variable"  # replaces a value that only the server will have
-# YAML 1.2 reads these as a null, a boolean or a number, unless they are in quotes.
+# YAML 1.2 reads these as true, false or a number, unless they are in quotes.
 _NOT_TEXT = re.compile(
-    r"|~|null|Null|NULL|true|True|TRUE|false|False|FALSE|0o[0-7]+|0x[0-9a-fA-F]+"
+    r"(?P<boolean>true|True|TRUE|false|False|FALSE)|0o[0-7]+|0x[0-9a-fA-F]+"
     r"|[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"
     r"|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"
 )
+# The YAML that a package may have, but OpenBot's parser does not read.
+_NOT_READ = {
+    r"(?m)^[^#\n]*(<<) *:": "OpenBot does not merge '<<'; write the keys out",
+    r"(?m)^[^#\n]*:(?s:.*?)^(---)": "OpenBot refuses a '---' here; remove it",
+}
 _CSS_BLOCK = re.compile(r"(?::root|\.dark)\s*\{([^{}]*)\}")
 
 
@@ -89,8 +80,8 @@ def server_package(source: Source, package: Package, folder: Path) -> ServerPack
         with report.skip_if_unreadable():
             file = decode(path, Path(path).read_bytes())
             texts[name] = file.text
-            if name in _SHAPES:
-                _check_yaml(file, _SHAPES[name], report)
+            if name.endswith(".yaml"):
+                _check_yaml(file, report)
             elif file.text.strip():
                 _check_theme(file, report)
     if "model.yaml" not in package.merged.application_files:
@@ -100,7 +91,8 @@ def server_package(source: Source, package: Package, folder: Path) -> ServerPack
             "'model: {provider: openai, credential_secret_ref: openai-api-key, "
             "default_model: gpt-4.1}', or another model",
         )
-    _warn_of_bundled_files(package, report)
+    for slug, skill in package.skills.items():
+        _warn_of_limits(skill, package.merged.skills[slug], report)
 
     # OpenBot expands the whole text, so a variable in a comment counts too.
     needs = {
@@ -121,18 +113,24 @@ def server_package(source: Source, package: Package, folder: Path) -> ServerPack
     )
 
 
-def _warn_of_bundled_files(package: Package, report: Report) -> None:
-    for slug, skill in package.skills.items():
-        bundled = digests_of(skill)
-        named = [
-            path for path in bundled if os.path.basename(path) in skill.instructions
-        ]
-        if named:
+def _warn_of_limits(skill: Skill, entry: Entry, report: Report) -> None:
+    """Warn of what the seeder can write, but OpenBot cannot use or save again."""
+    named = [
+        path for path in skill.files if os.path.basename(path) in skill.instructions
+    ]
+    if named:
+        report.warn(
+            entry.at("instructions"),
+            f"its text refers to {listed(named, most=5)}, but OpenBot never reads "
+            "bundled files; put what the model needs in the instructions",
+        )
+    for field, limit in _FORM_LIMITS.items():
+        length = len(getattr(skill, field).strip().encode("utf-16-le")) // 2
+        if length > limit:
             report.warn(
-                package.merged.skills[slug].at("instructions"),
-                f"its text refers to {listed(sorted(named), most=5)}, but OpenBot "
-                "never reads bundled files; "
-                "put what the model needs in the instructions",
+                entry.at(field),
+                f"its {field} has {length:,} characters, and OpenBot's form cannot "
+                f"save a skill with more than {limit}; shorten it",
             )
 
 
@@ -168,60 +166,30 @@ def _brand_yaml(source: Source, package: Package, report: Report) -> str:
     return text
 
 
-def _check_yaml(file: File, shape: Any, report: Report) -> None:
-    """Read a file as OpenBot does: variables first, then YAML 1.2 without `<<`."""
-    try:
-        root = yaml.compose(re.sub(VARIABLE, _expand, file.text), yaml.CBaseLoader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        report.error(Place(file, line), f"OpenBot cannot parse this: {error.problem}")
-        return
-    for node, need in _unmet_needs(root, shape, "this file"):
-        mark = node.start_mark if node else None
-        place = Place(file, mark.line + 1, mark.column + 1) if mark else file.at()
-        report.error(place, f"OpenBot needs {need}")
+def _check_yaml(file: File, report: Report) -> None:
+    """Check model.yaml or knowledge.yaml, which the package's reader has accepted."""
+    for pattern, message in _NOT_READ.items():
+        if found := re.search(pattern, file.text):
+            report.error(file.at(found.start(1)), message)
+    root = Reader(report).parse(file, parseable(file), limits.YAML_BYTES, ours=False)
+    _read_as_openbot(root, Variables(os.environ))
+    check(root, "openbot", report)
 
 
-def _expand(use: re.Match[str]) -> str:
-    """Expand a variable as OpenBot does, which has no escape and no other operator."""
-    if not use["end"] or use["operator"] not in (None, ":-"):
-        return use[0]
-    default = _UNSET if use["default"] is None else use["default"]
-    return use["dollars"][1:] + (os.environ.get(use["name"]) or default)
-
-
-def _unmet_needs(node: Any, shape: Any, label: str) -> Iterator[tuple[Any, str]]:
-    """Yield each YAML node that does not have its shape, with what OpenBot needs."""
-    if isinstance(shape, dict):
-        pairs = node.value if isinstance(node, yaml.MappingNode) else []
-        fields = {str(key.value): value for key, value in pairs}
-        hint = ", and does not merge '<<'" if "<<" in fields else ""
-        for key, inner_shape in shape.items():
-            if key in fields:
-                yield from _unmet_needs(fields[key], inner_shape, key)
-            else:
-                yield node, f"{key!r} here{hint}"
-    elif isinstance(shape, list) and isinstance(node, yaml.SequenceNode):
-        for item in node.value:
-            yield from _unmet_needs(item, shape[0], f"each of {label}")
-    elif isinstance(shape, list):
-        yield node, f"{label} to be a list"
-    elif not _is_text(node):
-        yield node, f"{label} to be text; write it in quotes"
-    elif shape == _NOT_BLANK and not node.value.strip():
-        yield node, f"a value for {label}"
-    elif (
-        isinstance(shape, tuple)
-        and node.value not in shape
-        and _UNSET not in node.value
-    ):
-        yield node, f"{label} to be {' or '.join(shape)}"
-
-
-def _is_text(node: yaml.Node) -> bool:
-    return isinstance(node, yaml.ScalarNode) and (
-        bool(node.style) or not _NOT_TEXT.fullmatch(node.value)
-    )
+def _read_as_openbot(values: Map | Seq, variables: Variables) -> None:
+    """Expand the variables that are set, and give values the types of YAML 1.2."""
+    values.subject = "for OpenBot"
+    keys: Iterable[Any] = values if isinstance(values, Map) else range(len(values))
+    for key in keys:
+        value, place = values[key], values.at(key)
+        if isinstance(value, Map | Seq):
+            _read_as_openbot(value, variables)
+        elif value:
+            # Like an endpoint, these files are not seeded, and may hold a credential.
+            values[key], _ = variables.expand(value, place, is_endpoint=True)
+            is_plain = place.file.line(place.line)[place.column - 1] not in "\"'|>!"
+            if is_plain and (typed := _NOT_TEXT.fullmatch(values[key])):
+                values[key] = True if typed["boolean"] else 0.0  # only its type matters
 
 
 def _check_theme(file: File, report: Report) -> None:

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from tests.authoring.texts import contents
-from tests.support.packages import ROOT, agent
+from tests.support.packages import ROOT, agent, skill
 from tests.support.processes import run_here
 
 MODEL = (
@@ -76,6 +76,29 @@ def test_a_skill_that_needs_its_bundled_files_is_named(build, package):
     assert "skill 'reads': its text refers to references/a.md" in warning["problem"]
 
 
+@pytest.mark.parametrize(
+    "field, text, length",
+    [
+        ("title", "t" * 120, None),
+        ("title", "t" * 121, 121),
+        ("summary", "概" * 200 + "\n", None),
+        ("summary", "s" * 199 + "😀", 201),
+    ],
+)
+def test_a_text_that_the_form_cannot_save_is_named(build, package, field, text, length):
+    package.ship(skills=[skill("one", **{field: text})])
+    warnings = [each["problem"] for each in build().logged("package_warning")]
+    expected = f"skill 'one': its {field} has {length} characters, and OpenBot's form"
+    assert [expected in warning for warning in warnings] == [True] * bool(length)
+
+
+def test_what_openbot_does_not_read_may_have_any_type(build, package, tmp_path):
+    model = f"# Ours.\n---\n{MODEL}  temperature: 0.2 # not <<: merged\n  stream: true"
+    package.write("model.yaml", model.replace("gpt", "'4.1'"))
+    build()
+    assert parsed(tmp_path / "out")["model.yaml"]["model"]["default_model"] == "4.1"
+
+
 def test_files_are_saved_as_openbot_reads_them(build, package, tmp_path):
     theme = "/* Ours; url() */\n:root { --primary: red; --chart-5: blue }\n.dark {}"
     brand = (
@@ -108,19 +131,24 @@ def test_the_variables_that_the_server_needs_are_named(build, package):
         (
             "model.yaml",
             MODEL.replace("openai", "google"),
-            "2:13: error: OpenBot needs provider to be openai or",
+            "2:13: error: for OpenBot: 'google' is not a provider; write openai or",
         ),
-        ("model.yaml", MODEL.replace("gpt", "4.1"), "default_model to be text"),
+        ("model.yaml", MODEL.replace("gpt", "4.1"), "be text, but is a number"),
+        ("model.yaml", MODEL.replace("gpt", "${M:-true}"), "but is true or false"),
         (
             "model.yaml",
             MODEL.replace("key", "' '"),
-            "a value for credential_secret_ref",
+            "'credential_secret_ref' is empty",
         ),
         ("model.yaml", "x: &x {provider: openai}\nmodel: {<<: *x}", "does not merge"),
-        ("model.yaml", MODEL + "---\n", "5:1: error: OpenBot cannot parse"),
+        ("model.yaml", MODEL + "---\n", "5:1: error: OpenBot refuses a '---'"),
         ("knowledge.yaml", "sources: [{type: s3, roots: []}]", "google-drive or"),
-        ("knowledge.yaml", "sources: [{type: google-drive}]", "needs 'roots'"),
-        ("knowledge.yaml", "sources: [{type: google-drive, roots: a}]", "to be a list"),
+        ("knowledge.yaml", "sources: [{type: google-drive}]", "'roots' is missing"),
+        (
+            "knowledge.yaml",
+            "sources: [{type: google-drive, roots: a}]",
+            "must be a list",
+        ),
         (
             "knowledge.yaml",
             "sources: [{type: google-drive, roots: [2024]}]",

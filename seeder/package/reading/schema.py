@@ -136,6 +136,8 @@ def kind_of(value: object) -> str:
         return _TYPE_NAMES["object"]
     if isinstance(value, list):
         return _TYPE_NAMES["array"]
+    if isinstance(value, bool | float):
+        return _TYPE_NAMES["boolean" if isinstance(value, bool) else "number"]
     return _TYPE_NAMES["null" if value is None else "string"]
 
 
