@@ -31,6 +31,7 @@ _SIGNS = {
     **dict.fromkeys(["retire", "disable", "withdraw", "hide"], "-"),
 }
 _FUTURES = {
+    "stops_replication": "stop logical replication",
     "given_back": "get back an edit",
     "rejoined": "get back members",
     "left": "lose members",

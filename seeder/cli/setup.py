@@ -9,7 +9,7 @@ from seeder.cli import options, output
 from seeder.cli.options import example
 from seeder.postgres import cluster
 from seeder.postgres.connection import Database
-from seeder.postgres.migrate import HOST_TABLE, applied_migrations, script
+from seeder.postgres.migrate import HOST_TABLE, script
 from seeder.postgres.transaction import HOST_TABLES
 
 folder = click.argument(
@@ -45,7 +45,8 @@ def migrate(
         output.show({"sql": statements}, statements)
         return
     with connection.open(create_tables) as database:
-        applied = database.write(applied_migrations)  # every write migrates first
+        # Every write migrates first.
+        applied = database.write(lambda transaction: transaction.migrations)
     text = f"the seeder's tables are at migration {applied[-1]}"
     output.show({"migrations": applied}, text)
 

@@ -34,7 +34,7 @@ What = (
     | Literal["merged", "overwritten", "given_back", "maybe_restored", "reset"]
     | Literal["retired", "recreated", "hidden", "renamed", "left_behind"]
     | Literal["put_back", "withdrawn", "rejoined", "left"]
-    | Literal["trimmed", "lost", "unlinked"]
+    | Literal["trimmed", "lost", "unlinked", "stops_replication"]
     | Literal["rolled_back", "superseded", "moved", "release_forgotten", "out_of_sync"]
 )
 

@@ -191,7 +191,7 @@ class Database:
                         ", or pass --create-tables to 'seeder run' if it has none"
                     )
                 if mode is Mode.WRITE:
-                    transaction = migrate(transaction)
+                    migrate(transaction)
                 result = work(transaction)
                 committing = True
         except NotReadyError:
@@ -213,6 +213,8 @@ class Database:
             transaction = begin(connection, mode, self._address.settings)
             self._backend = transaction.backend  # a pooler reports a false one
             self._privilege_advice = transaction.privilege_advice()
+            if mode is not Mode.READ:
+                transaction.require_known_format()
             if self._create_tables and transaction.schema != transaction.first_schema:
                 raise DatabaseError(
                     f"--create-tables asks for tables in schema "

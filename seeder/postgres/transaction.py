@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
+from functools import cached_property
 from typing import Any, TypeVar
 
 import psycopg
@@ -32,7 +33,8 @@ HOST_TABLES = (
     "channel_agents",
     "plugin_grants",
 )
-FORMAT = 4  # the format in which this version stores its state
+FORMAT = 5  # the format in which this version stores its state
+MIGRATIONS = (1, 2, 3, 4, 5, 6, 7)  # the numbers of the files in `migrations/`
 LONGEST_STATEMENT = 15 * 60  # seconds
 
 # These override the settings of the server, the role and the URL. They are local to
@@ -74,7 +76,7 @@ class Mode(Enum):
     WRITE = "holds the lock that lets one seeder at a time write to a schema"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Transaction:
     """An open transaction, and what it found when it began. Names are quoted for SQL.
 
@@ -90,7 +92,6 @@ class Transaction:
     first_schema: str  # the first one that the search path names
     schema_is_usable: bool | None  # None if the schema does not exist
     tables: set[str]  # those of the application's and the seeder's that exist
-    oldest_writer: int | None  # the oldest format that may write to the seeder's tables
     has_format_4: bool  # migration 6 has been applied
 
     def run(self, statement: str, /, **values: Any) -> psycopg.Cursor[Any]:
@@ -136,12 +137,22 @@ class Transaction:
         """The application's tables that do not exist."""
         return [table for table in HOST_TABLES if table not in self.tables]
 
+    @cached_property
+    def migrations(self) -> list[int]:
+        """The numbers of the migrations that the database has."""
+        return self.column(SESSION["migrations"]) if self.migrated else []
+
+    @property
+    def pending_migrations(self) -> list[int]:
+        """The numbers of the migrations that the next write will run."""
+        return [number for number in MIGRATIONS if number not in self.migrations]
+
     def require_known_format(self) -> None:
-        """Raise `TooOldError` if the tables are those of too new a seeder."""
-        if (self.oldest_writer or 0) > FORMAT:
+        """Raise `TooOldError` if a later seeder has migrated the tables."""
+        if unknown := set(self.migrations).difference(MIGRATIONS):
             raise TooOldError(
-                f"the seeder's tables need format {self.oldest_writer} or later, and "
-                f"this seeder has format {FORMAT}, so it writes nothing; upgrade it"
+                f"the seeder's tables are at migration {max(unknown)}, which this "
+                "seeder does not know, so it writes nothing; upgrade it"
             )
 
     def require_every_row(self, tables: Iterable[str]) -> None:
@@ -203,7 +214,4 @@ def begin(
             f"permission denied for schema {found['schema']}; as its owner, run: "
             f"GRANT USAGE ON SCHEMA {found['schema']} TO {found['role']};"
         )
-    transaction = Transaction(connection, mode, **found)
-    if mode is not Mode.READ:
-        transaction.require_known_format()
-    return transaction
+    return Transaction(connection, mode, **found)

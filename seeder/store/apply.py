@@ -8,10 +8,11 @@ from typing import Any
 from seeder.package.model import Package
 from seeder.planning.contents import contents_of
 from seeder.planning.items import Item, Key
-from seeder.planning.plan import Plan
+from seeder.planning.plan import Notice, Plan
 from seeder.planning.planner import Options
 from seeder.planning.rows import Owner
 from seeder.postgres.faults import MovedError
+from seeder.postgres.migrate import replication_warning
 from seeder.postgres.statements import array
 from seeder.postgres.transaction import Transaction
 from seeder.store import encoding, foreign_keys, own_tables, watch
@@ -29,6 +30,9 @@ Planner = Callable[[], tuple[Snapshot, Plan]]
 def plan_run(transaction: Transaction, package: Package, options: Options) -> Plan:
     """Return the plan that `apply_run` would carry out, and write nothing."""
     _, plan = _read_and_plan(transaction, package, options)
+    if warning := replication_warning(transaction):
+        notice = Notice("tenant", plan.tenant, "stops_replication", warning)
+        plan = replace(plan, notices=(*plan.notices, notice))
     return with_dependents(transaction, plan)
 
 

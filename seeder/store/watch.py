@@ -10,7 +10,7 @@ from typing import Any
 from seeder import __version__
 from seeder.planning.plan import Notice, Plan, superseded, why_superseded
 from seeder.postgres.statements import Statements, array
-from seeder.postgres.transaction import Transaction
+from seeder.postgres.transaction import MIGRATIONS, Transaction
 
 _SQL = Statements(__file__, "watch")
 
@@ -66,8 +66,7 @@ def find_shortcut(
     """If there is nothing to plan, return the result and whether the release is new."""
     if not transaction.has_format_4 or transaction.missing_tables:
         return None
-    transaction.require_known_format()
-    values = {"checksum": checksum, "version": __version__}
+    values = {"checksum": checksum, "version": __version__, "migration": MIGRATIONS[-1]}
     for tenant in transaction.dicts(_SQL["last_left"], **values):
         highest = None if tenant["release"] is None else int(tenant["release"])
         if reason := why_superseded(release, highest):

@@ -1,4 +1,4 @@
-"""What migration 6 does to the tables, and to the programs and roles that use them."""
+"""What the migrations do to the tables, and to the programs and roles that use them."""
 
 import subprocess
 from pathlib import Path
@@ -9,7 +9,6 @@ import pytest
 import seeder
 from seeder.postgres import cluster
 from tests.support.app import as_role
-from tests.support.packages import ROOT
 from tests.support.processes import run_here
 
 FOLDER = Path(__file__).parent / "edited"
@@ -18,15 +17,6 @@ UNCONVERTED = """
         SELECT unconverted FROM seeder_tenants UNION ALL SELECT unconverted FROM seeder_skills
         UNION ALL SELECT unconverted FROM seeder_claims
     ) AS rows"""
-# The order of the columns is left out, as it only tells which migration added each.
-SCHEMA = """
-    SELECT concat_ws(' ', table_name, column_name, udt_name, is_nullable, identity_generation, column_default)
-    FROM information_schema.columns WHERE table_name ^@ 'seeder_'
-    UNION ALL SELECT indexdef FROM pg_indexes WHERE tablename ^@ 'seeder_'
-    UNION ALL SELECT concat_ws(' ', conrelid::regclass, conname, pg_get_constraintdef(oid))
-    FROM pg_constraint WHERE conrelid::regclass::text ^@ 'seeder_'
-    UNION ALL SELECT obj_description('seeder_migrations'::regclass)
-    ORDER BY 1"""
 
 
 @pytest.fixture
@@ -37,12 +27,6 @@ def dump():
 @pytest.fixture
 def seeded_folder():
     return FOLDER / "v2"
-
-
-def test_the_documented_schema_is_what_the_migrations_make(app, empty):
-    empty.sql((ROOT / "docs/schema.sql").read_text())
-    app.migrate()
-    assert empty.column(SCHEMA) == app.column(SCHEMA)
 
 
 def test_a_role_with_rights_on_the_old_tables_boots_after_the_owners_sql(app, package):

@@ -112,13 +112,13 @@ def test_a_seeder_that_is_too_old_writes_nothing_and_starts_its_command(
 ):
     app.seed(new, release=1)
     app.sql("""
-        COMMENT ON TABLE seeder_migrations IS 'Only a tenant-seeder of format 5 or later may write.';
+        INSERT INTO seeder_migrations VALUES (99);
         ALTER TABLE seeder_skills DROP state""")
     before = app.versions()
     package = {"old": old, "new": new}[name]
     done = run("run", package, "--release", "2", "--", "echo", "started", url=app.url)
     assert done.stdout == "acme: superseded\nstarted\n"
-    assert "format 5" in done.logged("tenant_superseded")[0]["reason"]
+    assert "migration 99" in done.logged("tenant_superseded")[0]["reason"]
     assert app.seed(package, force=True).outcome == "superseded"
     assert app.plan(package).outcome == "superseded"
     for command in (
@@ -129,9 +129,3 @@ def test_a_seeder_that_is_too_old_writes_nothing_and_starts_its_command(
         assert "upgrade it" in cli(*command, code=4).stderr
     assert "About aa." in cli("prompt").stdout
     assert app.versions() == before
-
-
-def test_a_later_migration_that_keeps_the_format_lets_this_seeder_write(app, old, new):
-    app.seed(old)
-    app.sql("INSERT INTO seeder_migrations VALUES (99)")
-    assert app.seed(new).outcome == "seeded"

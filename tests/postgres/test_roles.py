@@ -72,7 +72,7 @@ def test_a_table_whose_rows_are_hidden_from_the_role_is_not_cascaded_into(
 
 def test_an_upgrade_is_left_to_the_tables_owner(app, cli_here, role):
     name, url = role
-    app.sql(script(applied=range(4, 1000)))
+    app.sql(script(numbers=[1, 2, 3]))
     app.sql(f"GRANT ALL ON SCHEMA public TO {name}")
     app.sql(f"GRANT ALL ON ALL TABLES IN SCHEMA public TO {name}")
     said = run_here("run", SUPPORT_DESK, url=url, code=4).stderr

@@ -102,11 +102,8 @@ def test_a_schema_with_a_comma_and_a_quote_in_its_name_is_used(empty):
     assert empty.one('SELECT count(*) FROM "a,""b".skills') == 7
 
 
-def test_an_older_seeder_runs_on_a_later_ones_tables(app, package):
-    app.seed(package.ship(skills=["one"]))
-    app.sql("INSERT INTO seeder_migrations VALUES (999)")
-    app.sql("ALTER TABLE seeder_skills ADD later int NOT NULL DEFAULT 1")
-    assert app.seed(package.ship(skills=["one", "two"])).counts == {"skill_create": 1}
+def test_the_seeders_tables_have_no_key_into_the_applications(app):
+    app.migrate()
     foreign_keys = "SELECT FROM pg_constraint WHERE contype = 'f' AND confrelid::regclass::text = ANY(%s)"
     assert not app.sql(
         foreign_keys + " AND conrelid::regclass::text ~ '^seeder_'", [*HOST_TABLES]
@@ -117,7 +114,7 @@ def schema_of(app):
     """From the server itself, as pg_dump refuses one that is newer than it is."""
     return app.column(
         """
-        SELECT concat_ws(' ', table_name, ordinal_position, column_name, udt_name, is_nullable, is_identity, column_default)
+        SELECT concat_ws(' ', table_name, column_name, udt_name, is_nullable, is_identity, column_default)
         FROM information_schema.columns WHERE table_schema = 'public'
         UNION ALL
         SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'

@@ -44,8 +44,6 @@ SELECT pg_backend_pid() AS backend,
                OR relname > 'seeder_' AND relname < 'seeder`' AND relkind = 'r'  -- a prefix, found by index
            )
        ) AS tables,
-       (SELECT substring(obj_description(oid, 'pg_class') FROM 'format ([0-9]+)')::integer FROM pg_class
-        WHERE relnamespace = n.oid AND relname = 'seeder_migrations') AS oldest_writer,
        EXISTS (SELECT FROM pg_class c JOIN pg_attribute ON attrelid = c.oid WHERE relnamespace = n.oid
                AND relname = 'seeder_skills' AND attname = 'unconverted') AS has_format_4
 FROM current_setting('seeder.schema') AS name LEFT JOIN pg_namespace n ON n.nspname = name::name;
@@ -94,5 +92,13 @@ LIMIT 1;
 -- name: migrations
 SELECT number FROM seeder_migrations ORDER BY number;
 
--- name: record_migration
-INSERT INTO seeder_migrations (number) VALUES ({number});
+-- name: publications
+-- Those that have one of these tables, or will once it exists. A publication that has tables of
+-- the schema, but names none of them, is for the whole schema or for all tables.
+SELECT DISTINCT pubname
+FROM pg_publication p JOIN pg_publication_tables USING (pubname)
+WHERE quote_ident(schemaname) = %(schema)s AND (tablename = ANY(%(tables)s) OR NOT EXISTS (
+    SELECT FROM pg_publication_rel JOIN pg_class c ON c.oid = prrelid
+    WHERE prpubid = p.oid AND relnamespace::regnamespace::text = %(schema)s
+))
+ORDER BY pubname;

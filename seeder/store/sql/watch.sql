@@ -1,9 +1,11 @@
 -- name: last_left
+-- There is no shortcut if the tables are older or newer than this seeder.
 SELECT tenant, fingerprint, notices, referenced, release,
        watched_tenants::text AS tenants, watched_slugs::text AS slugs,
        watched_agents::text AS agents, watched_channels::text AS channels
 FROM seeder_tenants
-WHERE checksum = %(checksum)s AND seeder_version = %(version)s AND fingerprint IS NOT NULL;
+WHERE checksum = %(checksum)s AND seeder_version = %(version)s AND fingerprint IS NOT NULL
+  AND (SELECT max(number) FROM seeder_migrations) = %(migration)s;
 
 -- name: note_release
 UPDATE seeder_tenants SET release = %(release)s::numeric

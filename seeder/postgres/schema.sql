@@ -1,14 +1,15 @@
--- The seeder's own tables, as the migrations leave them. This file is for reading: to create or
--- upgrade the tables, use `seeder migrate`. A time in a text column is in seconds since 1970.
+-- The seeder's own tables. A new database gets them from this file, and an older one from
+-- `migrations/`, with the same result. A time in a text column is in seconds since 1970.
 --
 -- `unconverted` holds a row's columns from before format 4, until its tenant's next write.
 
+-- A seeder that finds a number here which it does not know writes nothing.
 CREATE TABLE seeder_migrations (
     number integer PRIMARY KEY,
     applied_at timestamptz NOT NULL DEFAULT now()
 );
--- Every seeder reads this comment before it writes.
-COMMENT ON TABLE seeder_migrations IS 'Only a tenant-seeder of format 4 or later may write.';
+-- Version 0.4 reads this comment instead.
+COMMENT ON TABLE seeder_migrations IS 'Only a tenant-seeder of format 5 or later may write.';
 
 -- How each tenant was last seeded. A former id has a row too.
 CREATE TABLE seeder_tenants (
