@@ -1,4 +1,4 @@
-"""Helpers that put users' text into messages safely and readably."""
+"""Helpers that compare users' texts, and put them into messages safely and readably."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -13,6 +13,21 @@ LONGEST_QUOTE = 60  # characters
 _LONGEST_WORD = 255
 _MANY_NAMES = 500
 _MOST_CANDIDATES = 2000
+
+
+def normalized(text: str) -> str:
+    """Return `text` with plain newlines, and without whitespace at its two ends."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def same_text(one: str, other: str) -> bool:
+    """Tell whether two texts differ at most in line endings and outer whitespace."""
+    return one == other or normalized(one) == normalized(other)
+
+
+def with_ends_of(model: str, text: str) -> str:
+    """Return `text` normalized, with the whitespace that `model` has at its ends."""
+    return model.replace(model.strip(), normalized(text), 1)
 
 
 def printable(text: str) -> str:

@@ -24,13 +24,8 @@ from seeder.authoring.starter import brand_yaml, write_package
 from seeder.authoring.top_layer import TopLayer, Warn, escaped
 from seeder.authoring.yaml_text import block_entries, indented
 from seeder.errors import PackageError, SeederError, SettingsError
-from seeder.merge import (
-    Conflict,
-    merge,
-    normalized,
-    sentences_of,
-    with_ends_of,
-)
+from seeder.merge import Conflict, merge
+from seeder.merge.compare import sentences_of
 from seeder.package.load import load_as_written
 from seeder.package.merging.entries import Entry
 from seeder.package.model import Package, Skill, digests_of, file_digests
@@ -48,7 +43,7 @@ from seeder.store.catalogue import (
 )
 from seeder.store.lookup import read_blobs
 from seeder.store.reading import read_tenant
-from seeder.text import listed, one_line, quoted
+from seeder.text import listed, normalized, one_line, quoted, with_ends_of
 
 _PACKAGE_NAMES = {"brand.yaml", "seeder.yaml", "skills.yaml", "skills"}
 _OR_PREFER = "or pass --prefer-database"
@@ -247,7 +242,7 @@ def _merged_tools(
     if removed and any(name in each.fields.variables for each in entry.in_force(name)):
         raise CannotEditError(f"{entry.at(name)} holds a variable")
     if ancestor is None and (added or removed) and not prefer_edit:
-        conflict = Conflict(", ".join(sorted(added)), ", ".join(sorted(removed)))
+        conflict = Conflict(None, ", ".join(sorted(added)), ", ".join(sorted(removed)))
         raise _in_conflict(entry, name, [conflict], _OR_PREFER)
     return sorted((shipped - removed) | added)
 
@@ -258,7 +253,7 @@ def _merged_text(
     """Merge an edit into a text of the package, which keeps all its variables."""
     shipped = entry.template(name)
     unexpanded = _unexpanded_sentences(ancestor or "", edit, shipped)
-    text, conflicts = merge(
+    text, _, conflicts, *_ = merge(
         ancestor and _as_template(ancestor, unexpanded),
         _as_template(edit, unexpanded),
         shipped,
@@ -316,7 +311,7 @@ def _in_conflict(
     sides = [
         f"the database has {one_line(edit, _LONGEST_SIDE)!r} "
         f"where the package has {one_line(package, _LONGEST_SIDE)!r}"
-        for edit, package in conflicts
+        for _, edit, package in conflicts
     ]
     return CannotEditError(
         f"it is in conflict with {entry.at(name)}: {listed(sides, most=5)}; "

@@ -14,7 +14,7 @@ from seeder.authoring.editor import CannotEditError, Editor
 from seeder.authoring.files import Content, writing
 from seeder.authoring.outline import Node, line_end, line_start
 from seeder.authoring.yaml_text import Value
-from seeder.merge import changes_between, same_text, sentences_of, with_ends_of
+from seeder.merge.compare import changes_between, sentences_of
 from seeder.package.finding.layers import Layer
 from seeder.package.merging.entries import Declaration, Entry, add_paragraphs, is_change
 from seeder.package.problems import File
@@ -22,6 +22,7 @@ from seeder.package.reading.document import Map, parseable
 from seeder.package.reading.skill_md import body_of, is_ref, list_entries
 from seeder.package.reading.variables import Variables, escape, splits_a_variable
 from seeder.package.render import word_list
+from seeder.text import same_text, with_ends_of
 
 Warn = Callable[[str, str], object]  # takes a slug and a reason
 

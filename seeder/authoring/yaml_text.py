@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from textwrap import indent
 
-from seeder.merge import changes_between
+from seeder.merge.compare import changes_between
 
 Value = str | Sequence["Value"] | Mapping[str, "Value"] | None
 

@@ -7,7 +7,8 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from seeder.cli.output import has_colour, in_colour
-from seeder.merge import Conflict, compared
+from seeder.merge import Conflict
+from seeder.merge.compare import compared
 from seeder.planning.items import Values
 from seeder.text import as_lines, printable
 
@@ -59,7 +60,7 @@ def conflict_lines(conflicts: Mapping[str, Iterable[Conflict]]) -> Iterator[Line
     """Yield each field's name, and then the edit's (-) and the package's (+) side."""
     for name, found in conflicts.items():
         yield Line("", f"{name}:")
-        for edit, package in found:
+        for _, edit, package in found:
             yield from _changed_lines(edit or None, package or None)
 
 

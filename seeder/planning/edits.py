@@ -40,10 +40,11 @@ def merge_field(name: str, edit: Edit, shipped: Any) -> MergedField:
         return MergedField(sorted({*value, *shipped} - gone))
     if name in _PROSE and isinstance(value, str) and isinstance(shipped, str):
         text = ancestor if isinstance(ancestor, str) else None
-        return MergedField(*_merge_text(text, value, shipped))
+        merged = _merge_text(text, value, shipped)
+        return MergedField(merged.text, merged.conflicts)
     if name == "tools":
         value, shipped = ", ".join(value), ", ".join(shipped)
-    return MergedField(None, (Conflict(str(value), str(shipped)),))
+    return MergedField(None, (Conflict(None, str(value), str(shipped)),))
 
 
 def edited_values(item: Item) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from enum import StrEnum
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
-from seeder.merge import normalized, same_text
 from seeder.package.paths import PackagePath
+from seeder.text import normalized, same_text
 
 Kind = Literal["tenant", "skill", "agent", "channel", "grant"]
 # An item's fields and sets, by name. None is the value of a key that is absent.

@@ -77,7 +77,7 @@ def describe_conflicts(conflicts: Mapping[str, Sequence[Conflict]]) -> str:
     for name, found in conflicts.items():
         sides = [
             f"the administrator has {_quote(edit)} and the package {_quote(package)}"
-            for edit, package in found[:_QUOTED_CONFLICTS]
+            for _, edit, package in found[:_QUOTED_CONFLICTS]
         ]
         parts.append(f"conflict in its {name}: {', '.join(sides)}")
     return "; ".join(parts)

@@ -13,9 +13,9 @@ import seeder
 from seeder.authoring import editor
 from seeder.authoring.export import Deployment, export_to
 from seeder.errors import SeederError
-from seeder.merge import normalized
 from seeder.package.model import Skill
 from seeder.store.catalogue import DeployedSkill
+from seeder.text import normalized
 from tests.authoring.texts import contents, texts
 from tests.support.packages import PackageFolder, skill
 

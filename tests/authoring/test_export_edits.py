@@ -11,7 +11,8 @@ import pytest
 import yaml
 
 import seeder
-from seeder.merge import normalized, sentences_of
+from seeder.merge.compare import sentences_of
+from seeder.text import normalized
 from tests.authoring.texts import contents
 from tests.support.packages import ROOT, PackageFolder, agent, skill
 

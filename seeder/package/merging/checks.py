@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 
-from seeder.merge import compared
+from seeder.merge.compare import compared
 from seeder.package import limits
 from seeder.package.finding.layers import TOO_MANY_SKILLS
 from seeder.package.merging.entries import (
