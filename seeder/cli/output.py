@@ -6,8 +6,10 @@ Control characters in users' text are escaped, so that the text cannot drive a t
 import json
 import os
 import sys
+import time
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TextIO
@@ -17,6 +19,9 @@ import click
 from seeder.errors import Problem
 from seeder.log import get_logger
 from seeder.text import one_line, printable
+
+_QUIET_SECONDS = 2  # Work that ends sooner shows no progress.
+_CLEAR_LINE = "\x1b[K"
 
 
 @dataclass
@@ -78,6 +83,21 @@ def table(rows: Iterable[Iterable[object]], indent: str = "") -> None:
     for cells in lines:
         padded = map(str.ljust, cells, widths)
         print(indent + "  ".join(padded).rstrip())
+
+
+@contextmanager
+def progress(things: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that shows on a terminal how many of the things are done."""
+    started = time.monotonic()
+
+    def write(text: str) -> None:
+        if sys.stderr.isatty() and time.monotonic() - started > _QUIET_SECONDS:
+            print(_CLEAR_LINE + text, end="\r", file=sys.stderr, flush=True)
+
+    try:
+        yield lambda done, total: write(f"{done:,} of {total:,} {things}")
+    finally:
+        write("")
 
 
 def log_waiting(reason: str) -> None:

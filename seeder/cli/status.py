@@ -1,5 +1,6 @@
 """The commands that describe a deployment: status, list and explain."""
 
+from collections import defaultdict
 from dataclasses import asdict
 from typing import Any
 
@@ -18,7 +19,7 @@ from seeder.operations.status import status as read_status
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import ListedSkill, catalogue
 from seeder.store.lookup import pushed
-from seeder.text import counted, one_line, when
+from seeder.text import counted, listed, one_line, when
 
 Document = dict[str, Any]
 
@@ -44,7 +45,9 @@ _REFS = {
 }
 
 
-@click.command(epilog=example("seeder status --check"))
+@click.command(
+    epilog=example("seeder status --check", "seeder status --schemas 'tenant_*'")
+)
 @options.connection()
 @options.tenant
 @click.option(
@@ -58,15 +61,25 @@ _REFS = {
     metavar="N",
     help="Count it as a problem if a tenant has not reached this release.",
 )
+@click.option(
+    "--schemas",
+    metavar="PATTERN",
+    help="Report every schema that matches. * stands for any characters.",
+)
 @options.formats()
 def status(connection: ConnectionOptions, check: bool, **settings: Any) -> int:
     """Show the last runs, and what differs from the package.
 
     If there are several tenants and none is named, list them all.
     """
-    found = read_status(
-        connection.url, wait=connection.wait, on_wait=output.log_waiting, **settings
-    )
+    with output.progress("schemas") as on_progress:
+        found = read_status(
+            connection.url,
+            wait=connection.wait,
+            on_wait=output.log_waiting,
+            on_progress=on_progress,
+            **settings,
+        )
     if details := found.details:
         document = _in_detail(found.tenants[0], details)
         output.show(
@@ -74,7 +87,8 @@ def status(connection: ConnectionOptions, check: bool, **settings: Any) -> int:
         )
     else:
         tenants = [
-            {**each.run, **_summary(each), "at": each.at} for each in found.tenants
+            {**each.run, **_summary(each), "at": each.at, "schema": each.schema}
+            for each in found.tenants
         ]
         document = {"healthy": found.healthy, "tenants": tenants}
         output.show(document, lambda: _print_overview(found))
@@ -107,19 +121,32 @@ def _in_detail(tenant: TenantStatus, details: Details) -> Document:
 
 
 def _print_overview(found: Status) -> None:
+    """Print a line for each tenant, and then each problem once, with its tenants."""
     rows: list[list[object]] = [["TENANT", "STATE", "SKILLS", "LAST RUN", "SHIPPED"]]
+    having = defaultdict(list)
     for each in found.tenants:
         last_run = when(each.at) if each.at else "-"
         who = who_ran({**each.run, "release": each.release})
-        rows.append([each.tenant, _state(each), each.skills, last_run, who])
+        rows.append([_name(each), _state(each), each.skills, last_run, who])
+        for problem in each.problems:
+            having[problem].append(_name(each))
     table(rows)
-    for each in found.tenants:
-        _print_section(f"problems of {each.tenant}", [[line] for line in each.problems])
+    problems = defaultdict(list)
+    for problem, names in having.items():
+        problems[listed(names)].append([problem])
+    for tenants, lines in problems.items():
+        _print_section(f"problems of {tenants}", lines)
+
+
+def _name(tenant: TenantStatus) -> str:
+    """Return SCHEMA/TENANT, or only one of them if that says it all."""
+    names = dict.fromkeys(name for name in (tenant.schema, tenant.tenant) if name)
+    return "/".join(names)
 
 
 def _print_tenant(tenant: TenantStatus, details: Details, document: Document) -> None:
     if not tenant.checksum:
-        say("nothing is seeded yet")
+        say(tenant.problems[0])
         return
     names = ("tenant", "checksum", "release", "skills")
     rows = [(name, document[name]) for name in names if document[name] is not None]

@@ -1,33 +1,36 @@
 """`seeder status`: how each tenant stands, and whether its package is in effect."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from fnmatch import fnmatchcase
 from typing import Any
 
 from seeder.boot import check_release
-from seeder.errors import DatabaseError
+from seeder.errors import DatabaseError, SeederError
 from seeder.merge import Conflict
 from seeder.operations.history import SQL, attribution
 from seeder.planning.edits import conflicts_of
 from seeder.planning.items import Key
 from seeder.planning.plan import Notice
 from seeder.planning.planner import Options
-from seeder.postgres.connection import Database, OnWait
-from seeder.postgres.transaction import Transaction
+from seeder.postgres.connection import Database, OnWait, other_schemas_advice
+from seeder.postgres.transaction import SESSION, Transaction
 from seeder.store.catalogue import ListedSkill, listed_skills
 from seeder.store.lookup import choose_tenant, current_tenants, unclaimed_slugs
 from seeder.store.reading import Snapshot, read_tenant
 from seeder.store.watch import is_as_left
+from seeder.text import quoted
 
 Run = Mapping[str, Any]  # when a run was, what it did, and who made it
+OnProgress = Callable[[int, int], object]  # gets the schemas that are done, and all
 
 
 @dataclass(frozen=True)
 class TenantStatus:
     """How one tenant stands. It is healthy if it has no problems."""
 
-    tenant: str | None  # None if nothing is seeded
+    tenant: str | None  # None if nothing is seeded, or the schema cannot be read
     problems: tuple[str, ...]
     checksum: str | None = None
     release: int | None = None  # the highest that it has reached
@@ -35,6 +38,7 @@ class TenantStatus:
     moved: bool = False  # its rows have changed since its last run
     at: datetime | None = None  # the time of the last run that wrote
     run: Run = field(default_factory=lambda: attribution({}))  # who made that run
+    schema: str | None = None  # given only if several schemas were asked for
 
     @property
     def healthy(self) -> bool:
@@ -54,7 +58,7 @@ class Details:
 
 @dataclass(frozen=True)
 class Status:
-    """How the tenants of one schema stand."""
+    """How the tenants that were asked for stand."""
 
     tenants: tuple[TenantStatus, ...]
     details: Details | None = field(default=None, repr=False)
@@ -69,23 +73,57 @@ def status(
     *,
     tenant: str | None = None,
     release: int | None = None,
+    schemas: str | None = None,
     wait: float = 5,
     on_wait: OnWait | None = None,
+    on_progress: OnProgress = lambda done, total: None,
 ) -> Status:
     """Return how every tenant stands, or only the one that is named.
 
-    With `release`, a tenant that has not reached that release has a problem.
+    With `release`, a tenant that has not reached that release has a problem. `schemas`
+    is a pattern such as "tenant_*". With it, every schema that matches and has the
+    seeder's tables is read, and `on_progress` is called after each.
     """
     check_release(release)
 
     def read(transaction: Transaction) -> Status:
-        if tenant is None and len(current_tenants(transaction)) > 1:
-            rows = transaction.dicts(SQL["tenants"], tenant=None)
+        count = len(current_tenants(transaction))
+        is_overview = (count > 1 and tenant is None) or (count and schemas is not None)
+        if is_overview:
+            chosen = None if tenant is None else choose_tenant(transaction, tenant)
+            rows = transaction.dicts(SQL["tenants"], tenant=chosen)
             return Status(tuple(_overview(transaction, row, release) for row in rows))
         return _in_detail(transaction, choose_tenant(transaction, tenant), release)
 
     with Database(database_url, wait, on_wait) as database:
-        return database.read(read)
+        if schemas is None:
+            return database.read(read)
+        return _of_schemas(database, schemas, read, on_progress)
+
+
+def _of_schemas(
+    database: Database,
+    pattern: str,
+    read: Callable[[Transaction], Status],
+    on_progress: OnProgress,
+) -> Status:
+    """Read each schema in a transaction of its own, so that none can hide another."""
+    rows = database.query(SESSION["seeded_schemas"])
+    schemas = [row["name"] for row in rows if fnmatchcase(row["name"], pattern)]
+    if not schemas:
+        problem = f"no schema that matches {quoted(pattern)} has the seeder's tables"
+        return Status((TenantStatus(None, (problem,), schema=pattern),))
+    tenants: list[TenantStatus] = []
+    for done, schema in enumerate(schemas, start=1):
+        database.use_schema(schema)
+        try:
+            found = database.read(read).tenants
+        except SeederError as error:
+            database.query("SELECT")  # This gives up if the whole database has gone.
+            found = (TenantStatus(None, (f"it cannot be read: {error}",)),)
+        tenants += [replace(each, schema=schema) for each in found]
+        on_progress(done, len(schemas))
+    return Status(tuple(tenants))
 
 
 def _overview(
@@ -104,7 +142,8 @@ def _in_detail(transaction: Transaction, tenant: str, release: int | None) -> St
     skills = listed_skills(snapshot)
     notices: Sequence[Notice] = ()
     runs = []
-    found = TenantStatus(tenant or None, ("nothing is seeded yet",))
+    problem = "nothing is seeded yet" + other_schemas_advice(transaction)
+    found = TenantStatus(tenant or None, (problem,))
     if snapshot.state.last_seeded.checksum:
         notices, problems = _check(snapshot)
         (row,) = transaction.dicts(SQL["tenants"], tenant=tenant)

@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, Self, TypeVar
 
@@ -12,6 +13,7 @@ import psycopg
 from psycopg.abc import Buffer, PQGen
 from psycopg.adapt import Loader
 from psycopg.rows import dict_row
+from psycopg.sql import Identifier
 
 from seeder.errors import DatabaseError, NotReadyError, SeederError, SettingsError
 from seeder.postgres.faults import (
@@ -31,6 +33,7 @@ from seeder.postgres.transaction import (
     begin,
 )
 from seeder.postgres.url import Address, address
+from seeder.text import listed
 
 T = TypeVar("T")
 OnWait = Callable[[str], object]
@@ -92,6 +95,30 @@ class WatchedConnection(psycopg.Connection[Any]):
             return done.value  # type: ignore[no-any-return]
 
 
+def other_schemas_advice(transaction: Transaction) -> str:
+    """If this schema was never seeded but others were, say how to look at those."""
+    names = (
+        [] if transaction.migrated else transaction.column(SESSION["seeded_schemas"])
+    )
+    if not names:
+        return ""
+    return (
+        f"; the seeder's tables are in {listed(names, 3)}, so add schema=NAME to the "
+        "URL, or run 'seeder status --schemas PATTERN'"
+    )
+
+
+def _missing_tables_error(transaction: Transaction) -> NotReadyError:
+    advice = other_schemas_advice(transaction) if transaction.mode is Mode.READ else ""
+    advice = advice or (
+        "; run its migrations, or pass --create-tables to 'seeder run' if it has none"
+    )
+    tables = ", ".join(transaction.missing_tables)
+    return NotReadyError(
+        f"the application's tables in schema {transaction.schema} ({tables}){advice}"
+    )
+
+
 class Database:
     """One connection, opened when it is first needed and again after any failure.
 
@@ -133,6 +160,12 @@ class Database:
         """Close the connection, which rolls back any open transaction."""
         if self._connection:
             self._connection.close()
+
+    def use_schema(self, name: str) -> None:
+        """Run the later transactions in this schema, on the same connection."""
+        path = Identifier(name).as_string()
+        settings = {**self._address.settings, "search_path": path}
+        self._address = replace(self._address, settings=settings)
 
     def read(self, work: Callable[[Transaction], T]) -> T:
         """Return the result of `work`, run in a read-only transaction."""
@@ -185,11 +218,7 @@ class Database:
         try:
             with self.transaction(mode) as transaction:
                 if transaction.missing_tables and not self._create_tables:
-                    raise NotReadyError(
-                        f"the application's tables in schema {transaction.schema} "
-                        f"({', '.join(transaction.missing_tables)}); run its migrations"
-                        ", or pass --create-tables to 'seeder run' if it has none"
-                    )
+                    raise _missing_tables_error(transaction)
                 if mode is Mode.WRITE:
                     migrate(transaction)
                 result = work(transaction)

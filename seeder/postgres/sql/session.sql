@@ -92,6 +92,10 @@ LIMIT 1;
 -- name: migrations
 SELECT number FROM seeder_migrations ORDER BY number;
 
+-- name: seeded_schemas
+SELECT nspname::text AS name FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
+WHERE relname = 'seeder_migrations' AND relkind = 'r' ORDER BY nspname;
+
 -- name: publications
 -- Those that have one of these tables, or will once it exists. A publication that has tables of
 -- the schema, but names none of them, is for the whole schema or for all tables.
