@@ -12,7 +12,9 @@ import pytest
 from tests.support.packages import ROOT
 from tests.support.processes import environment
 
-GUIDES = [ROOT / "README.md", *sorted(ROOT.glob("docs/guides/*.md"))]
+PAGES_WITH_EXAMPLES = ["README.md", "docs/lint.md"]
+GUIDES = [ROOT / page for page in PAGES_WITH_EXAMPLES]
+GUIDES += sorted(ROOT.glob("docs/guides/*.md"))
 GIT_IDENTITY = {
     f"GIT_{who}_{what}": value
     for who in ("AUTHOR", "COMMITTER")
