@@ -1,7 +1,7 @@
 """The errors that the seeder raises, grouped by what the caller should do next."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from seeder.text import quoted
 
@@ -18,11 +18,6 @@ class Problem(NamedTuple):
     subject: str
     message: str
     excerpt: str
-
-    @staticmethod
-    def at(place: Any, severity: Severity, message: str) -> "Problem":
-        """Return `place.problem(severity, message)`."""
-        return place.problem(severity, message)  # type: ignore[no-any-return]
 
     @property
     def text(self) -> str:

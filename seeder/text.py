@@ -9,8 +9,8 @@ _CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 LONGEST_QUOTE = 60  # characters
 
-# difflib is slow, so its input is limited.
-_LONGEST_WORD = 255
+_LONG_NAME = 8  # from this many characters, two slips still leave a name recognisable
+# Comparing takes time, so among many names only some are tried.
 _MANY_NAMES = 500
 _MOST_CANDIDATES = 2000
 
@@ -96,22 +96,50 @@ def without_passwords(text: str) -> str:
     return re.sub(_PASSWORD, r"\1\2***", text)
 
 
-def nearest(word: str, known: Collection[str], cutoff: float = 0.6) -> str | None:
-    """Return the name in `known` that `word` may be a typo of, ignoring case."""
-    from difflib import get_close_matches  # a successful boot never needs it
+def is_typo(typed: str, meant: str, slips: int = 1) -> bool:
+    """Tell whether two names differ by at most so many slips.
 
-    word = word[:_LONGEST_WORD].casefold()
-    spellings = {name.casefold(): name for name in known}
-    candidates = list(spellings)
-    if len(candidates) >= _MANY_NAMES:
-        candidates = [name for name in candidates if _start_or_end_alike(name, word)]
-    found = get_close_matches(word, candidates[:_MOST_CANDIDATES], n=1, cutoff=cutoff)
-    if not found:
-        return None
-    return spellings[found[0]]
+    A slip adds, drops or changes a character, or swaps two. Letter case does not count,
+    and nor does "-" for "_".
+    """
+    return _is_within(_folded(typed), _folded(meant), slips)
+
+
+def _folded(name: str) -> str:
+    return name.strip().casefold().replace("_", "-")
+
+
+def _is_within(one: str, other: str, slips: int) -> bool:
+    if one == other or not slips or abs(len(one) - len(other)) > slips:
+        return one == other
+    while one[:1] == other[:1]:
+        one, other = one[1:], other[1:]
+    rests = [(one[1:], other[1:]), (one[1:], other), (one, other[1:])]
+    if one[:2] == other[1::-1]:
+        rests.append((one[2:], other[2:]))
+    return any(_is_within(*rest, slips - 1) for rest in rests)
+
+
+def nearest(word: str, known: Collection[str]) -> str | None:
+    """Return the name in `known` that `word` is a typo of, or else a whole part of.
+
+    So "refnud" finds "refund" and, failing that, "refund" finds "issue-refund".
+    """
+    names = list(known)
+    if len(names) >= _MANY_NAMES:
+        names = [name for name in names if _start_or_end_alike(name, word)]
+    names = sorted(names)[:_MOST_CANDIDATES]
+    for slips in (0, 1, 2):
+        for name in names:
+            is_allowed = slips < 2 or max(len(name), len(word)) >= _LONG_NAME
+            if is_allowed and is_typo(word, name, slips):
+                return name
+    part = re.compile(rf"(^|[-/]){re.escape(_folded(word))}($|[-/.])")
+    return next((name for name in names if part.search(_folded(name))), None)
 
 
 def _start_or_end_alike(one: str, other: str) -> bool:
+    one, other = one.casefold(), other.casefold()
     return one[:3] == other[:3] or one[-3:] == other[-3:]
 
 

@@ -14,7 +14,6 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 
 import yaml
-from rapidfuzz import fuzz, process
 
 from seeder.authoring import starter
 from seeder.authoring.links import missing_files
@@ -27,7 +26,7 @@ from seeder.package.merging.entries import Declaration, Entry
 from seeder.package.model import digests_of
 from seeder.package.problems import File, Place, raising_errors
 from seeder.package.source import Source, StrPath, read_source
-from seeder.text import counted, listed, quoted
+from seeder.text import counted, listed, nearest, quoted
 
 # The limits of MCP's Skills extension. Both include the SKILL.md.
 MOST_FILES = 512
@@ -189,7 +188,7 @@ class _Linter:
             if server in known:
                 for tool in sorted(tools.keys() - known[server]):
                     message = f"the server {quoted(server)} has no tool {quoted(tool)}"
-                    fix = _suggest(tool, known[server], "correct or remove it")
+                    fix = _fix_for(tool, known[server], "correct or remove it")
                     yield f"{server}/{tool}", message, fix
             elif server in server_typos:
                 message = f"the server {quoted(server)} looks like a typo"
@@ -253,7 +252,7 @@ class _Linter:
                 exists = partial(self._exists, slug, posixpath.dirname(name))
                 for link, path in missing_files(markdown, exists).items():
                     message = f"it links to {quoted(path)}, which it does not bundle"
-                    fix = _suggest(path, bundled, f"{remedy}, or remove the link")
+                    fix = _fix_for(path, bundled, f"{remedy}, or remove the link")
                     yield from (
                         (slug, _place_of(link, text, start), message, fix)
                         for text, start in parts
@@ -341,10 +340,10 @@ class _Linter:
         for request in read_requests(self._source):
             ask, slug, agent = request["ask"], request["skill"], request.get("agent")
             if slug not in merged.skills:
-                fix = _suggest(slug, merged.skills, "correct the slug")
+                fix = _fix_for(slug, merged.skills, "correct the slug")
                 yield slug, request.at("skill"), "the package has no such skill", fix
             elif agent and agent not in merged.agents:
-                fix = _suggest(agent, merged.agents, "correct the id")
+                fix = _fix_for(agent, merged.agents, "correct the id")
                 yield (
                     slug,
                     request.at("agent"),
@@ -406,17 +405,12 @@ class _Linter:
                     yield change[key], change.at(key)
 
 
-def _suggest(name: str, known: Collection[str], otherwise: str) -> str:
+def _fix_for(name: str, known: Collection[str], otherwise: str) -> str:
     """Return a fix that names the nearest known name, or else `otherwise`."""
-    nearest = process.extractOne(
-        name,
-        sorted(known),
-        scorer=fuzz.ratio,
-        # A shared folder does not make two files alike.
-        processor=lambda each: posixpath.basename(each).casefold(),
-        score_cutoff=80,
-    )
-    return f"did you mean {quoted(nearest[0])}?" if nearest else otherwise
+    # A file may lie in another folder than its link says.
+    by_name = {posixpath.basename(each): each for each in known}
+    meant = nearest(posixpath.basename(name), by_name)
+    return f"did you mean {quoted(by_name[meant])}?" if meant else otherwise
 
 
 def _place_of(link: str, text: str, start: Place) -> Place:

@@ -9,8 +9,7 @@ import sqlite3
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from seeder.text import is_typo
 
 # A word in a name such as get_ticket or getTicket.
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,30}")
@@ -78,25 +77,25 @@ def _folded(name: str) -> str:
 
 
 def _similar_words(word: str, words: list[str], long_word: int) -> list[str]:
-    """Return the words that are one likely typo away from `word`."""
-    near = process.extract(word, words, scorer=OSA.distance, score_cutoff=1, limit=None)
+    """Return the words that are one likely typo away from `word`.
+
+    The first letter never changes: drive and gdrive are different servers.
+    """
     return [
         other
-        for other, distance, _ in near
-        if distance and _is_likely_typo(word, other, long_word)
+        for other in words
+        if other[0] == word[0] and other != word and is_typo(word, other)
+        if _is_likely_typo(word, other, long_word)
     ]
 
 
 def _is_likely_typo(word: str, other: str, long_word: int) -> bool:
     """Judge two words that differ by one letter, or by a swap of two.
 
-    The first letter never changes, and the last is never dropped: drive and gdrive are
-    different servers, and file and files different tools. In short words fewer changes
-    count, because too many of them give another word.
+    The last letter is never dropped: file and files are different tools. In short words
+    fewer changes count, because too many of them give another word.
     """
     length = max(len(word), len(other))
-    if word[0] != other[0]:
-        return False
     if sorted(word) == sorted(other):
         return length >= 4
     if word[-1] != other[-1]:

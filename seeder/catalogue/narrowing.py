@@ -62,7 +62,7 @@ def offer(transaction: Transaction, agent: str) -> Offer:
         if ref.startswith("@"):
             refs[ref] = Ref(ref, "role")
         elif number < MAX_SUGGESTIONS:
-            refs[ref] = Ref(ref, "inert", nearest(ref, connected, cutoff=0.75))
+            refs[ref] = Ref(ref, "inert", nearest(ref, connected))
         else:
             refs[ref] = Ref(ref, "inert")
     return Offer(

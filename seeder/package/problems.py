@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
-from seeder.errors import PackageError, Severity
-from seeder.errors import Problem as Problem
+from seeder.errors import PackageError, Problem, Severity
 from seeder.text import did_you_mean, without_passwords
 
 # Each suggestion searches every known name, so only the first problems get one.

@@ -261,7 +261,7 @@ def _check_unknown_parameter(name: str, value: str, may_be_secret: bool) -> None
 
     Any other name is passed on for the server to judge, as Bun's driver does.
     """
-    if meant := nearest(name, _CRITICAL, cutoff=0.75):
+    if meant := nearest(name, _CRITICAL):
         advice = f"did you mean {quoted(meant)}?"
     elif (
         re.search("ssl|tls|cert|^encrypt|^secur|unauthorized", name) and "." not in name

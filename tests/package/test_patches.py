@@ -98,6 +98,13 @@ def test_a_passage_of_every_prose_field_can_be_replaced(package, upstream):
     } == {"Within 30 days. Be brief."}
 
 
+def test_a_patch_cannot_make_an_agents_title_too_long(package, upstream, problems):
+    upstream.ship(agents=[agent("bot", title="x" * 119 + "y")])
+    package.ship(agents=[{"id": "bot", "title": replacing(("y", "zz"))}])
+    (problem,) = problems()
+    assert problem.startswith("agents.yaml:4:") and "has 121 characters" in problem
+
+
 def test_a_patch_of_all_three_texts_of_an_own_folder_is_no_second_skill(package):
     change = replacing(("one", "it"))
     patch = dict.fromkeys(["title", "summary", "instructions"], change)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 
+from seeder.errors import Problem
 from seeder.merge.compare import compared
 from seeder.package import limits
 from seeder.package.finding.layers import TOO_MANY_SKILLS
@@ -17,8 +18,8 @@ from seeder.package.merging.entries import (
     renames,
 )
 from seeder.package.paths import is_pattern
-from seeder.package.problems import File, Place, Problem, Report
-from seeder.package.reading.schema import is_valid, missing, missing_keys
+from seeder.package.problems import File, Place, Report
+from seeder.package.reading.schema import complaints, is_valid, missing, missing_keys
 from seeder.package.reading.skill_md import too_long
 from seeder.package.source import Source
 from seeder.text import as_lines, quoted
@@ -107,6 +108,10 @@ class Checker:
                     message = "'endpoint' is missing, so the agent is left out"
                     complain(agent.at("endpoint"), message)
             self._check_complete(agent, "agent", complain)
+            # A patch can make the title longer than the schema allows.
+            title = agent.values.get("title")
+            for message in complaints(title, "'title'", "agent", "title"):
+                error(agent.at("title"), message)
             self._check_conflict_markers(agent, "system_prompt")
             self._check_names(agent, "skills", "skill", complain)
 
@@ -266,7 +271,7 @@ def _hidden_changes_in(old: Entry, new: Entry) -> Iterator[Problem]:
             before = (old.hidden(key) or old).values.get(key)
             message += f":\n{_diff(before, after)}"
         patch = (new.in_force(key) or new.declarations[:1])[-1]
-        yield Problem.at(patch.fields.at(key), "warning", message)
+        yield patch.fields.at(key).problem("warning", message)
 
 
 def _diff(before: object, after: object) -> str:

@@ -113,6 +113,12 @@ def parseable(file: File, variables: bool = True) -> str:
     return _without_idle_tabs(text) if "\t" in text else text
 
 
+def _has_masks(text: str, file: File) -> bool:
+    """Say whether `parseable` may have masked a character in the start of a file."""
+    was_changed = not file.text.startswith(text)
+    return was_changed and not text.isascii()  # no mask is an ASCII character
+
+
 def _without_idle_tabs(text: str) -> str:
     """Turn the tabs that indent a blank line or a comment into spaces, for libyaml.
 
@@ -177,7 +183,7 @@ class Parser:
         self._limit = limit
         self._ours = ours
         self._next_event: Any = yaml.CBaseLoader(text).get_event
-        self._is_masked = not text.isascii() and not file.text.startswith(text)
+        self._is_masked = _has_masks(text, file)
         self._may_be_cut = ours and "#" in text and bool(re.search(r" #\w", text))
         self._anchors: dict[str, tuple[Any, int]] = {}  # each value, and its offset
         self._keys_that_are_not_text: list[int] = []  # their offsets

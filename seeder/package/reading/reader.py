@@ -27,9 +27,9 @@ from seeder.package import limits
 from seeder.package.problems import File, Place, Report, UnreadableError
 from seeder.package.reading import NO, YES
 from seeder.package.reading.document import Map, Parser, Seq, parseable
-from seeder.package.reading.schema import Schema, check, is_typo, kind_of, load_schema
+from seeder.package.reading.schema import Schema, check, kind_of, load_schema
 from seeder.package.reading.variables import Use, Variables
-from seeder.text import quoted
+from seeder.text import is_typo, quoted
 
 _ANCHOR_AND_TAG = r"(?:[&!]\S*\s+)*"  # what may stand before a value
 

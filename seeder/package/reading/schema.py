@@ -155,20 +155,6 @@ def usable_slug(text: str) -> str | None:
     return slug if len(slug) >= 2 else None
 
 
-def is_typo(typed: str, meant: str) -> bool:
-    """Say whether two keys differ only by letter case, '-' for '_', and one edit."""
-    typed = typed.strip().lower().replace("-", "_")
-    meant = meant.replace("-", "_")
-    while typed and meant and typed[0] == meant[0]:
-        typed = typed[1:]
-        meant = meant[1:]
-    one_changed = typed[1:] == meant[1:]
-    one_added = typed[1:] == meant
-    one_dropped = typed == meant[1:]
-    two_swapped = typed == meant[1:2] + meant[:1] + meant[2:]
-    return one_changed or one_added or one_dropped or two_swapped
-
-
 def _locate(root: Map, error: "ValidationError") -> tuple[Place, str]:
     """Return the place of the value that is wrong, and what to call that value."""
     value: Any = root

@@ -12,8 +12,8 @@ from seeder.package.problems import File, Report, UnreadableError
 from seeder.package.reading import BY_HAND_ONLY, NO, YES
 from seeder.package.reading.document import Map, parseable
 from seeder.package.reading.reader import Reader
-from seeder.package.reading.schema import check, complaints, is_typo, is_valid
-from seeder.text import quoted, storable
+from seeder.package.reading.schema import check, complaints, is_valid
+from seeder.text import is_typo, quoted, storable
 
 BODY = "{body}"  # stands for the body in the key `exact`
 
