@@ -222,6 +222,9 @@ def _write_edits(
         try:
             value = merged(entry, name, ancestor, edited[name], prefer_edit)
             if _comparable(value) != _comparable(_shipped(entry, name)):
+                if name in stored.conflicts and not prefer_edit:
+                    conflicts = stored.conflicts[name].conflicts
+                    raise _in_conflict(entry, name, conflicts, _OR_PREFER)
                 top.change(entry, name, value)
                 written[name] = value
         except CannotEditError as error:

@@ -72,7 +72,8 @@ def run(
             checksum=done.checksum,
             release=settings["release"],
             revision=settings["revision"],
-            counts=done.counts | {"skipped": len(done.skipped)},
+            counts=done.counts
+            | {"skipped": len(done.skipped), "conflicts": len(done.conflicts)},
             duration=round(time.monotonic() - started, 3),
         )
     # A large plan takes time to convert, so that is done only on request.

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from seeder.cli.output import has_colour, in_colour
-from seeder.merge import Conflict
+from seeder.merge import Merged
 from seeder.merge.compare import compared
 from seeder.planning.items import Values
 from seeder.text import as_lines, printable
@@ -56,11 +56,11 @@ def differences(before: Values | None, after: Values) -> Iterator[Line]:
             yield from _changed_lines(was, now)
 
 
-def conflict_lines(conflicts: Mapping[str, Iterable[Conflict]]) -> Iterator[Line]:
+def conflict_lines(conflicts: Mapping[str, Merged]) -> Iterator[Line]:
     """Yield each field's name, and then the edit's (-) and the package's (+) side."""
-    for name, found in conflicts.items():
+    for name, merged in conflicts.items():
         yield Line("", f"{name}:")
-        for _, edit, package in found:
+        for _, edit, package in merged.conflicts:
             yield from _changed_lines(edit or None, package or None)
 
 

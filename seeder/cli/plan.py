@@ -20,7 +20,6 @@ from seeder.cli.diff import (
 )
 from seeder.cli.options import example, option
 from seeder.cli.summary import summary
-from seeder.planning.edits import conflicts_of
 from seeder.planning.items import PACKAGE_MARK, Key, Link
 from seeder.planning.plan import Change, Notice, Plan
 from seeder.planning.rows import Row
@@ -32,11 +31,9 @@ _SIGNS = {
 }
 _FUTURES = {
     "stops_replication": "stop logical replication",
-    "given_back": "get back an edit",
     "rejoined": "get back members",
     "left": "lose members",
     "unlinked": "take other rows along",
-    "maybe_restored": "keep a doubtful edit",
     "release_forgotten": "lose its release",
 }
 
@@ -279,9 +276,8 @@ def _blocks(plan: Plan) -> Iterator[Block]:
         yield Block(heading, details, subject in created, list(_file_changes(change)))
     for notice in plan.notices:
         details = []
-        item = plan.items.get(Key(notice.kind, notice.id))
-        if notice.what == "skipped" and item:
-            details = list(conflict_lines(conflicts_of(item)))
+        if notice.what == "conflict":
+            details = list(conflict_lines(plan.passages[Key(notice.kind, notice.id)]))
         yield Block(Line("!", _foretell(notice)), details)
 
 
@@ -340,8 +336,6 @@ def _bundled(row: Row | Link | None) -> dict[str, tuple[str, bool]]:
 def _foretell(notice: Notice) -> str:
     subject = f"{notice.kind} {notice.id}"
     what = notice.what.replace("_", " ")
-    if notice.is_conflict:
-        return one_line(f"{subject}: {notice.reason}")
     if notice.is_lasting or notice.what in ("moved", "superseded", "out_of_sync"):
         return one_line(f"{subject}: {what}: {notice.reason}")
     future = _FUTURES.get(notice.what, f"be {what}")

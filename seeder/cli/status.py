@@ -18,6 +18,7 @@ from seeder.operations.status import Details, Run, Status, TenantStatus
 from seeder.operations.status import status as read_status
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import ListedSkill, catalogue
+from seeder.store.encoding import history_name
 from seeder.store.lookup import pushed
 from seeder.text import counted, listed, one_line, when
 
@@ -31,7 +32,7 @@ _NOTICES = {
 }
 _SLUGS = {
     "edited": "edited (changed in the application)",
-    "conflict": "conflict (an administrator's edit holds a change back)",
+    "conflict": "conflict (an edit holds a change back)",
     "missing": "missing (deleted in the application)",
     "disabled": "disabled (with 'seeder disable')",
     "retired": "retired (no longer shipped)",
@@ -113,8 +114,8 @@ def _in_detail(tenant: TenantStatus, details: Details) -> Document:
         if skill.status in _SLUGS:
             document[skill.status].append(skill.slug)
     lacking = {
-        slug: [str(line) for line in conflict_lines(conflicts)]
-        for slug, conflicts in details.conflicts.items()
+        history_name(key): [str(line) for line in conflict_lines(conflicts)]
+        for key, conflicts in details.conflicts.items()
     }
     others = {"runs": details.runs, "unclaimed": details.unclaimed, "lacking": lacking}
     return document | others
@@ -153,13 +154,13 @@ def _print_tenant(tenant: TenantStatus, details: Details, document: Document) ->
     table([*rows, ("state", _state(tenant))])
     _print_section("last runs", [_run_row(run) for run in details.runs])
     _print_section("problems", [[line] for line in tenant.problems])
-    for slug, conflicts in details.conflicts.items():
-        say(f"\nthe conflict in {slug}: the administrator (-) and the package (+)")
+    for key, conflicts in details.conflicts.items():
+        say(f"\nthe conflict in {history_name(key)}: the edit (-) and the package (+)")
         print_differences(conflict_lines(conflicts))
-    for key, heading in _NOTICES.items():
-        _print_section(heading, [list(notice.values()) for notice in document[key]])
-    for key, heading in _SLUGS.items():
-        _print_section(heading, [[slug] for slug in document[key]])
+    for name, heading in _NOTICES.items():
+        _print_section(heading, [list(notice.values()) for notice in document[name]])
+    for name, heading in _SLUGS.items():
+        _print_section(heading, [[slug] for slug in document[name]])
 
 
 def _print_section(heading: str, rows: list[list[str]]) -> None:

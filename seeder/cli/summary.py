@@ -1,6 +1,5 @@
 """The one-line result of a run, and the log lines for its notices."""
 
-from collections import Counter
 from collections.abc import Mapping
 
 from seeder.log import get_logger
@@ -17,10 +16,9 @@ def summary(plan: Plan) -> str:
     counts = plan.counts
     counts.pop("tenant_create", None)
     parts = describe_counts(counts)
-    skipped = Counter(
-        "in conflict" if notice.is_conflict else "skipped" for notice in plan.skipped
-    )
-    parts += [f"{number:,} {state}" for state, number in skipped.items()]
+    for state, notices in (("in conflict", plan.conflicts), ("skipped", plan.skipped)):
+        if notices:
+            parts.append(f"{len(notices):,} {state}")
     return f"{plan.outcome} ({', '.join(parts)})" if parts else plan.outcome
 
 

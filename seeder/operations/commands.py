@@ -4,7 +4,7 @@ Each one records people's edits, as a run does, and changes the stored state of 
 items. The planner then makes those items follow the package that was seeded last.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 from seeder.errors import DatabaseError, NotReadyError, SettingsError
@@ -12,24 +12,29 @@ from seeder.operations.history import SQL, find_item, history
 from seeder.package.model import LeftOut
 from seeder.planning.contents import Contents
 from seeder.planning.diff import stray_grants
-from seeder.planning.edits import conflicts_of, edited_values, edits_in_row, with_edit
+from seeder.planning.draft import Draft
+from seeder.planning.edits import (
+    conflicts_of,
+    edits_in_row,
+    with_edit,
+    with_merged_edits,
+)
 from seeder.planning.items import (
-    SAVED_FIELDS,
     TEXT_FIELDS,
     Edit,
     Item,
     Key,
     Listing,
     Status,
-    Version,
+    Values,
     text_digest,
     updated,
 )
 from seeder.planning.plan import Plan
-from seeder.planning.planner import plan_items
+from seeder.planning.planner import Planned, plan_items
 from seeder.postgres.statements import array
 from seeder.postgres.transaction import Transaction
-from seeder.store.apply import apply_command, with_dependents
+from seeder.store.apply import Planner, apply_command, with_dependents
 from seeder.store.encoding import encode, history_name
 from seeder.store.lookup import ids_of, pushed, seeded_tenants, unknown_tenant
 from seeder.store.own_tables import (
@@ -59,14 +64,14 @@ _TENANTS_TABLES = (
 def disable(transaction: Transaction, tenant: str, slug: str, label: Label) -> Plan:
     """Remove a skill and its grants, until it is enabled."""
 
-    def plan(snapshot: Snapshot) -> Plan:
+    def plan(snapshot: Snapshot) -> Planned:
         item = _find_skill(snapshot, slug, "disabled")
         if not (
             item.is_shipped or item.is_disabled or snapshot.tables.our_row(item.key)
         ):
             raise _refusal(slug, "disabled", "it is retired already")
         _refuse_if_referenced(snapshot, item, "disabled")
-        return _plan(snapshot, [item._replace(status=Status.DISABLED)])
+        return _plan_change(snapshot, item._replace(status=Status.DISABLED))
 
     return _apply(transaction, tenant, slug, plan, "disabled", label)
 
@@ -74,13 +79,13 @@ def disable(transaction: Transaction, tenant: str, slug: str, label: Label) -> P
 def enable(transaction: Transaction, tenant: str, slug: str, label: Label) -> Plan:
     """Bring a disabled skill back, as the package has it now and with its edits."""
 
-    def plan(snapshot: Snapshot) -> Plan:
+    def plan(snapshot: Snapshot) -> Planned:
         item = _find_skill(snapshot, slug, "enabled")
         if item.is_live:
-            return _plan(snapshot, [])
+            return _plan_change(snapshot)
         if not item.is_shipped and not item.is_administrators:
             raise _refusal(slug, "enabled", _NOT_SHIPPED)
-        return _plan(snapshot, [item._replace(status=Status.RETIRED)])
+        return _plan_change(snapshot, item._replace(status=Status.RETIRED))
 
     return _apply(transaction, tenant, slug, plan, "enabled", label)
 
@@ -88,11 +93,11 @@ def enable(transaction: Transaction, tenant: str, slug: str, label: Label) -> Pl
 def revert(transaction: Transaction, tenant: str, slug: str, label: Label) -> Plan:
     """Give a skill the package's text, tool refs and origin again."""
 
-    def plan(snapshot: Snapshot) -> Plan:
+    def plan(snapshot: Snapshot) -> Planned:
         item = _find_live_skill(snapshot, slug)
         if not item.is_shipped:
             raise _refusal(slug, "reverted", _NOT_SHIPPED)
-        return _plan(snapshot, [item._replace(edits={})])
+        return _plan_change(snapshot, item._replace(edits={}))
 
     return _apply(transaction, tenant, slug, plan, "reverted", label)
 
@@ -104,17 +109,13 @@ def revert_to(
     values = history(transaction, tenant, Key("skill", slug)).values_of(version)
     text = {name: values[name] for name in TEXT_FIELDS["skill"]}
 
-    def plan(snapshot: Snapshot) -> Plan:
+    def plan(snapshot: Snapshot) -> Planned:
         item = _find_live_skill(snapshot, slug)
         if snapshot.tables.our_row(item.key) is None:
             reason = "its row was deleted; run the seeder first"
             raise _refusal(slug, "reverted", reason)
-        draft = snapshot.drafts[item.key]
-        draft.note_values({**item.last, **text}, "reverted")
-        item = draft.item
-        for name in SAVED_FIELDS if "tools" in item.edits else text:
-            item = with_edit(item, name, item.last[name])
-        return _plan(snapshot, [item])
+        tools = {"tools": item.last["tools"]} if "tools" in item.edits else {}
+        return _plan_edits(snapshot, item.key, text | tools, "reverted")
 
     return _apply(transaction, tenant, slug, plan, "reverted", label)
 
@@ -131,7 +132,7 @@ def revert_grants(
     If `only` names grants, as AGENT/SLUG, no others are restored.
     """
 
-    def plan(snapshot: Snapshot) -> Plan:
+    def plan(snapshot: Snapshot) -> Planned:
         return _plan_revert_grants(snapshot, slug, only)
 
     return _apply(transaction, tenant, slug, plan, "reverted", label)
@@ -139,12 +140,12 @@ def revert_grants(
 
 def revoked_grants(transaction: Transaction, tenant: str) -> Plan:
     """Return what `revert_grants` would do for the whole tenant."""
-    return _plan_revert_grants(read_tenant(transaction, tenant), None, ())
+    return _plan_revert_grants(read_tenant(transaction, tenant), None, ()).plan
 
 
 def _plan_revert_grants(
     snapshot: Snapshot, slug: str | None, only: Collection[str]
-) -> Plan:
+) -> Planned:
     items = [_find_live_skill(snapshot, slug)] if slug else snapshot.items.values()
     chosen = []
     for item in [item for item in items if snapshot.tables.our_row(item.key)]:
@@ -155,7 +156,7 @@ def _plan_revert_grants(
             chosen.append(
                 item._replace(removed=updated(item.removed, "grants", others))
             )
-    return _plan(snapshot, chosen)
+    return _plan_change(snapshot, *chosen)
 
 
 def erase_history(transaction: Transaction, tenant: str, key: Key) -> int:
@@ -165,15 +166,16 @@ def erase_history(transaction: Transaction, tenant: str, key: Key) -> int:
     if key.kind != "skill" and snapshot.contents.skills_only:
         item = item._replace(listing=Listing.DROPPED)
     has_row = snapshot.tables.our_row(key) is not None
-    draft = snapshot.drafts[key]
-    draft.item = _without_past(item, has_row)
-    last = draft.item.last
-    draft.versions = [Version(item.version, "erased", last)] if has_row and last else []
-    plan = _plan(snapshot, [])
+    draft = snapshot.drafts[key]._replace(
+        item=_without_past(item, has_row), versions=()
+    )
+    if has_row and draft.item.last:
+        draft = draft.with_entry("erased", draft.item.last)
+    planned = _plan(snapshot, {key: draft}, chosen=())
 
     entries = {"tenants": array([tenant]), "slugs": array([history_name(key)])}
     write_where(transaction, "erase", "seeder_history", "of_slugs", **entries)
-    apply_command(transaction, lambda: (snapshot, plan), "erased", Label())
+    apply_command(transaction, lambda: (snapshot, planned), "erased", Label())
     return write_where(transaction, "erase", "seeder_blobs", "unused_files")
 
 
@@ -189,22 +191,27 @@ def _without_past(item: Item, has_row: bool) -> Item:
         base, last = {**base, **extras}, {**last, **extras}
 
     edits = {}
-    for name in edits_in_row(item) if has_row else ():
-        edits[name] = Edit(edited_values(item)[name], ancestor=base[name])
-        if name == "endpoint":  # Its ancestor is only a digest.
-            edits[name] = item.edits[name]
-        elif name in conflicts_of(item) or not item.is_shipped:
-            edits[name] = Edit(last[name], is_ancestor_known=False)
+    in_row = edits_in_row(item) if has_row else []
+    for name, edit in with_merged_edits(item).edits.items():
+        if name in in_row:
+            ancestor = base[name] if item.is_shipped else None
+            is_known = item.is_shipped and name not in conflicts_of(item)
+            edits[name] = Edit(edit.value, ancestor, is_known)
     in_history = {name: [text_digest(last[name])] for name in item.edits}
     return item._replace(
-        base=base, last=last, edits=edits, once_shipped={}, once_edited=in_history
+        base=base,
+        last=last,
+        edits=edits,
+        previous={},
+        once_shipped={},
+        once_edited=in_history,
     )
 
 
 def removal_of(transaction: Transaction, tenant: str) -> tuple[Plan, int]:
     """Return what `remove` would do, and how many entries of history it would erase."""
     _refuse_removal(transaction, tenant)
-    plan = _plan_removal(read_tenant(transaction, tenant))
+    plan = _plan_removal(read_tenant(transaction, tenant)).plan
     ids = array([tenant])
     entries = count_where(transaction, "seeder_history", "of_tenants", tenants=ids)
     return with_dependents(transaction, plan), entries
@@ -221,20 +228,21 @@ def remove(transaction: Transaction, tenant: str) -> Plan:
         raise NotReadyError("a push to finish")
     _refuse_removal(transaction, tenant)
     release = read_tenant(transaction, tenant, []).state.highest_release
-    plan = _apply(transaction, tenant, None, _plan_removal, "removed", Label())
+    planner = _planner(transaction, tenant, None, _plan_removal)
+    planned = apply_command(transaction, planner, "removed", Label())
 
     ids = ids_of(transaction, tenant)
     for table in _TENANTS_TABLES:
         write_where(transaction, "erase", table, "of_tenants", tenants=array(ids))
     write_where(transaction, "erase", "seeder_blobs", "unused_files")
-    save_run(transaction, ids, plan, "removed", Label(release))
+    save_run(transaction, ids, planned.plan, "removed", Label(release))
     hidden = [
         encode(Item(item.kind, item.id, hidden_by="package", created=item.created))
-        for item in plan.items.values()
+        for item in planned.items.values()
         if item.hidden_by == "package"
     ]
     save_items(transaction, tenant, hidden)
-    return plan
+    return planned.plan
 
 
 def _refuse_removal(transaction: Transaction, tenant: str) -> None:
@@ -251,46 +259,72 @@ def _refuse_removal(transaction: Transaction, tenant: str) -> None:
         )
 
 
-def _plan_removal(snapshot: Snapshot) -> Plan:
+def _plan_removal(snapshot: Snapshot) -> Planned:
     """Plan for a package that has no skills, and that switches every agent off."""
-    tables, drafts = snapshot.tables, snapshot.drafts
-    for draft in drafts.values():
-        draft.item = draft.item._replace(edits={})
-        if draft.item.kind == "skill":
-            _refuse_if_referenced(snapshot, draft.item, "removed")
+    tables = snapshot.tables
+    for item in snapshot.items.values():
+        if item.kind == "skill":
+            _refuse_if_referenced(snapshot, item, "removed")
+    drafts = {key: each.with_item(edits={}) for key, each in snapshot.drafts.items()}
     left_out = dict.fromkeys(tables.our_agents, LeftOut(switched_off=True, reason=""))
     contents = Contents(
         snapshot.state.tenant, snapshot.contents.checksum, left_out=left_out
     )
-    plan = plan_items(contents, tables, drafts, drafts)
-    strays = stray_grants(tables, plan.changes, ())
-    return replace(plan, changes=(*plan.changes, *strays), notices=())
+    planned = plan_items(contents, tables, drafts, drafts)
+    changes = (*planned.plan.changes, *stray_grants(tables, planned.plan.changes, ()))
+    return planned._replace(plan=replace(planned.plan, changes=changes, notices=()))
 
 
 def _apply(
     transaction: Transaction,
     tenant: str,
     slug: str | None,
-    plan: Callable[[Snapshot], Plan],
+    plan: Callable[[Snapshot], Planned],
     outcome: str,
     label: Label,
 ) -> Plan:
-    """Read one skill, or without a slug the whole tenant, and carry out its plan."""
+    """Carry out a command's plan, and return it."""
+    planner = _planner(transaction, tenant, slug, plan)
+    return apply_command(transaction, planner, outcome, label).plan
 
-    def read_and_plan() -> tuple[Snapshot, Plan]:
+
+def _planner(
+    transaction: Transaction,
+    tenant: str,
+    slug: str | None,
+    plan: Callable[[Snapshot], Planned],
+) -> Planner:
+    """Return what reads one skill, or without a slug the whole tenant, and plans."""
+
+    def read_and_plan() -> tuple[Snapshot, Planned]:
         snapshot = read_tenant(transaction, tenant, None if slug is None else [slug])
         return snapshot, plan(snapshot)
 
-    return apply_command(transaction, read_and_plan, outcome, label)
+    return read_and_plan
 
 
-def _plan(snapshot: Snapshot, items: list[Item]) -> Plan:
+def _plan_edits(snapshot: Snapshot, key: Key, values: Values, reason: str) -> Planned:
+    """Plan to write these fields, as edits of the present base and as a new version."""
+    draft = snapshot.drafts[key]
+    draft = draft.with_values({**draft.item.last, **values}, reason)
+    item = draft.item
+    for name, value in values.items():
+        item = with_edit(item, name, value)
+    return _plan(snapshot, {key: draft._replace(item=item)}, chosen=[key])
+
+
+def _plan_change(snapshot: Snapshot, *items: Item) -> Planned:
     """Return the plan that gives these changed items their rows."""
-    for item in items:
-        snapshot.drafts[item.key].item = item
-    chosen = [item.key for item in items]
-    plan = plan_items(snapshot.contents, snapshot.tables, snapshot.drafts, chosen)
-    return replace(plan, aliases=snapshot.state.aliases)
+    drafts = {each.key: snapshot.drafts[each.key]._replace(item=each) for each in items}
+    return _plan(snapshot, drafts, chosen=drafts)
+
+
+def _plan(
+    snapshot: Snapshot, changed: Mapping[Key, Draft], chosen: Collection[Key]
+) -> Planned:
+    drafts = {**snapshot.drafts, **changed}
+    planned = plan_items(snapshot.contents, snapshot.tables, drafts, chosen)
+    return planned._replace(aliases=snapshot.state.aliases)
 
 
 def _find_skill(snapshot: Snapshot, slug: str, verb: str) -> Item:

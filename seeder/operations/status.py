@@ -8,7 +8,7 @@ from typing import Any
 
 from seeder.boot import check_release
 from seeder.errors import DatabaseError, SeederError
-from seeder.merge import Conflict
+from seeder.merge import Merged
 from seeder.operations.history import SQL, attribution
 from seeder.planning.edits import conflicts_of
 from seeder.planning.items import Key
@@ -52,7 +52,7 @@ class Details:
     runs: Sequence[Run]
     skills: Sequence[ListedSkill]
     notices: Sequence[Notice]
-    conflicts: Mapping[str, Mapping[str, Sequence[Conflict]]]  # by slug and field
+    conflicts: Mapping[Key, Mapping[str, Merged]]  # by item and field
     unclaimed: Sequence[str]
 
 
@@ -131,7 +131,7 @@ def _overview(
 ) -> TenantStatus:
     """If the rows are as the last run left them, that run's notices still hold."""
     has_moved = not _is_as_left(transaction, row)
-    problems = _skips([Notice(*each) for each in row["notices"]])
+    problems = _held_back([Notice(*each) for each in row["notices"]])
     if has_moved:
         _, problems = _check(read_tenant(transaction, row["tenant"]))
     return _tenant_status(row, row["skills"], has_moved, problems, release)
@@ -152,9 +152,9 @@ def _in_detail(transaction: Transaction, tenant: str, release: int | None) -> St
         found = _tenant_status(row, count, has_moved, problems, release)
         runs = list(map(_describe, transaction.dicts(SQL["runs"], tenant=tenant)))
     conflicts = {
-        each.slug: conflicts_of(snapshot.items[Key("skill", each.slug)])
-        for each in skills
-        if each.status == "conflict"
+        Key(kind, id): conflicts_of(snapshot.items[Key(kind, id)])
+        for kind, id, what, _ in notices
+        if what == "conflict"
     }
     unclaimed = unclaimed_slugs(transaction, tenant)
     return Status((found,), Details(runs, skills, notices, conflicts, unclaimed))
@@ -194,18 +194,22 @@ def _is_as_left(transaction: Transaction, tenant: Mapping[str, Any]) -> bool:
 def _check(snapshot: Snapshot) -> tuple[Sequence[Notice], list[str]]:
     """Return the notices of another run of the last package, and the problems."""
     try:
-        plan = snapshot.plan(Options())
+        plan = snapshot.plan(Options()).plan
     except DatabaseError as refusal:
         return (), [f"a run would be refused: {refusal}"]
     repairs = [
         f"a run would {each.action} the {each.kind} {each.id}" for each in plan.changes
     ]
-    return plan.notices, _skips(plan.notices) + repairs
+    return plan.notices, _held_back(plan.notices) + repairs
 
 
-def _skips(notices: Sequence[Notice]) -> list[str]:
-    skipped = [notice for notice in notices if notice.what == "skipped"]
-    return [f"skill {notice.id} is skipped: {notice.reason}" for notice in skipped]
+def _held_back(notices: Sequence[Notice]) -> list[str]:
+    states = {"skipped": "is skipped", "conflict": "is in conflict"}
+    return [
+        f"{kind} {id} {states[what]}: {reason}"
+        for kind, id, what, reason in notices
+        if what in states
+    ]
 
 
 def _describe(run: Run) -> Run:

@@ -25,10 +25,10 @@ from seeder.planning.notices import (
     command,
     describe_conflicts,
     export_command,
-    way_out_of_conflict,
+    resolve_command,
 )
 from seeder.planning.plan import Plan, What, why_superseded
-from seeder.planning.planner import Options
+from seeder.planning.planner import Options, Planned
 from seeder.postgres.connection import Database, OnWait
 from seeder.postgres.transaction import Transaction
 from seeder.store.lookup import choose_tenant, unclaimed_slugs
@@ -130,14 +130,17 @@ class _Inquiry:
 
     @cached_property
     def plan_of_run(self) -> Plan:
-        return self.snapshot.plan(Options(release=self.release))
+        return self.snapshot.plan(Options(release=self.release)).plan
 
     @cached_property
-    def plan(self) -> Plan:
+    def planned(self) -> Planned:
         """If the release is too low, that matters only for a skill that differs."""
-        if why_superseded(self.release, self.snapshot.state.highest_release):
-            return self.snapshot.plan(Options())
-        return self.plan_of_run
+        is_too_low = why_superseded(self.release, self.snapshot.state.highest_release)
+        return self.snapshot.plan(Options(release=None if is_too_low else self.release))
+
+    @property
+    def plan(self) -> Plan:
+        return self.planned.plan
 
     @property
     def entry(self) -> Entry | None:
@@ -170,14 +173,14 @@ class _Inquiry:
     def _why_absent(self) -> Cause | None:
         """Return the cause, if a run would not make the skill live under this slug."""
         slug = self.key.id
-        item = self.plan.items.get(self.key)
+        item = self.planned.items.get(self.key)
         if self.plan.is_outdated:
             return self._superseded()
         if self.entry and not self.entry.enabled:
             place = _at(self.entry.at("enabled"))
             fix = f"remove 'enabled: false' at {place}"
             return Cause("switched_off", f"{place} switches it off", fix)
-        if new_slug := self.plan.aliases.get(slug):
+        if new_slug := self.planned.aliases.get(slug):
             since = self._since(new_slug, "renamed")
             message = f"it has the slug {quoted(new_slug)}{since}"
             return Cause(
@@ -218,10 +221,10 @@ class _Inquiry:
     def _why_different(self) -> Iterator[Cause]:
         """Yield the causes for a skill that a run would leave live."""
         slug = self.key.id
-        item = self.plan.items[self.key]
-        if item.is_shipped and (conflicts := conflicts_of(item)):
-            fix = way_out_of_conflict(slug, self.snapshot.contents)
-            yield Cause("conflict", describe_conflicts(conflicts), fix)
+        item = self.planned.items[self.key]
+        if conflicts_of(item):
+            fix = resolve_command(self.key, self.snapshot.contents)
+            yield Cause("conflict", f"conflict: {describe_conflicts(item)}", fix)
         if reason := self._notice("kept"):
             yield Cause("kept", f"it is kept: {reason}", _SHIP_IT)
         if any(
@@ -266,7 +269,7 @@ class _Inquiry:
         return Cause(notice.what, notice.reason, fix)
 
     def _why_not_granted(self, item: Item) -> Iterator[Cause]:
-        agents = [each for each in self.plan.items.values() if each.kind == "agent"]
+        agents = [each for each in self.planned.items.values() if each.kind == "agent"]
         hidden = {each.id for each in agents if each.hidden_by}
         left_out = [each for each in self.plan.notices if each.what == "left_out"]
         has_no_agent = hidden.issuperset(item.last["grants"])

@@ -11,5 +11,6 @@ steps plan for each kind:
    with them.
 4. `diff` works out the row that each item should have, and lists the changes.
 
-`planner` calls the steps, and `notices` describes the result for people.
+Each step takes an item's `draft`, and returns a new one. `planner` calls the steps, and
+`notices` describes the result for people.
 """

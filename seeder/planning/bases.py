@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
-from seeder.planning.contents import Contents, Entry
-from seeder.planning.edits import edited_values, with_merged_edits
+from seeder.planning.contents import Contents
+from seeder.planning.draft import Draft
+from seeder.planning.edits import with_merged_edits
 from seeder.planning.items import (
     CATALOGUE,
+    PROSE,
     SAVED_FIELDS,
     SETS,
     SETTINGS,
@@ -17,13 +19,13 @@ from seeder.planning.items import (
     updated,
     with_digests,
 )
-from seeder.planning.recording import Draft, record_sets, record_text
+from seeder.planning.recording import record_changes
 from seeder.planning.rows import Owner, Row, Tables
 
 
-def set_base(
+def with_package(
     draft: Draft, contents: Contents, tables: Tables, unlisted_agents: Collection[str]
-) -> None:
+) -> Draft:
     """Give an item its new base, merge its edits with that, and find its row.
 
     The package says nothing about `unlisted_agents`, so their grants stay as they are.
@@ -32,7 +34,7 @@ def set_base(
     entry = contents.entries.get(key)
     row = tables.rows.get(key)
     if row and entry and _must_adopt(draft.recorded, row, entry.values, tables):
-        _adopt(draft, row, entry.values, tables)
+        draft = _adopt(draft, row, entry.values, tables)
     elif row and not row.is_ours:
         row = None
 
@@ -44,23 +46,30 @@ def set_base(
         granted = [*draft.recorded.base.get("grants", ()), *in_table]
         staying = [agent for agent in granted if agent in unlisted_agents]
         values = {**values, "grants": sorted({*named, *staying})}
-    draft.item = with_base(item, values)
-    draft.found = row and row._replace(values={**item.last, **row.values})
-    if entry:
-        draft.item = _shipped(draft.item, entry)
-    else:
-        _not_shipped(draft, contents)
-    draft.item = _without_lost_endpoint(with_merged_edits(draft.item), row)
+    item = with_base(item, values)
+    draft = draft._replace(
+        item=item, found=row and row._replace(values={**item.last, **row.values})
+    )
+    if entry is None:
+        return _not_shipped(draft, contents)
+    item = _without_lost_endpoint(with_merged_edits(item), row)
+    item = item._replace(
+        listing=Listing.SHIPPED,
+        declared_in=entry.declared_in,
+        hidden_by=None if item.hidden_by == "package" else item.hidden_by,
+    )
+    return draft._replace(item=item)
 
 
 def with_base(item: Item, values: Values) -> Item:
     """Replace an item's base, and remember what the old one gave."""
-    once_shipped = item.once_shipped
+    once_shipped, previous = item.once_shipped, item.previous
     for name, old in item.base.items():
         if name not in ("grants", "extras") and not is_same(old, values[name]):
             given = old if name in SETS["channel"] else [old]
             once_shipped = with_digests(once_shipped, name, given)
-    return item._replace(base=values, once_shipped=once_shipped)
+            previous = updated(previous, name, old if name in PROSE else None)
+    return item._replace(base=values, previous=previous, once_shipped=once_shipped)
 
 
 def _must_adopt(item: Item, row: Row, shipped: Values, tables: Tables) -> bool:
@@ -80,71 +89,58 @@ def _must_adopt(item: Item, row: Row, shipped: Values, tables: Tables) -> bool:
     return has_same_text and not is_shared
 
 
-def _adopt(draft: Draft, row: Row, shipped: Values, tables: Tables) -> None:
+def _adopt(draft: Draft, row: Row, shipped: Values, tables: Tables) -> Draft:
     """Start to track a row.
 
     Whatever a package could have written there counts as the base. The rest, such as a
     key that this package does not give, is recorded as people's edits.
     """
-    item = draft.item
     found = {**shipped, **row.values}
     base = dict(found)
-    if item.kind == "skill":
+    if row.kind == "skill":
         found["extras"] = {}
         base["grants"] = list(tables.from_package(row.links))
-    elif item.kind == "channel":
+    elif row.kind == "channel":
         base["agents"] = sorted(tables.our_agents.intersection(found["agents"]))
     elif found["type"] == shipped["type"]:
         base.update({name: None for name in SETTINGS if shipped[name] is None})
     if row.origin != CATALOGUE:
         base.update({name: shipped[name] for name in SAVED_FIELDS})
 
-    draft.item = with_base(item, base)._replace(last=base, created=row.created)
-    record_text(draft, found, is_out_of_sync=False)
-    record_sets(draft, row, tables, is_out_of_sync=False)
+    item = with_base(draft.item, base)._replace(created=row.created)
+    draft = record_changes(draft._replace(item=item), base, row, tables)
     if row.origin != CATALOGUE:  # Nothing tells which text the administrator changed.
         edits = {
-            name: Edit(found[name], is_ancestor_known=False)
-            for name in SAVED_FIELDS
-            if not is_same(found[name], shipped[name])
+            name: Edit(found[name], is_ancestor_known=False) for name in SAVED_FIELDS
         }
-        draft.item = draft.item._replace(edits=edits, origin=row.origin)
-    draft.item = draft.item._replace(last=item.last)
-    draft.note_values(found, "adopted")
+        draft = draft.with_item(edits=edits, origin=row.origin)
+    return draft.with_values(found, "adopted")
 
 
-def _shipped(item: Item, entry: Entry) -> Item:
-    hidden_by = None if item.hidden_by == "package" else item.hidden_by
-    return item._replace(
-        listing=Listing.SHIPPED, declared_in=entry.declared_in, hidden_by=hidden_by
-    )
-
-
-def _not_shipped(draft: Draft, contents: Contents) -> None:
+def _not_shipped(draft: Draft, contents: Contents) -> Draft:
     item = draft.item
     reason = contents.missing.get(item.key)
     left_out = contents.left_out.get(item.id) if item.kind == "agent" else None
-    draft.item = item._replace(
-        listing=Listing.FILE_MISSING if reason else Listing.DROPPED
-    )
+    draft = draft.with_item(listing=Listing.FILE_MISSING if reason else Listing.DROPPED)
     if item.kind == "skill":
-        draft.notices += [("kept", reason)] if reason and not item.is_disabled else []
-    elif draft.found and not left_out:
+        is_kept = reason and not item.is_disabled
+        return draft.with_notice("kept", str(reason)) if is_kept else draft
+    if draft.found and not left_out:
         dropped = "it is not in the package, but holds conversations"
         if item.kind == "agent":
             dropped += "; to hide it, list it again with 'enabled: false'"
-        draft.notices.append(("kept", reason or dropped))
-    elif draft.found and left_out and not item.hidden_by:
-        draft.item = draft.item._replace(hidden_by="package")
-        draft.notices += [] if left_out.switched_off else [("hidden", left_out.reason)]
+        return draft.with_notice("kept", reason or dropped)
+    if draft.found and left_out and not item.hidden_by:
+        draft = draft.with_item(hidden_by="package")
+        if not left_out.switched_off:
+            return draft.with_notice("hidden", left_out.reason)
+    return draft
 
 
 def _without_lost_endpoint(item: Item, row: Row | None) -> Item:
-    """Only the row holds an edited endpoint, so a replaced one cannot return."""
-    if "endpoint" not in item.edits:
-        return item
-    in_row = row.values["endpoint"] if row else None
-    if edited_values(item)["endpoint"] in (item.base["endpoint"], in_row, None):
+    """Only the row holds an edited endpoint, so one that it has lost cannot return."""
+    edit = item.edits.get("endpoint")
+    if edit is None or edit.value in (None, row and row.values["endpoint"]):
         return item
     edits = updated(item.edits, "endpoint", None)
     if item.base["endpoint"] is None:
@@ -152,21 +148,19 @@ def _without_lost_endpoint(item: Item, row: Row | None) -> Item:
     return item._replace(edits=edits)
 
 
-def forced(item: Item, unlisted_agents: Collection[str]) -> Item:
+def forced(draft: Draft, unlisted_agents: Collection[str]) -> Draft:
     """Discard edits, revocations and added groups, as `--force` does.
 
     Added grants and members stay. So do an administrator's edits, and a key of an
     agent's configuration that the package does not give.
     """
-    edits = {
-        name: edit
-        for name, edit in item.edits.items()
-        if item.is_administrators or (item.base[name], edit.ancestor) == (None, None)
-    }
+    item = draft.item
+    absent_keys = [name for name, value in item.base.items() if value is None]
+    staying = item.edits if item.is_administrators else absent_keys
     revoked = item.removed.get("grants", ())
     still_revoked = [agent for agent in revoked if agent in unlisted_agents]
-    return item._replace(
-        edits=edits,
+    return draft.with_item(
+        edits={name: edit for name, edit in item.edits.items() if name in staying},
         added=updated(item.added, "allowed_groups", None),
         removed=updated({}, "grants", still_revoked),
     )

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from seeder.planning.draft import Draft
 from seeder.planning.edits import edited_values
 from seeder.planning.items import TEXT_FIELDS, Item, Key, Link, is_same
-from seeder.planning.recording import Draft
 from seeder.planning.rows import Row, Tables
-from seeder.text import quoted
 
 
 def desired_row(draft: Draft, tables: Tables, agents: Collection[str]) -> Row | None:
@@ -74,9 +73,6 @@ def _removed_skill(draft: Draft, tables: Tables) -> Row | None:
         return None
 
     reference = tables.references[found.id]
-    cause = "it is disabled" if item.is_disabled else "it is no longer shipped"
-    reason = f"{cause}, but the table {quoted(reference.table)} refers to it"
-    draft.notices.append(("kept", reason))
     staying = {*edited_values(item)["grants"], *tables.from_people(found.links)}
     agents = [
         each for each in found.links if each in staying or reference.is_to_a_grant

@@ -2,23 +2,21 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from seeder.planning.draft import Draft
 from seeder.planning.items import (
     CATALOGUE,
-    Item,
     Link,
     Status,
-    Version,
     is_same,
     is_same_version,
     with_digests,
 )
 from seeder.planning.plan import Action, Change
-from seeder.planning.recording import Draft
 from seeder.planning.rows import Row, Tables
 
 
 def diff(draft: Draft, wanted: Row | None, tables: Tables) -> list[Change]:
-    """Return the changes to an item's rows, and leave the item as it is after them."""
+    """Return the changes to an item's rows."""
     item, found = draft.item, draft.found
     changes: list[Change] = []
     # After a restore, the row has a former slug although the item is not renamed.
@@ -28,18 +26,23 @@ def diff(draft: Draft, wanted: Row | None, tables: Tables) -> list[Change]:
         changes.append(Change("skill", item.id, "rename", found, wanted, old_slug))
     if action := _action(draft, wanted):
         changes.append(Change(item.kind, item.id, action, found, wanted))
-    if not action and not wanted:
-        return changes
-
-    if item.kind == "skill":
+    if item.kind == "skill" and (action or wanted):
         changes += _grant_changes(draft, wanted, tables)
-    draft.item = _with_withdrawn_links(draft, wanted)
+    return changes
+
+
+def after_changes(draft: Draft, wanted: Row | None, changes: Sequence[Change]) -> Draft:
+    """Return the draft as it is once the item's changes have been written."""
+    item = draft.item
+    if not wanted and not _action(draft, wanted):
+        return draft
+    draft = _with_withdrawn_links(draft, wanted)
     withdrawn = [each.before for each in changes if isinstance(each.before, Link)]
     if wanted is None:
-        _note_removal(draft, withdrawn)
-    elif (changes or not item.is_live) and item.base and not item.is_disabled:
-        _note_write(draft, wanted, withdrawn)
-    return changes
+        return _after_removal(draft, withdrawn)
+    if (changes or not item.is_live) and item.base and not item.is_disabled:
+        return _after_write(draft, wanted, withdrawn)
+    return draft
 
 
 def _action(draft: Draft, wanted: Row | None) -> Action | None:
@@ -83,7 +86,7 @@ def withdrawal(link: Link, slug: str) -> Change:
     return Change("grant", f"{link.agent}/{slug}", "withdraw", link, None, slug)
 
 
-def _with_withdrawn_links(draft: Draft, wanted: Row | None) -> Item:
+def _with_withdrawn_links(draft: Draft, wanted: Row | None) -> Draft:
     """Keep the grants or members that the run removes, unless they are revoked."""
     item = draft.item
     present = draft.found.links if draft.found else {}
@@ -96,43 +99,46 @@ def _with_withdrawn_links(draft: Draft, wanted: Row | None) -> Item:
             links.pop(agent, None)
     staying = wanted.links if wanted else {}
     withdrawn = {agent: links[agent] for agent in links if agent not in staying}
-    return item if withdrawn == item.withdrawn else item._replace(withdrawn=withdrawn)
+    return (
+        draft if withdrawn == item.withdrawn else draft.with_item(withdrawn=withdrawn)
+    )
 
 
-def _note_removal(draft: Draft, withdrawn: Sequence[Link]) -> None:
+def _after_removal(draft: Draft, withdrawn: Sequence[Link]) -> Draft:
     item = draft.item
     status = Status.DISABLED if item.is_disabled else Status.RETIRED
-    values = draft.found.values if draft.found else None
-    draft.versions.append(Version(item.version, status, values, withdrawn))
-    draft.item = item._replace(status=status, last={**item.last, "grants": []})
+    draft = draft.with_item(status=status, last={**item.last, "grants": []})
+    return draft.with_entry(
+        status, draft.found.values if draft.found else None, withdrawn
+    )
 
 
-def _note_write(draft: Draft, wanted: Row, withdrawn: Sequence[Link]) -> None:
+def _after_write(draft: Draft, wanted: Row, withdrawn: Sequence[Link]) -> Draft:
     """Store the row's new values in the item, and add an entry for the history."""
     item, found = draft.item, draft.found
     reason = "updated"
     once_edited = item.once_edited
-    for name in item.edits:
-        value = wanted.values[name]
-        if not (is_same(value, item.base[name]) or is_same(value, item.last[name])):
+    for name, edit in item.edits.items():
+        if not is_same(edit.value, item.last[name]):
             reason = "merged"
-            once_edited = with_digests(once_edited, name, [value])
+            once_edited = with_digests(once_edited, name, [edit.value])
     is_arriving = found is None or not draft.recorded.is_live
     if is_arriving:
         reason = "restored" if item.version else "created"
 
-    number = item.version + (not is_same_version(wanted.values, item.last))
-    # The history keeps the grants that an earlier skill has left on the slug.
-    cleared = [link for link in withdrawn if not is_grant_of(found, link)]
-    if is_arriving or cleared or number > item.version:
-        draft.versions.append(Version(number, reason, wanted.values, cleared))
-    draft.item = item._replace(
+    is_new_version = not is_same_version(wanted.values, item.last)
+    draft = draft.with_item(
         last=wanted.values,
         once_edited=once_edited,
         status=Status.LIVE,
         created=item.created if found else None,
-        version=number,
+        version=item.version + is_new_version,
     )
+    # The history keeps the grants that an earlier skill has left on the slug.
+    cleared = [link for link in withdrawn if not is_grant_of(found, link)]
+    if is_arriving or cleared or is_new_version:
+        return draft.with_entry(reason, wanted.values, cleared)
+    return draft
 
 
 def is_grant_of(row: Row | None, link: Link) -> bool:
@@ -153,6 +159,8 @@ def stray_grants(
     others = [row for row in tables.rows.values() if not row.is_ours]
     grants = {row.id: row.links for row in others if row.kind == "skill"}
     for slug, links in [*grants.items(), *tables.leftovers.items()]:
-        for link in () if slug in written else tables.from_package(links).values():
+        if slug in written:
+            continue
+        for link in tables.from_package(links).values():
             if link.agent not in unlisted_agents or tables.why_taken(slug):
                 yield withdrawal(link, slug)

@@ -1,65 +1,128 @@
-"""The one rule for edits: each is merged with the package's value for its field."""
+"""The one rule for edits: each is merged with the package's value for its field.
+
+The merged text then becomes the stored edit, so an edit never differs from what the
+seeder puts in the row. In a conflict, that text has the person's passage.
+"""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from seeder.merge import Conflict, merge
-from seeder.planning.items import Edit, Item, is_same, updated
-
-# These are merged sentence by sentence. Any other text is a single unit.
-_PROSE = (
-    "title",
-    "summary",
-    "instructions",
-    "name",
-    "description",
-    "role_description",
-    "systemPrompt",
-)
+from seeder.merge import Merged, merge, undoes
+from seeder.planning.items import PROSE, Edit, Item, is_same, updated
 
 # Several steps ask about one field in turn, and long texts take time to merge.
 _merge_text = lru_cache(maxsize=16)(merge)
 
 
-class MergedField(NamedTuple):
-    """The result of a merge. `value` means nothing if there are conflicts."""
+def with_edit(item: Item, name: str, value: object) -> Item:
+    """Return the item with `value` as the field's edit, made on the present base.
 
-    value: Any
-    conflicts: tuple[Conflict, ...] = ()
+    This ends any conflict in that field.
+    """
+    return _with_stored(item, name, Edit(value, item.base[name]))
 
 
-def merge_field(name: str, edit: Edit, shipped: Any) -> MergedField:
-    """Merge an edit with the value that the package gives."""
-    value, ancestor, is_known = edit
-    if is_same(value, shipped) or (is_known and is_same(value, ancestor)):
-        return MergedField(shipped)
-    if is_known and is_same(ancestor, shipped):
-        return MergedField(value)
-    if name == "tools" and is_known:
-        gone = set(ancestor) - (set(value) & set(shipped))
-        return MergedField(sorted({*value, *shipped} - gone))
-    if name in _PROSE and isinstance(value, str) and isinstance(shipped, str):
-        text = ancestor if isinstance(ancestor, str) else None
-        merged = _merge_text(text, value, shipped)
-        return MergedField(merged.text, merged.conflicts)
-    if name == "tools":
-        value, shipped = ", ".join(value), ", ".join(shipped)
-    return MergedField(None, (Conflict(None, str(value), str(shipped)),))
+def with_found_edit(item: Item, name: str, before: Any, value: Any) -> Item:
+    """Return the item after a person has changed a field of its row from `before`.
+
+    The field keeps its ancestor, as the person could not see what a conflict held back.
+    """
+    base = item.base[name]
+    previous: Any = item.previous.get(name)
+    edit = item.edits.get(name, Edit(base, base))._replace(value=value)
+    if (
+        edit.undone is None
+        and _are_prose(name, previous, base, before, value)
+        and undoes(previous, base, value)
+        and not undoes(previous, base, before)
+    ):
+        edit = edit._replace(undone=previous)
+    return _with_stored(item, name, edit)
+
+
+def with_merged_edits(item: Item) -> Item:
+    """Merge each edit with the item's base, and store the result in its place."""
+    for name, edit in item.edits.items():
+        item = _with_stored(item, name, merged_edit(name, edit, item.base[name]))
+    return item
+
+
+def _with_stored(item: Item, name: str, edit: Edit | None) -> Item:
+    """An edit ends once it has the package's value."""
+    if edit and is_same(edit.value, item.base[name]):
+        edit = None
+    return item._replace(edits=updated(item.edits, name, edit))
+
+
+def merged_edit(name: str, edit: Edit, shipped: Any) -> Edit | None:
+    """Merge an edit with the package's value. Returns None if that replaces it."""
+    value, ancestor = edit.value, edit.ancestor
+    has_no_ancestor_yet = ancestor is None and not edit.is_ancestor_known
+    if has_no_ancestor_yet or is_same(ancestor, shipped):
+        edit = edit._replace(ancestor=shipped)
+    elif name == "tools":
+        edit = edit._replace(
+            value=merged_refs(ancestor, value, shipped), ancestor=shipped
+        )
+    elif _are_prose(name, ancestor, value, shipped):
+        merged = _merge_text(ancestor, value, shipped)
+        edit = edit._replace(value=merged.text, ancestor=merged.ancestor)
+    else:
+        return None
+    return edit if _is_still_undone(edit, shipped) else edit._replace(undone=None)
+
+
+def merged_refs(ancestor: list[str], edit: list[str], shipped: list[str]) -> list[str]:
+    """Return the tool refs with both sides' additions, and without their removals."""
+    removed = set(ancestor) - (set(edit) & set(shipped))
+    return sorted({*edit, *shipped} - removed)
+
+
+def _are_prose(name: str, *values: object) -> bool:
+    """An absent key is no text, so it is not merged."""
+    return name in PROSE and all(isinstance(value, str) for value in values)
+
+
+def _is_still_undone(edit: Edit, shipped: Any) -> bool:
+    """Whether the edit still lacks a change of the deployment that it undid."""
+    if edit.undone is None or not isinstance(edit.value, str):
+        return False
+    return not is_same(_merge_text(edit.undone, edit.value, shipped).text, edit.value)
+
+
+def conflicts_of(item: Item) -> dict[str, Merged]:
+    """Return the merge of each field that is in conflict.
+
+    Its `text` has the person's passages, and its `text_with_package` the package's.
+    Tool refs are given as a text, with one on each line.
+    """
+    if not (item.edits and item.is_shipped):
+        return {}
+    edits = with_merged_edits(item).edits
+    merges = {name: _merge_of(name, edits[name], item.base[name]) for name in edits}
+    return {name: each for name, each in merges.items() if each and each.conflicts}
+
+
+def _merge_of(name: str, edit: Edit, shipped: Any) -> Merged | None:
+    """With no ancestor, a merge has a conflict for each difference."""
+    if name == "tools" and not edit.is_ancestor_known:
+        return _merge_text(None, "\n".join(edit.value), "\n".join(shipped))
+    if not _are_prose(name, edit.value, shipped):
+        return None
+    ancestor = edit.ancestor if edit.is_ancestor_known else None
+    merged = _merge_text(ancestor, edit.value, shipped)
+    if edit.undone is None:
+        return merged
+    redone = _merge_text(edit.undone, merged.text_with_package, shipped)
+    return _merge_text(None, edit.value, redone.text_with_package)
 
 
 def edited_values(item: Item) -> dict[str, Any]:
     """Return the package's values with people's edits applied.
 
-    A field in conflict has an administrator's edit, or else the package's value. A set
-    has the package's elements, then the added ones, without the removed ones.
+    A set has the package's elements, then the added ones, without the removed ones.
     """
-    values = dict(item.base)
-    for name, edit in item.edits.items():
-        merged = merge_field(name, edit, values[name])
-        if not merged.conflicts:
-            values[name] = merged.value
-        elif item.is_administrators:
-            values[name] = edit.value
+    values = {**item.base, **{name: edit.value for name, edit in item.edits.items()}}
     for name in item.added.keys() | item.removed.keys():
         elements = dict.fromkeys([*values[name], *item.added.get(name, ())])
         removed = item.removed.get(name, ())
@@ -67,50 +130,7 @@ def edited_values(item: Item) -> dict[str, Any]:
     return values
 
 
-def shown_edits(item: Item) -> list[str]:
-    """Name the fields in which an edit makes the item differ from the package."""
-    values = edited_values(item)
-    return [name for name in item.edits if not is_same(values[name], item.base[name])]
-
-
 def edits_in_row(item: Item) -> list[str]:
     """Name the fields whose edit the row really has. After a restore, it may not."""
-    values = edited_values(item)
-    return [
-        name
-        for name in shown_edits(item)
-        if is_same(item.last[name], values[name])
-        or is_same(item.last[name], item.edits[name].value)
-    ]
-
-
-def conflicts_of(item: Item) -> dict[str, tuple[Conflict, ...]]:
-    """Return the conflicts in which an administrator's edit holds a change back."""
-    found = {}
-    for name, edit in item.edits.items() if item.is_administrators else ():
-        if conflicts := merge_field(name, edit, item.base[name]).conflicts:
-            found[name] = conflicts
-    return found
-
-
-def with_edit(item: Item, name: str, value: object) -> Item:
-    """Return the item with `value` as the field's edit, made on the present base."""
-    base = item.base[name]
-    edit = None if is_same(value, base) else Edit(value, base)
-    return item._replace(edits=updated(item.edits, name, edit))
-
-
-def with_merged_edits(item: Item) -> Item:
-    """Store the result of each clean merge as an edit of the present base.
-
-    A value that an earlier package gave is a rollback. It changes no stored edit, so
-    that an old pod cannot cost a person their work.
-    """
-    for name, edit in item.edits.items():
-        base = item.base[name]
-        if edit.is_ancestor_known and is_same(edit.value, edit.ancestor):
-            item = with_edit(item, name, base)
-        elif item.is_shipped and not item.was_shipped(name, base):
-            merged = merge_field(name, edit, base)
-            item = item if merged.conflicts else with_edit(item, name, merged.value)
-    return item
+    edits = item.edits.items()
+    return [name for name, edit in edits if is_same(item.last[name], edit.value)]

@@ -27,6 +27,13 @@ TEXT_FIELDS = {
     "agent": ("name", "type", *PROFILE_FIELDS, *SETTINGS),
     "channel": ("name", "description"),
 }
+# These are merged passage by passage. Any other text is a single value.
+PROSE = (
+    *TEXT_FIELDS["skill"],
+    *TEXT_FIELDS["channel"],
+    "role_description",
+    "systemPrompt",
+)
 # What an administrator can save of a skill. Its `extras` always follow the package.
 SAVED_FIELDS = (*TEXT_FIELDS["skill"], "tools")
 SETS = {"skill": ("grants",), "agent": (), "channel": ("allowed_groups", "agents")}
@@ -68,11 +75,16 @@ class Listing(StrEnum):
 
 
 class Edit(NamedTuple):
-    """A person's value for one field, and the package's value that it was made on."""
+    """A person's value for one field, and the package's value that it was made on.
+
+    The ancestor is the item's base, except in the passages that are in conflict.
+    """
 
     value: Any
     ancestor: Any = None
+    # If not, the ancestor is only assumed, and each difference is a conflict.
     is_ancestor_known: bool = True
+    undone: str | None = None  # the package's text before a deployment that it undoes
 
 
 class Item(NamedTuple):
@@ -86,6 +98,7 @@ class Item(NamedTuple):
     id: str
     base: Mapping[str, Any] = {}  # as the package last gave it
     last: Mapping[str, Any] = {}  # as the row was when the seeder last saw or wrote it
+    previous: Mapping[str, str] = {}  # the base's prose before its last change
 
     # What people have done: their edits by field, and the elements that they have added
     # to each set or removed from it. Added grants are known by their rows instead.
@@ -130,7 +143,7 @@ class Item(NamedTuple):
 
     @property
     def is_administrators(self) -> bool:
-        """Whether an administrator has saved the skill, and has changed something."""
+        """Whether the skill has edits, and an origin that marks it as saved."""
         return self.origin != CATALOGUE and bool(self.edits)
 
     @property

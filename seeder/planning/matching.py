@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from seeder.planning.contents import Contents, Entry
-from seeder.planning.items import SAVED_FIELDS, Item, Key, Status, Version, text_digest
-from seeder.planning.recording import Draft
+from seeder.planning.draft import Draft
+from seeder.planning.items import SAVED_FIELDS, Item, Key, Status, text_digest
 from seeder.planning.rows import Tables
 from seeder.text import quoted
 
@@ -19,8 +19,8 @@ def match(
     drafts: Mapping[Key, Draft],
     aliases: Mapping[str, str],
     tables: Tables,
-) -> dict[str, str]:
-    """Give each renamed skill its new slug. Returns the new slugs, by the old ones.
+) -> dict[Key, Draft]:
+    """Return the drafts under their old keys, with each renamed skill's new slug.
 
     The package's entries match skills one to one: by present slug, then by an earlier
     slug, then by `former_slugs`, and last by their text.
@@ -37,17 +37,17 @@ def match(
     new = {key.id: skills[key] for key in sorted(skills.keys() - drafts.keys())}
     in_use = {row.id for row in tables.rows.values() if row.kind == "skill"}
 
-    new_slugs = {}
+    matched = dict(drafts)
     for draft, slug, warning in _candidates(contents, unmatched, new, aliases):
         item = draft.item
         row = tables.our_row(item.key)
         # A row needs a free slug. An item without a row can adopt the one there.
         has_room = row is None or row.id == slug or slug not in in_use
         if slug in new and has_room and not tables.why_taken(slug):
-            draft.item = item._replace(id=slug)
-            draft.versions.append(Version(item.version, "renamed", former_slug=item.id))
-            draft.notices += [("renamed", warning)] if warning else []
-            new_slugs[item.id] = slug
+            draft = draft.with_item(id=slug).with_entry("renamed", former_slug=item.id)
+            matched[item.key] = (
+                draft.with_notice("renamed", warning) if warning else draft
+            )
             del unmatched[item.id], new[slug]
 
     for key, entry in skills.items():
@@ -56,8 +56,9 @@ def match(
                 f"{quoted(key.id)} lists it as a former slug, but is taken or is "
                 "already another skill, so nothing moves there"
             )
-            draft.notices.append(("left_behind", reason))
-    return new_slugs
+            old_key = draft.item.key
+            matched[old_key] = matched[old_key].with_notice("left_behind", reason)
+    return matched
 
 
 def _candidates(
@@ -105,21 +106,19 @@ def _skills_under(
     return sorted(found, key=lambda draft: list(Status).index(draft.item.status))
 
 
-def note_reused_slugs(drafts: Mapping[Key, Draft], aliases: Mapping[str, str]) -> None:
+def with_texts_of(draft: Draft, other: Item) -> Draft:
     """Let a skill that takes another's former slug recognise that skill's texts.
 
     A restore may bring one of them back under the slug, and it is then no edit.
     """
-    for old, slug in aliases.items():
-        draft, other = drafts.get(Key("skill", old)), drafts.get(Key("skill", slug))
-        if draft and other and old != slug:
-            known = dict(draft.item.once_edited)
-            for name in SAVED_FIELDS:
-                digests = {*known.get(name, ()), text_digest(other.item.base[name])}
-                digests.update(other.item.once_shipped.get(name, ()))
-                digests.update(other.item.once_edited.get(name, ()))
-                known[name] = sorted(digests)
-            draft.item = draft.item._replace(once_edited=known)
+    known = dict(draft.item.once_edited)
+    for name in SAVED_FIELDS:
+        digests = {*known.get(name, ()), text_digest(other.base[name])}
+        digests.update(
+            other.once_shipped.get(name, ()), other.once_edited.get(name, ())
+        )
+        known[name] = sorted(digests)
+    return draft.with_item(once_edited=known)
 
 
 def new_aliases(

@@ -4,45 +4,40 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from seeder.merge import Conflict
 from seeder.planning.contents import Contents, State
 from seeder.planning.diff import is_grant_of
-from seeder.planning.edits import (
-    conflicts_of,
-    edited_values,
-    merge_field,
-    shown_edits,
-)
+from seeder.planning.draft import Draft
+from seeder.planning.edits import conflicts_of, edited_values, merged_edit
 from seeder.planning.items import PACKAGE_MARK, Item, Key, Link, Values, is_same
 from seeder.planning.plan import Change, Notice, What
-from seeder.planning.recording import Draft
-from seeder.planning.rows import Row
-from seeder.text import listed, one_line
+from seeder.planning.rows import Row, Tables
+from seeder.text import listed, quoted
 
 # The reason for each kind of notice that names fields, tool refs or members.
 _REASONS: dict[What, str] = {
     "edited": "the application's edit to its {} stays",
     "merged": "the package's change to its {} is merged with the application's edit",
-    "given_back": "an earlier edit to its {} applies again",
     "overwritten": "the package replaces its {}, and the old value goes to the history",
     "trimmed": "tool refs follow the package, so the ones that were added go: {}",
     "revoked": "a person has removed {}, and that stays so",
     "rejoined": "the package puts back {}",
     "left": "no person is known to have added {}",
 }
-_QUOTED_CONFLICTS = 3  # of one field
-_QUOTED_CHARACTERS = 200  # of one side
 
 Pairs = Iterator[tuple[What, str]]  # what happened, and the reason
 Names = defaultdict[What, list[str]]
 
 
 def notices_of(
-    draft: Draft, wanted: Row | None, changes: Sequence[Change], contents: Contents
+    draft: Draft,
+    wanted: Row | None,
+    changes: Sequence[Change],
+    contents: Contents,
+    tables: Tables,
 ) -> list[Notice]:
     """Return the notices for one item, whose changes have been listed."""
     item = draft.item
-    pairs = [*draft.notices, *_about_item(draft, wanted, changes, contents)]
+    pairs = [*draft.notices, *_about_item(draft, wanted, changes, contents, tables)]
     notices = [Notice(item.kind, item.id, what, reason) for what, reason in pairs]
     if item.kind == "skill" and wanted:
         notices += _about_grants(draft, changes)
@@ -50,11 +45,19 @@ def notices_of(
 
 
 def _about_item(
-    draft: Draft, wanted: Row | None, changes: Sequence[Change], contents: Contents
+    draft: Draft,
+    wanted: Row | None,
+    changes: Sequence[Change],
+    contents: Contents,
+    tables: Tables,
 ) -> Pairs:
     item, found = draft.item, draft.found
-    if item.is_disabled:
-        if item.is_shipped and not wanted:
+    if item.kind == "skill" and found and wanted and not item.is_wanted:
+        cause = "it is disabled" if item.is_disabled else "it is no longer shipped"
+        table = quoted(tables.references[found.id].table)
+        yield "kept", f"{cause}, but the table {table} refers to it"
+    elif item.is_disabled:
+        if item.is_shipped:
             yield "disabled", "it stays out until 'seeder enable'"
     elif any(change.action == "retire" for change in changes):
         yield "retired", _why_retired(item, found)
@@ -63,37 +66,33 @@ def _about_item(
         yield "kept", f"{reason}; 'seeder disable' takes it out"
     elif wanted and item.is_shipped and (draft.recorded.base or found):
         yield from _about_missing_rows(draft.recorded, found, wanted)
-        if conflicts := conflicts_of(item):
-            way_out = way_out_of_conflict(item.id, contents)
-            yield "skipped", f"{describe_conflicts(conflicts)}; {way_out}"
+        if conflicts_of(item):
+            way_out = resolve_command(item.key, contents)
+            yield (
+                "conflict",
+                f"{describe_conflicts(item)}; `{way_out}` ends the conflict",
+            )
         for what, names in _names(draft, wanted.values).items():
             if names:
                 yield what, _REASONS[what].format(listed(names))
 
 
-def describe_conflicts(conflicts: Mapping[str, Sequence[Conflict]]) -> str:
-    """Say which fields are in conflict, and quote the first sentences at issue."""
-    parts = []
-    for name, found in conflicts.items():
-        sides = [
-            f"the administrator has {_quote(edit)} and the package {_quote(package)}"
-            for _, edit, package in found[:_QUOTED_CONFLICTS]
-        ]
-        parts.append(f"conflict in its {name}: {', '.join(sides)}")
-    return "; ".join(parts)
+def describe_conflicts(item: Item) -> str:
+    """Say which fields are in conflict, and why. No text is quoted."""
+    fields = defaultdict(list)
+    for name in conflicts_of(item):
+        cause = "a person and the package have both changed its {}"
+        if not item.edits[name].is_ancestor_known:
+            cause = "the edit to its {} was made on an unknown version"
+        elif item.edits[name].undone is not None:
+            cause = "the edit to its {} undoes a deployment"
+        fields[cause].append(name)
+    return "; ".join(cause.format(listed(names)) for cause, names in fields.items())
 
 
-def _quote(sentences: str) -> str:
-    return f'"{one_line(sentences, _QUOTED_CHARACTERS)}"' if sentences else "nothing"
-
-
-def way_out_of_conflict(slug: str, contents: Contents) -> str:
-    export = export_command(slug, contents, "--prefer-database")
-    revert = command(contents, "revert", slug)
-    return (
-        f"put the wanted text into the package, by hand or with `{export}`, and deploy "
-        f"it; if the conflict still stands, `{revert}` discards the skill's edits"
-    )
+def resolve_command(key: Key, contents: Contents) -> str:
+    option = [] if key.kind == "skill" else [f"--{key.kind}"]
+    return command(contents, "resolve", *option, key.id)
 
 
 def export_command(slug: str, contents: Contents, *options: str) -> str:
@@ -110,7 +109,7 @@ def _why_retired(item: Item, found: Row | None) -> str:
     links = found.links.values() if found else ()
     if agents := [link.agent for link in links if link.granted_by != PACKAGE_MARK]:
         reason += f", and takes along what people granted to {listed(agents)}"
-    if shown_edits(item):
+    if item.edits:
         reason += "; its edit is kept for its return"
     return reason
 
@@ -133,13 +132,14 @@ def _names(draft: Draft, after: Values) -> Names:
     if before == after == item.base and not item.removed:
         return names
 
-    conflicts = conflicts_of(item)
-    for name in shown_edits(item):
-        if item.base[name] is not None and name not in conflicts:
+    for name in item.edits:
+        if item.base[name] is not None and name not in conflicts_of(item):
             names["edited"].append(name)
-    for name in old.edits:
-        if fate := _fate_of_edit(name, old, item, before[name], after[name]):
-            names[fate].append(name)
+    for name, edit in old.edits.items():
+        if is_same(edit.value, before[name]) and not is_same(edit.value, after[name]):
+            merged = merged_edit(name, edit, item.base[name])
+            is_merged = merged and is_same(merged.value, after[name])
+            names["merged" if is_merged else "overwritten"].append(name)
 
     if item.kind == "skill" and old.base and "tools" not in old.edits:
         added = set(before["tools"]).difference(old.base["tools"], after["tools"])
@@ -150,24 +150,6 @@ def _names(draft: Draft, after: Values) -> Names:
     elif item.kind == "channel":
         _add_members_and_groups(names, old, item, before, after)
     return names
-
-
-def _fate_of_edit(
-    name: str, old: Item, item: Item, before: object, after: object
-) -> What | None:
-    """Say what a run does to an edit, from its field's values before and after."""
-    if is_same(before, after):
-        return None
-    edit = old.edits[name]
-    values = (edit.value, edited_values(old)[name])
-    is_edited = not is_same(before, old.base[name]) and edit.value != edit.ancestor
-    was_shown = is_edited and any(is_same(before, value) for value in values)
-    if not was_shown:
-        return None if is_same(after, item.base[name]) else "given_back"
-    merged = merge_field(name, edit, item.base[name])
-    if merged.conflicts:
-        return None if name in conflicts_of(item) else "overwritten"
-    return "merged" if is_same(merged.value, after) else "overwritten"
 
 
 def _add_members_and_groups(
@@ -209,7 +191,7 @@ def _about_grants(draft: Draft, changes: Sequence[Change]) -> Iterator[Notice]:
 
 
 def tenant_notices(
-    contents: Contents, state: State, drafts: Mapping[Key, Draft], release: int | None
+    contents: Contents, state: State, release: int | None
 ) -> Iterator[Notice]:
     """Yield the notices of a run that concern the tenant or the package as a whole."""
     for id, left_out in contents.left_out.items():
@@ -227,21 +209,25 @@ def tenant_notices(
             "pod can seed its package again"
         )
         yield Notice("tenant", contents.tenant, "release_forgotten", reason)
-    if state.is_out_of_sync:
-        reason = _why_out_of_sync(contents, state, drafts)
-        yield Notice("tenant", contents.tenant, "out_of_sync", reason)
 
 
-def _why_out_of_sync(
-    contents: Contents, state: State, drafts: Mapping[Key, Draft]
-) -> str:
+def out_of_sync(
+    contents: Contents,
+    state: State,
+    drafts: Mapping[Key, Draft],
+    items: Mapping[Key, Item],
+) -> Notice:
+    """Return the notice of a run whose stored state does not belong to the rows."""
     reason = "another program has seeded it, or an older dump has been restored"
-    missing = [
-        f"{agent}/{drafts[key].item.id}"
-        for key, item in sorted(state.items.items())
-        for agent in drafts[key].item.removed.get("grants", ())
-        if agent not in item.removed.get("grants", ())
-    ]
+    if not state.tenants:
+        reason = (
+            "the seeder's records of it are gone, so every difference is a person's"
+        )
+    missing = []
+    for key, item in sorted(items.items()):
+        known = state.items.get(drafts[key].recorded.key, Item(*key)).removed
+        agents = set(item.removed.get("grants", ())).difference(known.get("grants", ()))
+        missing += [f"{agent}/{item.id}" for agent in sorted(agents)]
     if missing:
         only = [f"--only={grant}" for grant in missing]
         revert = command(contents, "revert", "--grants", *only)
@@ -249,4 +235,4 @@ def _why_out_of_sync(
             f"; these grants are missing, and count as revoked: {listed(missing)}; "
             f"`{revert}` restores them"
         )
-    return reason
+    return Notice("tenant", contents.tenant, "out_of_sync", reason)

@@ -1,15 +1,15 @@
 """The plan: what a run changes, and what it reports."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from seeder.errors import Problem
 
 if TYPE_CHECKING:  # An unchanged boot imports this module, and needs none of these.
-    from seeder.planning.contents import Tenant
-    from seeder.planning.items import Item, Key, Kind, Link, Version
+    from seeder.merge import Merged
+    from seeder.planning.items import Key, Kind, Link
     from seeder.planning.rows import Row
 
 Outcome = Literal["seeded", "repaired", "unchanged", "superseded"]
@@ -27,11 +27,13 @@ Action = Literal[
     "move",
 ]
 # These notices describe how things stand, and so every run repeats them.
-Lasting = Literal["skipped", "edited", "kept", "disabled", "left_out", "revoked"]
+Lasting = Literal[
+    "skipped", "conflict", "edited", "kept", "disabled", "left_out", "revoked"
+]
 # The others describe something that one run does. `docs/seeding.md` explains each.
 What = (
     Lasting
-    | Literal["merged", "overwritten", "given_back", "maybe_restored", "reset"]
+    | Literal["merged", "overwritten", "reset"]
     | Literal["retired", "recreated", "hidden", "renamed", "left_behind"]
     | Literal["put_back", "withdrawn", "rejoined", "left"]
     | Literal["trimmed", "lost", "unlinked", "stops_replication"]
@@ -65,11 +67,6 @@ class Notice(NamedTuple):
     reason: str
 
     @property
-    def is_conflict(self) -> bool:
-        """Whether a skill is skipped for a conflict, and not for a taken slug."""
-        return self.what == "skipped" and self.reason.startswith("conflict")
-
-    @property
     def is_lasting(self) -> bool:
         return self.what in get_args(Lasting)
 
@@ -86,14 +83,10 @@ class Plan:
     warnings: tuple[Problem, ...] = ()
     # The checksum of the package that the tenant had before.
     previous_checksum: str | None = field(default=None, compare=False)
-    # What the seeder stores afterwards: the items that were planned, their new history,
-    # each former slug's present one, and how the tenant was seeded.
-    items: "Mapping[Key, Item]" = field(default_factory=dict, repr=False, compare=False)
-    versions: "Mapping[Key, Sequence[Version]]" = field(
+    # The passages of each conflict, by item and field. An unchanged boot reads none.
+    passages: "Mapping[Key, Mapping[str, Merged]]" = field(
         default_factory=dict, repr=False, compare=False
     )
-    aliases: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
-    seeded: "Tenant | None" = field(default=None, repr=False, compare=False)
 
     @property
     def is_outdated(self) -> bool:
@@ -102,8 +95,13 @@ class Plan:
 
     @property
     def skipped(self) -> tuple[Notice, ...]:
-        """The notices of the shipped skills whose slug is taken, or that conflict."""
+        """The notices of the shipped skills whose slug is taken."""
         return tuple(notice for notice in self.notices if notice.what == "skipped")
+
+    @property
+    def conflicts(self) -> tuple[Notice, ...]:
+        """The notices of the skills, agents and channels that are in conflict."""
+        return tuple(notice for notice in self.notices if notice.what == "conflict")
 
     @property
     def counts(self) -> dict[str, int]:
@@ -117,20 +115,23 @@ class Plan:
             {"kind": change.kind, "id": change.id, "action": change.action}
             for change in self.changes
         ]
-        skipped = [
-            {"kind": notice.kind, "id": notice.id, "reason": notice.reason}
-            for notice in self.skipped
+        others = [
+            each for each in self.notices if each.what not in ("skipped", "conflict")
         ]
-        others = [notice for notice in self.notices if notice.what != "skipped"]
         return {
             "tenant": self.tenant,
             "checksum": self.checksum,
             "outcome": self.outcome,
             "changes": changes,
-            "skipped": skipped,
+            "skipped": list(map(_without_what, self.skipped)),
+            "conflicts": list(map(_without_what, self.conflicts)),
             "notices": [notice._asdict() for notice in others],
             "warnings": [warning._asdict() for warning in self.warnings],
         }
+
+
+def _without_what(notice: Notice) -> dict[str, str]:
+    return {"kind": notice.kind, "id": notice.id, "reason": notice.reason}
 
 
 def why_superseded(release: int | None, highest: int | None) -> str | None:

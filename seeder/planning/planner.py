@@ -1,17 +1,20 @@
 """Makes a plan, by calling the four steps in order."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from seeder.errors import DatabaseError, PackageError
-from seeder.planning.bases import forced, set_base
+from seeder.planning.bases import forced, with_package
 from seeder.planning.contents import Contents, Removal, State, Tenant
 from seeder.planning.desired import desired_row
-from seeder.planning.diff import diff, stray_grants, withdrawal
+from seeder.planning.diff import after_changes, diff, stray_grants, withdrawal
+from seeder.planning.draft import Draft, new_draft
+from seeder.planning.edits import conflicts_of
 from seeder.planning.items import CATALOGUE, Item, Key, Listing, Status, Version
-from seeder.planning.matching import match, new_aliases, note_reused_slugs
-from seeder.planning.notices import notices_of, tenant_notices
+from seeder.planning.lost_state import is_state_lost, record_without_state
+from seeder.planning.matching import match, new_aliases, with_texts_of
+from seeder.planning.notices import notices_of, out_of_sync, tenant_notices
 from seeder.planning.plan import (
     Change,
     Notice,
@@ -20,7 +23,7 @@ from seeder.planning.plan import (
     superseded,
     why_superseded,
 )
-from seeder.planning.recording import Draft, new_draft, record_edits
+from seeder.planning.recording import record_edits
 from seeder.planning.rows import RESERVED_AGENT_IDS, Owner, Row, Tables
 from seeder.text import quoted
 
@@ -35,54 +38,74 @@ class Options(NamedTuple):
     release: int | None = None
 
 
+class Planned(NamedTuple):
+    """A plan, and what the seeder stores when it carries it out."""
+
+    plan: Plan
+    items: Mapping[Key, Item] = {}  # those that were planned, as they are afterwards
+    versions: Mapping[Key, Sequence[Version]] = {}  # the new entries of their history
+    aliases: Mapping[str, str] = {}  # former slug: present one
+    seeded: Tenant | None = None  # None for an operator's command
+
+
 def make_plan(
     contents: Contents, tables: Tables, state: State, options: Options
-) -> Plan:
+) -> Planned:
     """Return the plan that makes `tables` match `contents` and keeps people's edits.
 
     Raises `PackageError` if a file of patches has gone missing, and `DatabaseError` if
     someone else holds the id of one of the package's agents or channels.
     """
     if outdated := _plan_if_outdated(contents, state, options):
-        return replace(outdated, warnings=contents.warnings)
-    recorded = record_edits(state, tables)
+        return Planned(replace(outdated, warnings=contents.warnings))
+    if is_lost := is_state_lost(contents, tables, state):
+        tables, recorded = record_without_state(contents, tables, state)
+    else:
+        recorded = record_edits(state, tables)
     if not (options.force or options.allow_missing):
         _refuse_lost_patches(contents, state, options.release)
         contents = _with_missing_items(contents, recorded)
     if not contents.skills_only:
         _refuse_ids_in_use(contents, tables)
 
-    new_slugs = match(contents, recorded, state.aliases, tables)
+    matched = match(contents, recorded, state.aliases, tables)
+    new_slugs = {
+        k.id: each.item.id for k, each in matched.items() if k != each.item.key
+    }
+    aliases = {old: new_slugs.get(slug, slug) for old, slug in state.aliases.items()}
     tables = tables.renamed(new_slugs)
-    drafts = {draft.item.key: draft for draft in recorded.values()}
+    drafts = {draft.item.key: draft for draft in matched.values()}
     for key in contents.entries.keys() - drafts.keys():
         drafts[key] = new_draft(Item(*key))
-    aliases = {old: new_slugs.get(slug, slug) for old, slug in state.aliases.items()}
-    note_reused_slugs(drafts, aliases)
+    drafts, removals = _with_former_slugs(drafts, aliases, tables)
+    chosen = [key for key in drafts if key.kind == "skill" or not contents.skills_only]
+    planned = plan_items(contents, tables, drafts, chosen, options.force)
+
     changes = [
         *_tenant_changes(contents, tables, state),
-        *_remove_copies(tables, aliases, drafts),
+        *removals,
+        *planned.plan.changes,
     ]
-    chosen = [key for key in drafts if key.kind == "skill" or not contents.skills_only]
-    plan = plan_items(contents, tables, drafts, chosen, options.force)
-
-    changes += plan.changes
     changes += stray_grants(tables, changes, _unlisted_agents(contents, drafts))
-    notices = [*plan.notices]
-    notices += tenant_notices(contents, state, recorded, options.release)
+    notices = [*planned.plan.notices, *tenant_notices(contents, state, options.release)]
+    if is_lost or state.is_out_of_sync:
+        notices.append(out_of_sync(contents, state, drafts, planned.items))
     outcome: Outcome = "repaired" if changes else "unchanged"
     if options.force or contents.checksum != state.last_seeded.checksum:
         outcome = "seeded"
     else:  # A rename that cannot be followed is reported once for each package.
         notices = [notice for notice in notices if notice.what != "left_behind"]
-    return replace(
-        plan,
+    plan = replace(
+        planned.plan,
         outcome=outcome,
         changes=tuple(sorted(changes, key=_place_in_plan)),
         notices=tuple(sorted(notices)),
         previous_checksum=state.last_seeded.checksum,
-        aliases=new_aliases(contents, aliases, new_slugs, plan.items, tables),
-        seeded=_as_seeded(contents, state, plan.items, options.release),
+    )
+    return planned._replace(
+        plan=plan,
+        aliases=new_aliases(contents, aliases, new_slugs, planned.items, tables),
+        seeded=_as_seeded(contents, state, planned.items, options.release),
     )
 
 
@@ -92,51 +115,61 @@ def plan_items(
     drafts: Mapping[Key, Draft],
     chosen: Collection[Key],
     force: bool = False,
-) -> Plan:
+) -> Planned:
     """Return the plan that gives the `chosen` items their new bases and their rows."""
     unlisted = _unlisted_agents(contents, drafts)
     written = contents.entries.keys() & chosen
     agents = tables.our_agents.union(key.id for key in written if key.kind == "agent")
+    done, passages = dict(drafts), {}
     changes: list[Change] = []
     notices: list[Notice] = []
     for key in chosen:
-        draft = drafts[key]
-        set_base(draft, contents, tables, unlisted)
+        draft = with_package(drafts[key], contents, tables, unlisted)
         if force and key in written and not draft.item.is_disabled:
-            draft.item = forced(draft.item, unlisted)
-        if not draft.item.edits and draft.item.origin != CATALOGUE:
-            draft.item = draft.item._replace(origin=CATALOGUE)
-
-        if key.kind == "skill" and not draft.found and tables.why_taken(key.id):
-            _skip(draft, tables)
-            notices += notices_of(draft, None, [], contents)
-            continue
-        wanted = desired_row(draft, tables, agents)
-        its_changes = diff(draft, wanted, tables)
-        holds_slug = key.kind == "skill" and bool(wanted or draft.item.is_shipped)
-        draft.item = draft.item._replace(holds_slug=holds_slug)
+            draft = forced(draft, unlisted)
+        done[key], wanted, its_changes = _plan_item(draft, tables, agents)
         changes += its_changes
-        notices += notices_of(draft, wanted, its_changes, contents)
+        notices += notices_of(done[key], wanted, its_changes, contents, tables)
+        if conflicts := conflicts_of(done[key].item):
+            passages[key] = conflicts
 
     # A new skill that is skipped has no version, and is not tracked.
-    tracked = {
-        key: draft
-        for key, draft in drafts.items()
-        if draft.item.version or key.kind != "skill"
+    done = {
+        k: each for k, each in done.items() if each.item.version or k.kind != "skill"
     }
-    return Plan(
+    plan = Plan(
         tenant=contents.tenant,
         checksum=contents.checksum,
         outcome="repaired" if changes else "unchanged",
         changes=tuple(sorted(changes, key=_place_in_plan)),
         notices=tuple(sorted(notices)),
         warnings=contents.warnings,
-        items={key: draft.item for key, draft in tracked.items()},
-        versions={key: each.versions for key, each in tracked.items() if each.versions},
+        passages=passages,
+    )
+    return Planned(
+        plan,
+        items={key: draft.item for key, draft in done.items()},
+        versions={key: each.versions for key, each in done.items() if each.versions},
     )
 
 
-def _skip(draft: Draft, tables: Tables) -> None:
+def _plan_item(
+    draft: Draft, tables: Tables, agents: Collection[str]
+) -> tuple[Draft, Row | None, list[Change]]:
+    """Step 4. Returns the finished draft, the row that it gets, and the changes."""
+    item = draft.item
+    if not item.edits and item.origin != CATALOGUE:
+        draft = draft.with_item(origin=CATALOGUE)
+    if item.kind == "skill" and not draft.found and tables.why_taken(item.id):
+        return _skip(draft, tables), None, []
+    wanted = desired_row(draft, tables, agents)
+    changes = diff(draft, wanted, tables)
+    holds_slug = item.kind == "skill" and bool(wanted or item.is_shipped)
+    draft = after_changes(draft, wanted, changes).with_item(holds_slug=holds_slug)
+    return draft, wanted, changes
+
+
+def _skip(draft: Draft, tables: Tables) -> Draft:
     """Leave a skill whose slug is taken. Nothing there is ours to write or remove.
 
     A tenant that held the slug goes on holding it while it ships the skill, and also
@@ -145,11 +178,11 @@ def _skip(draft: Draft, tables: Tables) -> None:
     """
     item = draft.item
     if item.is_shipped and not item.is_disabled:
-        draft.notices.append(("skipped", str(tables.why_taken(item.id))))
+        draft = draft.with_notice("skipped", str(tables.why_taken(item.id)))
     row = tables.rows.get(item.key)
     owner = row.owner if row else Owner.NOBODY
     keeps_slug = item.holds_slug and item.is_shipped and owner is not Owner.OTHER_TENANT
-    draft.item = item._replace(
+    return draft.with_item(
         status=Status.DISABLED if item.is_disabled else Status.RETIRED,
         holds_slug=keeps_slug or owner is Owner.OUR_SLUG,
     )
@@ -273,22 +306,28 @@ def _tenant_changes(
             yield Change("tenant", former, "move")
 
 
-def _remove_copies(
-    tables: Tables, aliases: Mapping[str, str], drafts: Mapping[Key, Draft]
-) -> Iterator[Change]:
-    """Remove each row that a dump has restored under a former slug, if it cannot move.
+def _with_former_slugs(
+    drafts: Mapping[Key, Draft], aliases: Mapping[str, str], tables: Tables
+) -> tuple[dict[Key, Draft], list[Change]]:
+    """Deal with what is under each former slug: another skill, or a restored copy.
 
-    That is so if the skill's present slug has a row too. The copy goes to the history.
+    A copy cannot move, as the skill's present slug has a row too. The returned changes
+    remove it, and it goes to the history.
     """
+    result, removals = dict(drafts), []
     for old, slug in aliases.items():
-        key = Key("skill", old)
-        row, draft = tables.our_row(key), drafts.get(Key("skill", slug))
-        if row and draft and key not in drafts and row.id not in tables.references:
+        key, present = Key("skill", old), Key("skill", slug)
+        if present not in drafts or key == present:
+            continue
+        if key in drafts:
+            result[key] = with_texts_of(result[key], result[present].item)
+        elif (row := tables.our_row(key)) and row.id not in tables.references:
             links = list(row.links.values())
             values = {**row.values, "extras": {}}
-            draft.versions.append(Version(draft.item.version, "copy", values, links))
-            yield Change("skill", old, "retire", row)
-            yield from (withdrawal(link, old) for link in links)
+            result[present] = result[present].with_entry("copy", values, links)
+            removals.append(Change("skill", old, "retire", row))
+            removals += [withdrawal(link, old) for link in links]
+    return result, removals
 
 
 def _as_seeded(
@@ -320,7 +359,7 @@ def plan_against(contents: Contents, old: Contents, options: Options) -> Plan:
     seeded = make_plan(first_run, Tables(), State([tenant]), Options())
     rows = {
         Key(change.kind, change.id): change.after
-        for change in seeded.changes
+        for change in seeded.plan.changes
         if isinstance(change.after, Row)
     }
 
@@ -331,4 +370,4 @@ def plan_against(contents: Contents, old: Contents, options: Options) -> Plan:
     tenants[tenant] = Tenant(old.checksum, patched=patched)
     state = State(contents.ids, tenants, seeded.items, seeded.aliases)
     tables = Tables(rows, {tenant: {}})
-    return make_plan(contents, tables, state, options._replace(release=None))
+    return make_plan(contents, tables, state, options._replace(release=None)).plan

@@ -9,7 +9,7 @@ from seeder.package.model import Package
 from seeder.planning.contents import contents_of
 from seeder.planning.items import Item, Key
 from seeder.planning.plan import Notice, Plan
-from seeder.planning.planner import Options
+from seeder.planning.planner import Options, Planned
 from seeder.planning.rows import Owner
 from seeder.postgres.faults import MovedError
 from seeder.postgres.migrate import replication_warning
@@ -24,12 +24,13 @@ from seeder.store.writer import SQL, Writer, keys_of, read_back
 
 _TRIES = 5
 
-Planner = Callable[[], tuple[Snapshot, Plan]]
+Planner = Callable[[], tuple[Snapshot, Planned]]
 
 
 def plan_run(transaction: Transaction, package: Package, options: Options) -> Plan:
     """Return the plan that `apply_run` would carry out, and write nothing."""
-    _, plan = _read_and_plan(transaction, package, options)
+    _, planned = _read_and_plan(transaction, package, options)
+    plan = planned.plan
     if warning := replication_warning(transaction):
         notice = Notice("tenant", plan.tenant, "stops_replication", warning)
         plan = replace(plan, notices=(*plan.notices, notice))
@@ -50,55 +51,56 @@ def apply_run(
 ) -> Plan:
     """Make the rows match the package, and return the plan as it was carried out."""
     planner = partial(_read_and_plan, transaction, package, options)
-    snapshot, plan, locked = _plan_and_lock(transaction, planner)
+    snapshot, planned, locked = _plan_and_lock(transaction, planner)
+    plan = planned.plan
     if plan.is_outdated:
         return plan
     old_id = snapshot.tables.packages.get(plan.tenant, {}).get("id")
     package_id = old_id or own_tables.save_package(transaction, package, is_new=True)
     own_tables.move_former_tenants(transaction, snapshot, plan)
-    plan = _write(transaction, snapshot, plan, locked, package, package_id)
+    plan = _write(transaction, snapshot, planned, locked, package, package_id)
     if plan.outcome != "unchanged":
         label = Label(options.release, revision)
         own_tables.save_run(transaction, [plan.tenant], plan, plan.outcome, label)
     if old_id and Key("tenant", plan.tenant) in locked:
         own_tables.save_package(transaction, package, is_new=False)
-    own_tables.save_tenant(transaction, snapshot, plan, locked)
+    own_tables.save_tenant(transaction, snapshot, planned, locked)
     return plan
 
 
 def apply_command(
     transaction: Transaction, planner: Planner, outcome: str, label: Label
-) -> Plan:
+) -> Planned:
     """Write the plan of an operator's command, and return it as it was carried out."""
-    snapshot, plan, locked = _plan_and_lock(transaction, planner)
-    no_package = Package(plan.tenant, checksum="")
-    plan = _write(transaction, snapshot, plan, locked, no_package, None)
+    snapshot, planned, locked = _plan_and_lock(transaction, planner)
+    no_package = Package(planned.plan.tenant, checksum="")
+    plan = _write(transaction, snapshot, planned, locked, no_package, None)
     if plan.changes:
         own_tables.save_run(transaction, [plan.tenant], plan, outcome, label)
-    if plan.changes or plan.versions or _changed_items(snapshot, plan):
+    if plan.changes or planned.versions or _changed_items(snapshot, planned):
         own_tables.forget_fingerprint(transaction, snapshot.state)
-    return plan
+    return planned._replace(plan=plan)
 
 
 def _read_and_plan(
     transaction: Transaction, package: Package, options: Options
-) -> tuple[Snapshot, Plan]:
+) -> tuple[Snapshot, Planned]:
     snapshot = read_snapshot(transaction, contents_of(package))
     return snapshot, snapshot.plan(options)
 
 
 def _plan_and_lock(
     transaction: Transaction, planner: Planner
-) -> tuple[Snapshot, Plan, set[Key]]:
+) -> tuple[Snapshot, Planned, set[Key]]:
     """Plan without row locks, then lock what changes. If a row has changed, plan again.
 
     The locks are kept meanwhile, so that a busy row then holds still.
     """
     for _ in range(_TRIES):
-        snapshot, plan = planner()
-        keys = _keys_to_lock(snapshot, plan)
-        if not keys or _lock(transaction, snapshot, plan, keys):
-            return snapshot, plan, keys
+        snapshot, planned = planner()
+        keys = _keys_to_lock(snapshot, planned.plan)
+        if not keys or _lock(transaction, snapshot, planned.plan, keys):
+            return snapshot, planned, keys
     raise MovedError("rows that the application keeps changing")
 
 
@@ -133,25 +135,25 @@ def _lock(
 def _write(
     transaction: Transaction,
     snapshot: Snapshot,
-    plan: Plan,
+    planned: Planned,
     locked: set[Key],
     package: Package,
     package_id: str | None,
 ) -> Plan:
     """Write all that a run and a command have in common, in the order that it needs."""
-    checksum = package.checksum or None
+    plan, checksum = planned.plan, package.checksum or None
     own_tables.rename_history_and_usage(transaction, plan)
-    removed = [key for key in plan.versions if not plan.items[key].is_live]
-    own_tables.save_history(transaction, plan, removed, {}, checksum)
+    removed = [key for key in planned.versions if not planned.items[key].is_live]
+    own_tables.save_history(transaction, planned, removed, {}, checksum)
     writer = Writer(transaction, snapshot, package_id, package.agents)
     dependents, must_read_back = _write_rows(writer, plan)
 
-    live = [key for key in plan.versions if plan.items[key].is_live]
-    own_tables.save_history(transaction, plan, live, dependents, checksum)
-    changed = _changed_items(snapshot, plan)
+    live = [key for key in planned.versions if planned.items[key].is_live]
+    own_tables.save_history(transaction, planned, live, dependents, checksum)
+    changed = _changed_items(snapshot, planned)
     own_tables.save_files(transaction, changed, package.blobs)
-    digests = _plain_skills(snapshot, plan) if checksum else {}
-    _save_items(transaction, snapshot, plan, locked, changed, digests)
+    digests = _plain_skills(snapshot, planned) if checksum else {}
+    _save_items(transaction, snapshot, planned, locked, changed, digests)
 
     # A person's grant whose saved row no longer fits was not restored after all.
     lost = {notice.id for notice in writer.notices if notice.what == "lost"}
@@ -189,12 +191,12 @@ def _saved_skills(transaction: Transaction, plan: Plan) -> dict[str, dict[str, A
     return {row["slug"]: row for row in rows}
 
 
-def _changed_items(snapshot: Snapshot, plan: Plan) -> list[Item]:
+def _changed_items(snapshot: Snapshot, planned: Planned) -> list[Item]:
     stored = snapshot.stored_items
-    return [item for key, item in plan.items.items() if item != stored.get(key)]
+    return [item for key, item in planned.items.items() if item != stored.get(key)]
 
 
-def _plain_skills(snapshot: Snapshot, plan: Plan) -> dict[Key, str]:
+def _plain_skills(snapshot: Snapshot, planned: Planned) -> dict[Key, str]:
     """Return the entry's digest for each skill that is just as its entry says.
 
     While that entry and the skill's rows stay the same, no run needs to read them.
@@ -202,7 +204,7 @@ def _plain_skills(snapshot: Snapshot, plan: Plan) -> dict[Key, str]:
     return {
         key: encoding.entry_digest(entry)
         for key, entry in snapshot.contents.entries.items()
-        if key.kind == "skill" and (item := plan.items.get(key))
+        if key.kind == "skill" and (item := planned.items.get(key))
         if item.is_live and item.last == item.base == entry.values
         if not (item.edits or item.removed)
     }
@@ -211,7 +213,7 @@ def _plain_skills(snapshot: Snapshot, plan: Plan) -> dict[Key, str]:
 def _save_items(
     transaction: Transaction,
     snapshot: Snapshot,
-    plan: Plan,
+    planned: Planned,
     locked: set[Key],
     changed: list[Item],
     digests: Mapping[Key, str],
@@ -219,15 +221,15 @@ def _save_items(
     """Store the items and former slugs that have changed, and the skills' `digests`."""
     items = {item.key: item for item in changed}
     rows = []
-    for old, slug in plan.aliases.items():
-        if plan.seeded or Key("skill", slug) in items:  # A run stores them all.
+    for old, slug in planned.aliases.items():
+        if planned.seeded or Key("skill", slug) in items:  # A run stores them all.
             found = snapshot.tables.rows.get(Key("skill", old))
             holds_slug = found is not None and found.owner is Owner.OUR_SLUG
-            item = plan.items[Key("skill", slug)]
+            item = planned.items[Key("skill", slug)]
             rows.append(encoding.encode_alias(old, item, holds_slug))
     for key, digest in digests.items():
         if key in locked or snapshot.untouched.get(key.id) != digest:
-            items[key] = plan.items[key]
+            items[key] = planned.items[key]
     for key, item in items.items():
         row = encoding.encode(item)
         if key in digests:
@@ -235,4 +237,4 @@ def _save_items(
             row["row_fingerprint"] = snapshot.fingerprints.get(key)
         rows.append(row)
     to_measure = locked & digests.keys()  # The run may have changed their rows.
-    own_tables.save_items(transaction, plan.tenant, rows, to_measure)
+    own_tables.save_items(transaction, planned.plan.tenant, rows, to_measure)

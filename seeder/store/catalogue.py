@@ -1,22 +1,18 @@
 """A tenant's skills as the database holds them, for listing, exporting and pushing."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
+from seeder.merge import Merged
 from seeder.package.model import Skill
-from seeder.planning.edits import conflicts_of, edited_values, shown_edits
+from seeder.planning.edits import conflicts_of, edited_values
 from seeder.planning.items import SAVED_FIELDS, Item, Key, Values
-from seeder.planning.recording import MAYBE_RESTORED
 from seeder.planning.rows import Owner, Tables
 from seeder.postgres.transaction import Transaction
 from seeder.store.lookup import CATALOGUE
 from seeder.store.ownership import tenant_skills
 from seeder.store.reading import Snapshot, read_tables, read_tenant
 from seeder.text import listed, quoted
-
-_ENDS_NO_EDIT = (
-    "a run takes that value for a rollback, so after deploying it, end the edit with "
-    "'seeder revert'"
-)
 
 
 @dataclass(frozen=True)
@@ -35,12 +31,13 @@ class ListedSkill:
 class DeployedSkill:
     """A skill's row, and the package's values that its edits were made on.
 
-    `ancestors` has each field in which the row shows an edit, with None if its ancestor
-    is unknown. It is None itself for a skill that the tenant's package has not seeded.
+    `ancestors` has each edited field. It is None for a skill that the tenant's package
+    has not seeded. `conflicts` has the fields that are in conflict in the database.
     """
 
     skill: Skill
     ancestors: Values | None
+    conflicts: Mapping[str, Merged] = field(default_factory=dict)
 
 
 def as_skill(slug: str, values: Values) -> Skill:
@@ -70,7 +67,7 @@ def listed_skill(item: Item, tables: Tables) -> ListedSkill:
         status = "taken" if item.key in tables.rows else "missing"
         return ListedSkill(item.id, status, item.version)
     status = "live"
-    if item.edits and shown_edits(item):
+    if item.edits:
         status = "conflict" if conflicts_of(item) else "edited"
     skill = as_skill(item.id, item.last)
     return ListedSkill(item.id, status, item.version, skill, tuple(row.links))
@@ -98,31 +95,21 @@ def deployment_skills(
 
 
 def _deployed(item: Item) -> DeployedSkill:
-    """Pair a skill with the ancestor of each edit that it shows."""
-    values = dict(item.last)
-    ancestors = {}
+    """Pair a skill with the ancestor of each edit."""
+    values = {**item.last, **{name: edit.value for name, edit in item.edits.items()}}
+    ancestors = {name: edit.ancestor for name, edit in item.edits.items()}
     if not item.is_administrators and item.last["tools"] != item.base["tools"]:
         ancestors["tools"] = item.base["tools"]
-    for name in shown_edits(item) if item.edits else ():
-        values[name] = edited_values(item)[name]
-        is_held_back = name in conflicts_of(item)
-        ancestors[name] = item.edits[name].ancestor if is_held_back else item.base[name]
-    return DeployedSkill(as_skill(item.id, values), ancestors)
+    return DeployedSkill(as_skill(item.id, values), ancestors, conflicts_of(item))
 
 
 def edit_notes(snapshot: Snapshot) -> list[str]:
-    """Return a sentence for each edit that `export` leaves behind or should doubt."""
+    """Return a sentence for each edited agent or channel, which `export` leaves."""
     notes = []
     for key, item in sorted(snapshot.items.items()):
-        if not item.base or not snapshot.tables.our_row(key):
-            continue
-        subject = f"the {key.kind} {quoted(key.id)}"
         values = edited_values(item)
         edited = [name for name in values if values[name] != item.base[name]]
-        old = [name for name in edited if item.was_shipped(name, values[name])]
-        if key.kind != "skill" and edited:
+        if key.kind != "skill" and edited and snapshot.tables.our_row(key):
+            subject = f"the {key.kind} {quoted(key.id)}"
             notes.append(f"{subject}: the edit to its {listed(edited)} is not exported")
-        elif old:
-            doubt = MAYBE_RESTORED.format(listed(old))
-            notes.append(f"{subject}: {doubt}; {_ENDS_NO_EDIT}")
     return notes

@@ -19,6 +19,7 @@ Stored = Mapping[str, Any]  # a row's columns, or a JSON object
 # the attribute has its default value.
 _ATTRIBUTES = {
     "package": "base",
+    "previous": "previous",
     "added": "added",
     "removed": "removed",
     "origin": "origin",
@@ -52,7 +53,7 @@ def encode(item: Item) -> dict[str, Any]:
         last = item.last.items()
         state["row"] = {name: value for name, value in last if value != item.base[name]}
     if item.edits:
-        state["edits"] = {name: _encode_edit(each) for name, each in item.edits.items()}
+        state["edited"] = {name: each._asdict() for name, each in item.edits.items()}
     columns: dict[str, Any] = {"state": to_json(state), "row_created": item.created}
     if item.withdrawn:
         links = map(_encode_link, item.withdrawn.values())
@@ -70,12 +71,11 @@ def encode(item: Item) -> dict[str, Any]:
 def decode(row: Stored) -> Item:
     """Return the item that a row holds."""
     state = row["state"]
-    edits = state.get("edits", {})
     return Item(
         kind=row["kind"],
         id=row["id"],
         last=state.get("package", {}) | state.get("row", {}),
-        edits={name: _decode_edit(edit) for name, edit in edits.items()},
+        edits={name: Edit(**edit) for name, edit in state.get("edited", {}).items()},
         withdrawn=decode_links(row["id"], row["withdrawn"]),
         status=Status(row["status"]),
         listing=Listing(state["listing"]),
@@ -150,15 +150,6 @@ def decode_tenant(row: Stored) -> Tenant:
             for each in state.get("missing", ())
         },
     )
-
-
-def _encode_edit(edit: Edit) -> Stored:
-    ancestor = {"ancestor": edit.ancestor} if edit.is_ancestor_known else {}
-    return {"value": edit.value, **ancestor}
-
-
-def _decode_edit(edit: Stored) -> Edit:
-    return Edit(edit["value"], edit.get("ancestor"), "ancestor" in edit)
 
 
 def _encode_path(path: PackagePath) -> Stored:

@@ -36,7 +36,7 @@ from seeder.planning.items import (
 )
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
-from seeder.store.encoding import Stored, decode_links, history_name, to_json
+from seeder.store.encoding import Stored, decode, decode_links, history_name, to_json
 
 _SQL = Statements(__file__, "older_formats")
 
@@ -83,7 +83,44 @@ def convert(
     tenants: Sequence[Stored],
     rows: Sequence[Stored],
 ) -> tuple[State, list[Item]]:
-    """Return the items of these unconverted rows, and the state to go with them."""
+    """Return the items of these older rows, and the state to go with them."""
+    items = [_from_format_4(row) for row in rows if row["state"]]
+    if unconverted := [row for row in rows if not row["state"]]:
+        state, older = _convert_formats_1_to_3(transaction, state, tenants, unconverted)
+        items += older
+    return state, list(map(_with_shown_edits, items))
+
+
+def _from_format_4(row: Stored) -> Item:
+    edits = {
+        name: Edit(edit["value"], edit.get("ancestor"), "ancestor" in edit)
+        for name, edit in row["state"]["edits"].items()
+    }
+    return decode(row)._replace(edits=edits)
+
+
+def _with_shown_edits(item: Item) -> Item:
+    """Keep only the edits that the row was showing. Older formats stored others too."""
+    edits = {}
+    for name, edit in item.edits.items():
+        last, base = item.last[name], item.base[name]
+        is_as_shipped = is_same(last, base)
+        if not edit.is_ancestor_known and is_same(last, edit.value):
+            edits[name] = edit._replace(ancestor=None if is_as_shipped else base)
+        elif is_same(last, edit.value) and not is_as_shipped:
+            edits[name] = edit
+        elif not is_as_shipped and not item.was_shipped(name, last):
+            # A rollback was merged into the row alone. A removed row got no merge.
+            edits[name] = Edit(last, base) if item.is_live else edit
+    return item._replace(edits=edits)
+
+
+def _convert_formats_1_to_3(
+    transaction: Transaction,
+    state: State,
+    tenants: Sequence[Stored],
+    rows: Sequence[Stored],
+) -> tuple[State, list[Item]]:
     # Version 0.3 kept a copy of the checksum, which a later run of 0.2 left as it was.
     ran_0_2_last = any(
         tenant["unconverted"].get("state_checksum") not in (None, tenant["checksum"])

@@ -10,6 +10,7 @@ from seeder.package.model import Package
 from seeder.planning.contents import State, Tenant
 from seeder.planning.items import TEXT_FIELDS, Item, Key, Version
 from seeder.planning.plan import Plan
+from seeder.planning.planner import Planned
 from seeder.planning.rows import Row
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import FORMAT, Transaction
@@ -36,7 +37,7 @@ class Label(NamedTuple):
 
 def save_history(
     transaction: Transaction,
-    plan: Plan,
+    planned: Planned,
     keys: Iterable[Key],
     dependents: Dependents,
     checksum: str | None,
@@ -46,6 +47,7 @@ def save_history(
     The entry of a skill that was created or is about to be removed gets its text from
     the row, so this must be called while that row exists.
     """
+    plan = planned.plan
     in_use = {
         each.id: each.before.id
         for each in plan.changes
@@ -54,10 +56,10 @@ def save_history(
     rows = [
         _entry(key, entry, in_use.get(key.id, key.id))
         for key in keys
-        for entry in plan.versions[key]
+        for entry in planned.versions[key]
     ]
     for (key, table), contents in dependents.items():
-        version = plan.items[key].version if key in plan.items else 0
+        version = planned.items[key].version if key in planned.items else 0
         row = {"slug": history_name(key), "version": version, "reason": "unlinked"}
         rows.append(
             row | {"dependents": f"{{{to_json(table)}:[{','.join(contents)}]}}"}
@@ -165,16 +167,20 @@ def save_package(transaction: Transaction, package: Package, is_new: bool) -> st
 
 
 def save_tenant(
-    transaction: Transaction, snapshot: Snapshot, plan: Plan, locked: Collection[Key]
+    transaction: Transaction,
+    snapshot: Snapshot,
+    planned: Planned,
+    locked: Collection[Key],
 ) -> None:
     """Store how the tenant was seeded, and what lets the next run take the shortcut."""
-    assert plan.seeded
+    assert planned.seeded
+    plan = planned.plan
     references = snapshot.tables.references
     referenced = {
         notice.id: references[notice.id].table
         for notice in plan.notices
         if (notice.kind, notice.what) == ("skill", "kept") and notice.id in references
-        if not plan.items[Key("skill", notice.id)].is_wanted
+        if not planned.items[Key("skill", notice.id)].is_wanted
     }
     fingerprints = snapshot.fingerprints.items()
     watched = watch.watched(snapshot.watched)
@@ -186,8 +192,8 @@ def save_tenant(
         tenant=plan.tenant,
         checksum=plan.checksum,
         version=__version__,
-        release=plan.seeded.release,
-        state=encoding.encode_tenant(plan.seeded),
+        release=planned.seeded.release,
+        state=encoding.encode_tenant(planned.seeded),
         notices=to_json([notice for notice in plan.notices if notice.is_lasting]),
         referenced=to_json(referenced),
         unlocked=sum(value for key, value in fingerprints if key not in locked),

@@ -14,10 +14,10 @@ from seeder.planning.contents import (
     settings_of,
     stored_contents,
 )
+from seeder.planning.draft import Draft
 from seeder.planning.items import PROFILE_FIELDS, Item, Key, Link
-from seeder.planning.plan import Plan
-from seeder.planning.planner import Options, make_plan
-from seeder.planning.recording import Draft, record_edits
+from seeder.planning.planner import Options, Planned, make_plan
+from seeder.planning.recording import record_edits
 from seeder.planning.rows import RESERVED_AGENT_IDS, Owner, Row, Tables
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Mode, Transaction
@@ -68,7 +68,7 @@ class Snapshot:
     fingerprints: Mapping[tuple[str, str], int]
     untouched: Mapping[str, str]  # see `watch.measure`
 
-    def plan(self, options: Options) -> Plan:
+    def plan(self, options: Options) -> Planned:
         """Return what a run would do. Every command gets its plan from here."""
         return make_plan(self.contents, self.tables, self.state, options)
 
@@ -252,10 +252,12 @@ def _with_items(
     slugs = array(key.id for key in keys if key.kind == "skill")
     rows = transaction.dicts(statement, tenants=list(state.ids), slugs=slugs)
 
-    found = [(row["tenant"], encoding.decode(row)) for row in rows if row["state"]]
+    found = [
+        (row["tenant"], encoding.decode(row)) for row in rows if not _is_older(row)
+    ]
     stored = {item.key: item for tenant, item in found if tenant == state.tenant}
     items = [item for _, item in found]
-    if older := [row for row in rows if not row["state"]]:
+    if older := list(filter(_is_older, rows)):
         from seeder.store.older_formats import convert
 
         state, converted = convert(transaction, state, survey.tenants, older)
@@ -263,6 +265,11 @@ def _with_items(
     # If two tenants that are merged both have an item, the last of this order counts.
     items.sort(key=lambda item: (item.is_disabled, item.is_live, item.created or ""))
     return state._replace(items={item.key: item for item in items}), stored
+
+
+def _is_older(row: Stored) -> bool:
+    """Format 5 stores its edits under another key. All else is as in format 4."""
+    return not row["state"] or "edits" in row["state"]
 
 
 def _linked_agents(items: Iterable[Item]) -> set[Key]:
