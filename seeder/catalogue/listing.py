@@ -32,6 +32,7 @@ class Listing:
     watch: dict[str, Any]
     versions: dict[str, int]
     index: SearchIndex  # shared by all of a reader's listings
+    writers: dict[str, str]  # of each seeded skill; see reader.sql
 
     @cached_property
     def for_models(self) -> list[Skill]:

@@ -125,7 +125,7 @@ class Reader:
         self._wanted_tenant = tenant
         self._schema = ""
         self._reloading = threading.Lock()
-        self.last_listing = Listing("", {}, {}, {}, {}, SearchIndex())
+        self.last_listing = Listing("", {}, {}, {}, {}, SearchIndex(), {})
         try:
             self.last_listing = self.read(self._load)
         except BaseException:
@@ -189,6 +189,9 @@ class Reader:
             return False
         known = listing.versions[slug] if slug else sum(listing.versions.values())
         try:
+            if slug in listing.writers:
+                rows = self._query(SQL["writers_of_one"], slug=slug)
+                return rows == [{"writers": listing.writers[slug]}]
             rows = self._query(statement("version"), **listing.watch | {"slug": slug})
         except DatabaseError:
             return False  # the reload then fails too, and says which privilege to grant
@@ -208,7 +211,7 @@ class Reader:
         tenant = choose_tenant(transaction, self._wanted_tenant, self.agent)
         self._schema = transaction.schema
         watch: dict[str, Any] = {}
-        disabled, versions = {}, {}
+        disabled, versions, writers = {}, {}, {}
         if tenant in current_tenants(transaction):
             self._wanted_tenant = tenant  # stay with it if a second tenant is seeded
             rows = transaction.run(SQL["disabled"], tenant=tenant, agent=self.agent)
@@ -221,13 +224,20 @@ class Reader:
             }
             (watch["is_alone"],) = transaction.column(statement("is_alone"), **watch)
             versions = dict(transaction.run(statement("versions"), **watch).fetchall())
-        unchanged = self.last_listing.unchanged_skills(versions)
+        last = self.last_listing
+        unchanged = last.unchanged_skills(versions)
         changed = list(versions.keys() - unchanged.keys()) if versions else None
-        found = unchanged | read_skills(transaction, tenant, self.agent, changed)
-        skills = dict(sorted(found.items()))
-        return Listing(
-            tenant, skills, disabled, watch, versions, self.last_listing.index
-        )
+        found = read_skills(transaction, tenant, self.agent, changed)
+        if watch:
+            writers = {
+                slug: last.writers[slug] for slug in last.writers.keys() & unchanged
+            }
+            rows = transaction.run(
+                SQL["writers_of_seeded"], tenant=tenant, slugs=array(found)
+            )
+            writers.update(rows.fetchall())
+        skills = dict(sorted((unchanged | found).items()))
+        return Listing(tenant, skills, disabled, watch, versions, last.index, writers)
 
 
 def read_skills(
@@ -244,4 +254,4 @@ def read_skills(
 
 def statement(name: str) -> str:
     """Return a statement of reader.sql that is for tables of the present format."""
-    return with_ownership(None, SQL[name], row_hashes=SQL["row_hashes"])
+    return with_ownership(None, SQL[name])

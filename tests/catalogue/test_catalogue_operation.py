@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 
 import seeder
-from seeder.catalogue.reader import statement
+from seeder.catalogue.reader import SQL, statement
 from tests.support import processes
 from tests.support.app import as_role
 from tests.support.network import Relay, free_port, pgbouncer, via
@@ -89,7 +89,12 @@ def test_it_reads_the_tables_of_the_first_release_and_outlives_their_upgrade(ser
         check(catalogue)
 
 
-def test_finding_a_skill_visits_few_rows_with_or_without_statistics(fresh, package):
+@pytest.mark.parametrize(
+    "query", [statement("version"), SQL["writers_of_one"]], ids=["any", "seeded"]
+)
+def test_finding_a_skill_visits_few_rows_with_or_without_statistics(
+    fresh, package, query
+):
     app = fresh
     slugs = [f"s{number}" for number in range(1500)]
     skills = [skill(slug, instructions="Step. " * 150, tools=["a/b"]) for slug in slugs]
@@ -99,7 +104,7 @@ def test_finding_a_skill_visits_few_rows_with_or_without_statistics(fresh, packa
     def visited():
         with app.connection.transaction():
             before = app.one(ROWS_VISITED)
-            assert app.connection.execute(statement("version"), values).rowcount == 1
+            assert app.connection.execute(query, values).rowcount == 1
             return app.one(ROWS_VISITED) - before
 
     for _ in ("without", "with"):

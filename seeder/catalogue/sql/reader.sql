@@ -48,11 +48,27 @@ WHERE CASE WHEN %(slug)s::text IS NOT NULL THEN slug = %(slug)s ELSE %(is_alone)
 )) END
 
 -- name: versions
-SELECT slug, sum(hash) FROM ({row_hashes}) AS hashes GROUP BY slug;
+SELECT slug, sum(hash) FROM (${row_hashes}) AS hashes GROUP BY slug;
 
 -- name: version
 -- The sum of `versions`. There is no row if the tenant has been renamed or removed, or if
 -- `is_alone` has changed.
-SELECT coalesce(sum(hash), 0) AS version FROM ({row_hashes}) AS hashes
+SELECT coalesce(sum(hash), 0) AS version FROM (${row_hashes}) AS hashes
 HAVING EXISTS (SELECT FROM seeder_tenants WHERE tenant = %(tenant)s AND moved_to IS NULL)
    AND ({is_only_tenant}) = %(is_alone)s;
+
+-- name: writers
+-- The transactions that wrote the row `s` of `skills`, and its other rows. For a skill that the
+-- tenant has seeded, no other row matters, and these are much quicker to ask for than `version`.
+concat(s.xmin,
+       ARRAY(SELECT xmin FROM seeder_skills WHERE slug = s.slug),
+       ARRAY(SELECT xmin FROM skill_tools WHERE skill_id = s.id),
+       ARRAY(SELECT xmin FROM plugin_grants WHERE kind = 'skill' AND ref = s.slug))
+
+-- name: writers_of_seeded
+SELECT s.slug::text, ${writers} FROM skills s JOIN seeder_skills r ON r.slug = s.slug
+WHERE r.tenant = %(tenant)s AND r.slug = ANY(%(slugs)s::text[])
+  AND r.status = 'live' AND r.holds_slug AND r.row_created IS NOT NULL;
+
+-- name: writers_of_one
+SELECT ${writers} AS writers FROM skills s WHERE slug = %(slug)s;
