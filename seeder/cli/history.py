@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from datetime import datetime
+from typing import Any
 
 import click
 
@@ -14,23 +15,49 @@ from seeder.cli.status import describe
 from seeder.errors import SettingsError
 from seeder.log import get_logger
 from seeder.operations import commands
-from seeder.operations.history import Event, History, who_ran
+from seeder.operations.history import Event, History, changes, who_ran
 from seeder.operations.history import history as read_history
+from seeder.operations.past import skill_at
 from seeder.package.model import digests_of
 from seeder.package.render import render_skill_md
 from seeder.planning.edits import edits_in_row
 from seeder.planning.items import Key, Kind
-from seeder.store.catalogue import ListedSkill, as_skill
+from seeder.store.catalogue import ListedSkill
 from seeder.store.lookup import pushed, read_blobs
 from seeder.text import counted, did_you_mean, one_line, quoted, storable, when
 
+_JSON_KEYS = (
+    "after",
+    "version",
+    "reason",
+    "source",
+    "checksum",
+    "run",
+    "former_slug",
+    "given",
+    "taken",
+    "granted_by",
+    "grants",
+    "dependents",
+)
+
 
 @click.command(
-    epilog=example("seeder history triage-ticket", "seeder history --agent front-desk")
+    epilog=example(
+        "seeder history --since 2027-01-15",
+        "seeder history triage-ticket",
+        "seeder history --agent front-desk",
+    )
 )
 @click.argument("slug", required=False, type=options.as_slug)
 @click.option("--agent", metavar="ID", type=storable, help="An agent's history.")
 @click.option("--channel", metavar="ID", type=storable, help="A channel's history.")
+@click.option(
+    "--since",
+    type=options.as_time,
+    metavar="TIME",
+    help="Start at this time, which is in UTC unless it has a zone.",
+)
 @click.option("--erase", is_flag=True, help="Erase the past versions, as after a leak.")
 @yes_option
 @options.connection()
@@ -40,71 +67,111 @@ def history(
     slug: str | None,
     agent: str | None,
     channel: str | None,
+    since: datetime | None,
     erase: bool,
     yes: bool,
     connection: ConnectionOptions,
     tenant: str | None,
 ) -> None:
-    """List the versions of a skill, agent or channel, and what each changed."""
+    """List the tenant's changes, newest first.
+
+    For one skill, agent or channel, list its versions and what each changed.
+    """
     named: dict[Kind, str | None] = {"skill": slug, "agent": agent, "channel": channel}
     keys = [Key(kind, id) for kind, id in named.items() if id is not None]
-    if len(keys) != 1:
+    if len(keys) > 1 or (erase and not keys):
         raise click.UsageError("give one of SLUG, --agent and --channel")
-    (key,) = keys
-    found = connection.read(tenant, read_history, key)
-    if erase:
-        _erase(connection, tenant, found, yes)
-        return
+    if erase and since:
+        raise click.UsageError("--erase takes all earlier versions, and no --since")
+    if not keys:
+        _show_log(*connection.read(tenant, changes, since))
+    elif erase:
+        _erase(connection, tenant, connection.read(tenant, read_history, *keys), yes)
+    else:
+        _show_versions(connection.read(tenant, read_history, *keys), since)
 
+
+def _show_log(events: list[Event], unknown: list[str]) -> None:
+    def print_lines() -> None:
+        for event in events:
+            kind, id = event.key
+            subject = id if kind == "skill" else f"{kind} {id}"
+            version = f" v{event.version}" if event.values else ""
+            who = event.run and who_ran(event.run, briefly=True)
+            what = f"{subject}{version} {event.what}"
+            output.say(_line(event, what, [who or event.source]))
+        if not events:
+            output.say("no changes")
+        output.print_section("unknown", unknown)
+
+    entries = [event.key._asdict() | _as_json(event) for event in events]
+    with output.pager():
+        output.show({"changes": entries, "unknown": unknown}, print_lines)
+
+
+def _show_versions(found: History, since: datetime | None) -> None:
+    key = found.item.key
     heading = {str(key.kind): key.id}
     if found.skill:
         _warn_if_taken(found.skill)
         heading = {"slug": key.id, "status": found.skill.status}
-    events = list(_with_differences(found.events))
-    versions = [_as_json(key, event, lines) for event, lines in events]
-    output.show({**heading, "versions": versions}, lambda: _print_events(events))
+    shown = [
+        (event, lines)
+        for event, lines in _with_differences(found.events)
+        if not since or event.at >= since
+    ]
+
+    def print_versions() -> None:
+        for event, lines in shown:
+            subject = (
+                "grants   " if event.is_about_grants else f"version {event.version}"
+            )
+            who = [f"from {event.source}", event.run and who_ran(event.run)]
+            output.say(f"{subject}  {_line(event, event.what, who)}", "yellow")
+            print_differences([] if event is found.events[0] else lines)
+
+    versions = [
+        _as_json(event) | _values_as_json(event) | {"diff": list(map(str, lines))}
+        for event, lines in shown
+    ]
+    with output.pager():
+        output.show({**heading, "versions": versions}, print_versions)
 
 
 def _with_differences(events: list[Event]) -> Iterator[tuple[Event, list[Line]]]:
     before = None
     for event in events:
-        if event.values is None or event.reason == "renamed":
-            yield event, []
-        else:
-            yield event, list(differences(before, event.values))
-            before = event.values
+        yield event, list(differences(before, event.values)) if event.values else []
+        before = event.values or before
 
 
-def _print_events(events: list[tuple[Event, list[Line]]]) -> None:
-    for index, (event, lines) in enumerate(events):
-        time = when(event.at) if event.at else "since the last run"
-        what = event.reason
-        if event.reason == "renamed" and event.values:
-            what += f" from {event.values['former_slug']}"
-        if event.grants:
-            what += f", with {counted(len(event.grants), 'grant')}"
-        for table, rows in (event.dependents or {}).items():
-            what += f", with {counted(len(rows), 'row')} of {table}"
-        source = event.source
-        if who := event.run and who_ran(event.run):
-            source += f", {who}"
-        output.say(
-            f"version {event.version}  {time}  {what}  (from {one_line(source)})",
-            "yellow",
-        )
-        print_differences(lines if index else [])
+def _line(event: Event, what: str, who: list[Any]) -> str:
+    """Return the time of a change, what it was, and who made it."""
+    time = when(event.at)
+    if event.granted_by:
+        who.append(f"by {event.granted_by}")
+    if event.after and event.is_stored:
+        who.append("first seen then")
+    elif event.after:
+        time = "since the last run"
+    return f"{time}  {what}  ({one_line(', '.join(filter(None, who)))})"
 
 
-def _as_json(key: Key, event: Event, lines: list[Line]) -> dict[str, object]:
-    document = asdict(event)
-    values = document.pop("values")
-    document.update(source=event.source, diff=[str(line) for line in lines])
-    if values and key.kind == "skill" and event.reason != "renamed":
+def _as_json(event: Event) -> dict[str, object]:
+    at = None if event.after and not event.is_stored else event.at
+    return {"at": at} | {name: getattr(event, name) for name in _JSON_KEYS}
+
+
+def _values_as_json(event: Event) -> dict[str, object]:
+    values = dict(event.values or {})
+    if event.former_slug:
+        return {"skill": None, "fields": {"former_slug": event.former_slug}}
+    if values and event.key.kind == "skill":
         values.pop("grants", None)
-        return document | {"skill": {"slug": key.id, **values}, "fields": None}
-    if values and values.get("endpoint"):
+        return {"skill": {"slug": event.key.id, **values}, "fields": None}
+    if values.get("endpoint"):
         values["endpoint"] = "***"
-    return document | {"skill": None, "fields": values}
+    return {"skill": None, "fields": values or None}
 
 
 def _erase(
@@ -112,7 +179,7 @@ def _erase(
 ) -> None:
     item = found.item
     subject = f"the {item.kind} {item.id}"
-    entries = sum(event.at is not None for event in found.events)
+    entries = sum(event.is_stored for event in found.events)
     edits = item.edits.keys() - (edits_in_row(item) if item.is_live else ())
     question = (
         f"This erases the history of {subject}: {counted(entries, 'record')}, "
@@ -129,7 +196,12 @@ def _erase(
     output.show({"outcome": "erased", "entries": entries, "files": files}, text)
 
 
-@click.command(epilog=example("seeder show write-help-article --version 1 > SKILL.md"))
+@click.command(
+    epilog=example(
+        "seeder show write-help-article --version 1 > SKILL.md",
+        "seeder show write-help-article --at 2027-01-15",
+    )
+)
 @options.slug
 @option(
     "--version",
@@ -138,6 +210,7 @@ def _erase(
     envvar="SEEDER_SKILL_VERSION",
     help="Defaults to the latest.",
 )
+@options.at
 @click.option("--file", metavar="PATH", help="Print this file of the skill instead.")
 @options.connection()
 @options.tenant
@@ -145,16 +218,25 @@ def _erase(
 def show(
     slug: str,
     version: int | None,
+    at: datetime | None,
     file: str | None,
     connection: ConnectionOptions,
     tenant: str | None,
 ) -> None:
     """Print a skill as a SKILL.md that a package can use."""
-    found = connection.read(tenant, read_history, Key("skill", slug))
-    assert found.skill
-    _warn_if_taken(found.skill)
-    version = found.item.version if version is None else version
-    skill = as_skill(slug, found.values_of(version))
+    if at and version is not None:
+        raise click.UsageError("give --at or --version, but not both")
+    if at:
+        listed = connection.read(tenant, skill_at, slug, at)
+    else:
+        listed = connection.read(tenant, read_history, Key("skill", slug)).skill_in(
+            version
+        )
+    _warn_if_taken(listed)
+    for reason in listed.unknown:
+        get_logger().warning("unknown", reason=reason)
+    skill = listed.skill
+    assert skill
     files = digests_of(skill)
     if file is not None:
         if file not in files:
@@ -165,10 +247,15 @@ def show(
         _print_file(blobs[files[file]])
         return
 
-    copies = connection.read(tenant, pushed).get(slug, [])
-    document = describe(replace(found.skill, version=version, skill=skill), copies)
-    document |= {"instructions": skill.instructions, "files": files}
-    output.show(document, lambda: output.print_exactly(render_skill_md(skill)))
+    copies = connection.read(tenant, pushed).get(slug, []) if at is None else []
+    document = describe(listed, copies)
+    document |= {
+        "instructions": skill.instructions,
+        "files": files,
+        "unknown": listed.unknown,
+    }
+    with output.pager():
+        output.show(document, lambda: output.print_exactly(render_skill_md(skill)))
     # These go to stderr, so that stdout is only the file.
     for copy in copies if output.chosen_format() == "text" else ():
         get_logger().info("pushed", **copy)
@@ -182,6 +269,7 @@ def _warn_if_taken(skill: ListedSkill) -> None:
 
 def _print_file(content: bytes) -> None:
     if sys.stdout.isatty():
-        output.print_exactly(content.decode(errors="backslashreplace"))
+        with output.pager():
+            output.print_exactly(content.decode(errors="backslashreplace"))
     else:
         sys.stdout.buffer.write(content)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
@@ -190,6 +191,29 @@ def as_slug(typed: str) -> str:
     return slug
 
 
+def as_time(typed: str) -> datetime:
+    """Return the ISO 8601 time that was typed, which is in UTC unless it has a zone."""
+    try:
+        time = datetime.fromisoformat(typed.strip().removesuffix(" UTC"))
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise click.BadParameter(
+            f"{typed!r} is not a time such as 2027-01-15 or 2027-01-15T09:30+01:00"
+        ) from None
+
+
+def _as_end_of_second(typed: str) -> datetime:
+    """Times are shown to the second, so one that is typed so covers all that second."""
+    time = as_time(typed)
+    return time if time.microsecond else time.replace(microsecond=999_999)
+
+
+at = click.option(
+    "--at",
+    type=_as_end_of_second,
+    metavar="TIME",
+    help="Answer for this time, which is in UTC unless it has a zone.",
+)
 package = click.argument(
     "package", envvar="TENANT_PACKAGE_DIR", type=click.Path(readable=False)
 )

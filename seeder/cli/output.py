@@ -3,13 +3,15 @@
 Control characters in users' text are escaped, so that the text cannot drive a terminal.
 """
 
+import io
 import json
 import os
+import shutil
 import sys
 import time
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TextIO
@@ -85,6 +87,13 @@ def table(rows: Iterable[Iterable[object]], indent: str = "") -> None:
         print(indent + "  ".join(padded).rstrip())
 
 
+def print_section(heading: str, rows: Collection[str | Iterable[object]]) -> None:
+    """Print lines or a table under a heading, unless there are none."""
+    if rows:
+        say(f"\n{heading}")
+        table(([row] if isinstance(row, str) else row for row in rows), "  ")
+
+
 @contextmanager
 def progress(things: str) -> Iterator[Callable[[int, int], None]]:
     """Yield a function that shows on a terminal how many of the things are done."""
@@ -98,6 +107,30 @@ def progress(things: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: write(f"{done:,} of {total:,} {things}")
     finally:
         write("")
+
+
+class _Screen(io.StringIO):
+    """Collects text that is meant for a terminal."""
+
+    def isatty(self) -> bool:
+        return True
+
+
+@contextmanager
+def pager() -> Iterator[None]:
+    """Send what is printed through the pager, if it is too long for the terminal."""
+    if not sys.stdout.isatty():
+        yield
+        return
+    with redirect_stdout(_Screen()) as screen:
+        yield
+    text = screen.getvalue()
+    columns, rows = shutil.get_terminal_size()
+    lines = click.unstyle(text).splitlines()
+    if sum(1 + len(line) // (columns + 1) for line in lines) < rows:
+        sys.stdout.write(text)
+    else:
+        click.echo_via_pager(text.removesuffix("\n"), color=True)
 
 
 def log_waiting(reason: str) -> None:

@@ -1,7 +1,9 @@
 """The commands that describe a deployment: status, list and explain."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import asdict
+from datetime import datetime
 from typing import Any
 
 import click
@@ -11,13 +13,14 @@ from seeder.catalogue.narrowing import offer as read_offer
 from seeder.cli import options, output
 from seeder.cli.diff import conflict_lines, print_differences
 from seeder.cli.options import ConnectionOptions, example, option
-from seeder.cli.output import say, table
+from seeder.cli.output import print_section, say, table
 from seeder.cli.summary import describe_counts
 from seeder.operations.history import who_ran
+from seeder.operations.past import skills_at
 from seeder.operations.status import Details, Run, Status, TenantStatus
 from seeder.operations.status import status as read_status
 from seeder.postgres.transaction import Transaction
-from seeder.store.catalogue import ListedSkill, catalogue
+from seeder.store.catalogue import ListedSkill
 from seeder.store.encoding import history_name
 from seeder.store.lookup import pushed
 from seeder.text import counted, listed, one_line, when
@@ -98,7 +101,11 @@ def status(connection: ConnectionOptions, check: bool, **settings: Any) -> int:
 
 def _summary(tenant: TenantStatus) -> Document:
     names = ("tenant", "checksum", "release", "skills", "healthy", "moved", "problems")
-    return {name: getattr(tenant, name) for name in names}
+    lacking = {
+        history_name(key): [str(line) for line in conflict_lines(conflicts)]
+        for key, conflicts in tenant.conflicts.items()
+    }
+    return {name: getattr(tenant, name) for name in names} | {"lacking": lacking}
 
 
 def _in_detail(tenant: TenantStatus, details: Details) -> Document:
@@ -106,19 +113,14 @@ def _in_detail(tenant: TenantStatus, details: Details) -> Document:
     document: Document = _summary(tenant) | {
         key: [] for key in ("skipped", *_NOTICES, *_SLUGS)
     }
-    for kind, id, what, reason in details.notices:
+    for kind, id, what, reason in tenant.notices:
         key = "other_edits" if what == "edited" and kind != "skill" else what
         if key in ("skipped", *_NOTICES):
             document[key].append({"kind": kind, "id": id, "reason": reason})
     for skill in details.skills:
         if skill.status in _SLUGS:
             document[skill.status].append(skill.slug)
-    lacking = {
-        history_name(key): [str(line) for line in conflict_lines(conflicts)]
-        for key, conflicts in details.conflicts.items()
-    }
-    others = {"runs": details.runs, "unclaimed": details.unclaimed, "lacking": lacking}
-    return document | others
+    return document | {"runs": details.runs, "unclaimed": details.unclaimed}
 
 
 def _print_overview(found: Status) -> None:
@@ -127,16 +129,32 @@ def _print_overview(found: Status) -> None:
     having = defaultdict(list)
     for each in found.tenants:
         last_run = when(each.at) if each.at else "-"
-        who = who_ran({**each.run, "release": each.release})
+        who = who_ran({**each.run, "release": each.release}, briefly=True)
         rows.append([_name(each), _state(each), each.skills, last_run, who])
         for problem in each.problems:
             having[problem].append(_name(each))
     table(rows)
     problems = defaultdict(list)
     for problem, names in having.items():
-        problems[listed(names)].append([problem])
+        problems[listed(names)].append(problem)
     for tenants, lines in problems.items():
-        _print_section(f"problems of {tenants}", lines)
+        print_section(f"problems of {tenants}", lines)
+    _print_conflicts(found.tenants)
+
+
+def _print_conflicts(tenants: Iterable[TenantStatus]) -> None:
+    """Print each conflict once, with the tenants that have those very passages."""
+    having = defaultdict(list)
+    for tenant in tenants:
+        for key, fields in tenant.conflicts.items():
+            passages = tuple((name, fields[name].conflicts) for name in fields)
+            having[key, passages].append(tenant)
+    for (key, _), its_tenants in having.items():
+        names = listed([_name(each) for each in its_tenants])
+        say(f"\nthe conflict in the {key.kind} {key.id}, of {names}")
+        print_differences(conflict_lines(its_tenants[0].conflicts[key]))
+        option = "" if key.kind == "skill" else f"--{key.kind} "
+        say(f"  `seeder resolve {option}{key.id}` ends it")
 
 
 def _name(tenant: TenantStatus) -> str:
@@ -152,26 +170,18 @@ def _print_tenant(tenant: TenantStatus, details: Details, document: Document) ->
     names = ("tenant", "checksum", "release", "skills")
     rows = [(name, document[name]) for name in names if document[name] is not None]
     table([*rows, ("state", _state(tenant))])
-    _print_section("last runs", [_run_row(run) for run in details.runs])
-    _print_section("problems", [[line] for line in tenant.problems])
-    for key, conflicts in details.conflicts.items():
-        say(f"\nthe conflict in {history_name(key)}: the edit (-) and the package (+)")
-        print_differences(conflict_lines(conflicts))
+    print_section("last runs", [_run_row(run) for run in details.runs])
+    print_section("problems", tenant.problems)
+    _print_conflicts([tenant])
     for name, heading in _NOTICES.items():
-        _print_section(heading, [list(notice.values()) for notice in document[name]])
+        print_section(heading, [notice.values() for notice in document[name]])
     for name, heading in _SLUGS.items():
-        _print_section(heading, [[slug] for slug in document[name]])
-
-
-def _print_section(heading: str, rows: list[list[str]]) -> None:
-    if rows:
-        say(f"\n{heading}")
-        table(rows, "  ")
+        print_section(heading, document[name])
 
 
 def _state(tenant: TenantStatus) -> str:
     state = "healthy" if tenant.healthy else counted(len(tenant.problems), "problem")
-    return f"{state} (rows have changed since the last run)" if tenant.moved else state
+    return f"{state}, rows changed" if tenant.moved else state
 
 
 def _run_row(run: Run) -> list[str]:
@@ -185,28 +195,40 @@ def _run_row(run: Run) -> list[str]:
     ]
 
 
-@click.command("list", epilog=example("seeder list --all"))
+@click.command(
+    "list",
+    epilog=example("seeder list --all", "seeder list --agent billing --at 2027-01-15"),
+)
 @options.connection()
 @options.tenant
 @option(
     "--all", "everything", is_flag=True, help="Add retired skills and former slugs."
 )
+@click.option("--agent", metavar="ID", help="Only those that this agent has, or had.")
+@options.at
 @options.formats()
 def list_skills(
-    connection: ConnectionOptions, tenant: str | None, everything: bool
+    connection: ConnectionOptions,
+    tenant: str | None,
+    everything: bool,
+    agent: str | None,
+    at: datetime | None,
 ) -> None:
     """List the tenant's skills."""
 
-    def read(transaction: Transaction, tenant: str) -> list[Document]:
-        copies = pushed(transaction, tenant)
-        return [
+    def read(transaction: Transaction, tenant: str) -> Document:
+        skills, unknown = skills_at(transaction, tenant, at, agent)
+        copies = {} if at else pushed(transaction, tenant)
+        described = [
             describe(each, copies.get(each.slug, []))
-            for each in catalogue(transaction, tenant)
+            for each in skills
             if everything or each.status not in ("retired", "renamed")
         ]
+        return {"skills": described, "unknown": unknown}
 
-    skills = connection.read(tenant, read)
-    output.show({"skills": skills}, lambda: _print_skills(skills))
+    document = connection.read(tenant, read)
+    with output.pager():
+        output.show(document, lambda: _print_skills(**document))
 
 
 def describe(listed: ListedSkill, pushed: list[Document]) -> Document:
@@ -226,35 +248,25 @@ def describe(listed: ListedSkill, pushed: list[Document]) -> Document:
     }
 
 
-def _print_skills(skills: list[Document]) -> None:
-    if not skills:
-        say("no skills")
-        return
-    table(
-        [
-            ["SKILL", "STATUS", "VERSION", "TOOLS", "AGENTS", "TITLE"],
-            *map(_skill_row, skills),
-        ]
-    )
+def _print_skills(skills: list[Document], unknown: list[str]) -> None:
+    heading = ["SKILL", "STATUS", "VERSION", "TOOLS", "AGENTS", "TITLE"]
+    table([heading, *map(_skill_row, skills)] if skills else [["no skills"]])
     copies = [_pushed_row(skill, copy) for skill in skills for copy in skill["pushed"]]
     if copies:
         say()
-        table(
-            [
-                ["PUSHED", "WORKSPACE", "REMOTE ID", "VERSION ID", "CONTENT HASH"],
-                *copies,
-            ]
-        )
+        heading = ["PUSHED", "WORKSPACE", "REMOTE ID", "VERSION ID", "CONTENT HASH"]
+        table([heading, *copies])
+    print_section("unknown", unknown)
 
 
 def _skill_row(skill: Document) -> list[object]:
-    start = [skill["slug"], skill["status"]]
-    if skill["renamed_to"]:
-        return [*start, "-", "-", "-", f"now {skill['renamed_to']}"]
+    start = [skill["slug"], skill["status"], skill["version"] or "-"]
+    now = f"now {skill['renamed_to']}" if skill["renamed_to"] else ""
     if skill["title"] is None:
-        return [*start, skill["version"], "-", "-", ""]
-    counts = [len(skill["tools"]), len(skill["agents"])]
-    return [*start, skill["version"], *counts, one_line(skill["title"], 60)]
+        return [*start, "-", "-", now]
+    agents = "?" if skill["agents"] is None else len(skill["agents"])
+    title = one_line(skill["title"], 60) + (f" ({now})" if now else "")
+    return [*start, len(skill["tools"]), agents, title]
 
 
 def _pushed_row(skill: Document, copy: Document) -> list[str]:
@@ -296,7 +308,5 @@ def _print_offer(agent: str, offer: Offer) -> None:
             "  ",
         )
     heading = "granted, and declared by no skill, so always offered"
-    _print_section(heading, [[tool] for tool in offer.undeclared])
-    _print_section(
-        "granted, but not connected", [[tool] for tool in offer.not_connected]
-    )
+    print_section(heading, offer.undeclared)
+    print_section("granted, but not connected", offer.not_connected)

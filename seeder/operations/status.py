@@ -9,9 +9,9 @@ from typing import Any
 from seeder.boot import check_release
 from seeder.errors import DatabaseError, SeederError
 from seeder.merge import Merged
-from seeder.operations.history import SQL, attribution
-from seeder.planning.edits import conflicts_of
+from seeder.operations.history import SQL, attribution, runs_of
 from seeder.planning.items import Key
+from seeder.planning.notices import describe_conflicts
 from seeder.planning.plan import Notice
 from seeder.planning.planner import Options
 from seeder.postgres.connection import Database, OnWait, other_schemas_advice
@@ -24,6 +24,8 @@ from seeder.text import quoted
 
 Run = Mapping[str, Any]  # when a run was, what it did, and who made it
 OnProgress = Callable[[int, int], object]  # gets the schemas that are done, and all
+
+_LAST_RUNS = 10
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class TenantStatus:
     at: datetime | None = None  # the time of the last run that wrote
     run: Run = field(default_factory=lambda: attribution({}))  # who made that run
     schema: str | None = None  # given only if several schemas were asked for
+    notices: Sequence[Notice] = field(default=(), repr=False)  # those of another run
+    # By item and field.
+    conflicts: Mapping[Key, Mapping[str, Merged]] = field(
+        default_factory=dict, repr=False
+    )
 
     @property
     def healthy(self) -> bool:
@@ -51,8 +58,6 @@ class Details:
 
     runs: Sequence[Run]
     skills: Sequence[ListedSkill]
-    notices: Sequence[Notice]
-    conflicts: Mapping[Key, Mapping[str, Merged]]  # by item and field
     unclaimed: Sequence[str]
 
 
@@ -92,7 +97,9 @@ def status(
         if is_overview:
             chosen = None if tenant is None else choose_tenant(transaction, tenant)
             rows = transaction.dicts(SQL["tenants"], tenant=chosen)
-            return Status(tuple(_overview(transaction, row, release) for row in rows))
+            return Status(
+                tuple(_tenant_status(transaction, row, release) for row in rows)
+            )
         return _in_detail(transaction, choose_tenant(transaction, tenant), release)
 
     with Database(database_url, wait, on_wait) as database:
@@ -126,90 +133,76 @@ def _of_schemas(
     return Status(tuple(tenants))
 
 
-def _overview(
-    transaction: Transaction, row: Mapping[str, Any], release: int | None
-) -> TenantStatus:
-    """If the rows are as the last run left them, that run's notices still hold."""
-    has_moved = not _is_as_left(transaction, row)
-    problems = _held_back([Notice(*each) for each in row["notices"]])
-    if has_moved:
-        _, problems = _check(read_tenant(transaction, row["tenant"]))
-    return _tenant_status(row, row["skills"], has_moved, problems, release)
-
-
 def _in_detail(transaction: Transaction, tenant: str, release: int | None) -> Status:
     snapshot = read_tenant(transaction, tenant)
     skills = listed_skills(snapshot)
-    notices: Sequence[Notice] = ()
-    runs = []
-    problem = "nothing is seeded yet" + other_schemas_advice(transaction)
-    found = TenantStatus(tenant or None, (problem,))
-    if snapshot.state.last_seeded.checksum:
-        notices, problems = _check(snapshot)
-        (row,) = transaction.dicts(SQL["tenants"], tenant=tenant)
-        count = sum(each.skill is not None for each in skills)
-        has_moved = not _is_as_left(transaction, row)
-        found = _tenant_status(row, count, has_moved, problems, release)
-        runs = list(map(_describe, transaction.dicts(SQL["runs"], tenant=tenant)))
-    conflicts = {
-        Key(kind, id): conflicts_of(snapshot.items[Key(kind, id)])
-        for kind, id, what, _ in notices
-        if what == "conflict"
-    }
     unclaimed = unclaimed_slugs(transaction, tenant)
-    return Status((found,), Details(runs, skills, notices, conflicts, unclaimed))
+    if not snapshot.state.last_seeded.checksum:
+        problem = "nothing is seeded yet" + other_schemas_advice(transaction)
+        found = TenantStatus(tenant or None, (problem,))
+        return Status((found,), Details([], skills, unclaimed))
+    (row,) = transaction.dicts(SQL["tenants"], tenant=tenant)
+    row["skills"] = sum(each.skill is not None for each in skills)
+    found = _tenant_status(transaction, row, release, snapshot)
+    runs = list(map(_describe, runs_of(transaction, tenant, _LAST_RUNS)))
+    return Status((found,), Details(runs, skills, unclaimed))
 
 
 def _tenant_status(
+    transaction: Transaction,
     row: Mapping[str, Any],
-    skills: int,
-    has_moved: bool,
-    problems: list[str],
     wanted_release: int | None,
+    snapshot: Snapshot | None = None,
 ) -> TenantStatus:
+    """If the rows are as the last run left them, that run's notices still hold."""
+    transaction.require_known_format()
+    has_fingerprint = transaction.has_format_4 and row["fingerprint"] is not None
+    has_moved = not (has_fingerprint and is_as_left(transaction, row))
+    notices: Sequence[Notice] = [Notice(*each) for each in row["notices"]]
+    conflicts: Mapping[Key, Mapping[str, Merged]] = {}
+    problems: list[str] = []
+    if snapshot or has_moved or any(each.what == "conflict" for each in notices):
+        snapshot = snapshot or read_tenant(transaction, row["tenant"])
+        notices, conflicts, problems = _check(snapshot)
+    skipped = [each for each in notices if each.what == "skipped"]
+    problems[:0] = [f"skill {each.id} is skipped: {each.reason}" for each in skipped]
+
     release = None if row.get("release") is None else int(row["release"])
     if wanted_release is not None and (release is None or release < wanted_release):
         has = "no release" if release is None else f"release {release}"
-        problems.insert(
-            0, f"it has not reached release {wanted_release}, but has {has}"
-        )
+        problems[:0] = [f"it has not reached release {wanted_release}, but has {has}"]
     return TenantStatus(
         tenant=row["tenant"],
         problems=tuple(problems),
         checksum=row["checksum"],
         release=release,
-        skills=skills,
+        skills=row["skills"],
         moved=has_moved,
         at=row["at"],
         run=attribution(row["run"] or {}),
+        notices=notices,
+        conflicts=conflicts,
     )
 
 
-def _is_as_left(transaction: Transaction, tenant: Mapping[str, Any]) -> bool:
-    transaction.require_known_format()
-    has_fingerprint = transaction.has_format_4 and tenant["fingerprint"] is not None
-    return has_fingerprint and is_as_left(transaction, tenant)
-
-
-def _check(snapshot: Snapshot) -> tuple[Sequence[Notice], list[str]]:
-    """Return the notices of another run of the last package, and the problems."""
+def _check(
+    snapshot: Snapshot,
+) -> tuple[Sequence[Notice], Mapping[Key, Mapping[str, Merged]], list[str]]:
+    """Return the notices, conflicts and problems of another run of the last package."""
     try:
-        plan = snapshot.plan(Options()).plan
+        planned = snapshot.plan(Options())
     except DatabaseError as refusal:
-        return (), [f"a run would be refused: {refusal}"]
-    repairs = [
+        return (), {}, [f"a run would be refused: {refusal}"]
+    plan = planned.plan
+    keys = [Key(each.kind, each.id) for each in plan.conflicts]
+    problems = [
+        f"{key.kind} {key.id} is in conflict: {describe_conflicts(planned.items[key])}"
+        for key in keys
+    ]
+    problems += [
         f"a run would {each.action} the {each.kind} {each.id}" for each in plan.changes
     ]
-    return plan.notices, _held_back(plan.notices) + repairs
-
-
-def _held_back(notices: Sequence[Notice]) -> list[str]:
-    states = {"skipped": "is skipped", "conflict": "is in conflict"}
-    return [
-        f"{kind} {id} {states[what]}: {reason}"
-        for kind, id, what, reason in notices
-        if what in states
-    ]
+    return plan.notices, {key: plan.passages[key] for key in keys}, problems
 
 
 def _describe(run: Run) -> Run:

@@ -12,7 +12,7 @@ from typing import Any
 
 from seeder.boot import check_release
 from seeder.errors import DatabaseError, PackageError
-from seeder.operations.history import SQL, attribution, stored_events, when_and_who
+from seeder.operations.history import attribution, read_events, runs_of, when_and_who
 from seeder.package.load import load
 from seeder.package.merging.entries import Entry
 from seeder.package.model import Package
@@ -304,17 +304,16 @@ class _Inquiry:
         stored = self.snapshot.items.get(Key("skill", slug))
         if stored is None or (stored.is_live and reason != "renamed"):
             return ""
-        events = stored_events(self.transaction, self.plan.tenant, stored.key)
+        events = read_events(self.transaction, self.snapshot, [stored.key])[stored.key]
         latest = [event for event in events if event.reason == reason][-1:]
-        return "".join(
-            f", since {when_and_who(each.at, each.run)}" for each in latest if each.at
-        )
+        return "".join(f", since {when_and_who(each.at, each.run)}" for each in latest)
 
     def _last_seed(self, checksum: str | None) -> Mapping[str, Any] | None:
         if not self.plan.previous_checksum:
             return None
-        values = {"tenant": self.plan.tenant, "checksum": checksum}
-        return next(iter(self.transaction.dicts(SQL["last_seed"], **values)), None)
+        runs = runs_of(self.transaction, self.plan.tenant)
+        seeds = (run for run in runs if run["outcome"] == "seeded")
+        return next((run for run in seeds if checksum in (None, run["checksum"])), None)
 
     def _run_command(self, step: int) -> str:
         """The run gets the given release if it will do, or the highest plus `step`."""

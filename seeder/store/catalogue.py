@@ -21,10 +21,11 @@ class ListedSkill:
 
     slug: str
     status: str
-    version: int
+    version: int | None  # None if it is unknown, as it may be for a past time
     skill: Skill | None = None  # if it is live, edited or in conflict
-    agents: tuple[str, ...] = ()
+    agents: tuple[str, ...] | None = ()  # likewise
     renamed_to: str | None = None
+    unknown: tuple[str, ...] = ()  # what the history cannot tell about that time
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,31 @@
 -- The seeder's tables are read with *, because older formats have fewer columns.
 
 -- name: history
--- An entry has the very time of the run that made it.
-SELECT h.*, to_json(r) AS run FROM seeder_history h LEFT JOIN seeder_runs r USING (tenant, at)
-WHERE h.slug = %(name)s AND h.tenant = %(tenant)s ORDER BY h.at, h.id;
+-- An item's entries start with the last time before `since` that the seeder wrote its row.
+-- Once it has done so after `until`, the further updates of its text are left out.
+-- Format 1 lacks two columns, whose names then refer to those of `format_1`.
+SELECT entries.*
+FROM unnest(%(names)s::text[]) AS name, (SELECT NULL::json AS fields, NULL::json AS dependents) AS format_1, LATERAL (
+    WITH its AS NOT MATERIALIZED (SELECT * FROM seeder_history WHERE slug = name AND tenant = %(tenant)s),
+    writes AS NOT MATERIALIZED (SELECT at FROM its WHERE reason IN ('created', 'restored', 'updated', 'merged'))
+    SELECT name, at, version, reason, checksum, fields, grants, dependents, CASE
+        WHEN title IS NULL THEN NULL
+        WHEN NOT %(with_text)s THEN json_build_object('title', title)
+        ELSE json_build_object('title', title, 'summary', summary, 'instructions', instructions,
+                               'tools', tools, 'extras', extras)
+    END AS text
+    FROM its
+    WHERE at >= coalesce((SELECT max(at) FROM writes WHERE at < %(since)s), '-infinity')
+      AND (reason NOT IN ('updated', 'merged') OR fields IS NOT NULL
+           OR at <= coalesce((SELECT min(at) FROM writes WHERE at > %(until)s), 'infinity'))
+    ORDER BY at, id
+) AS entries;
+
+-- name: grants_recorded_since
+SELECT coalesce(min(applied_at), now()) FROM seeder_migrations WHERE number >= 7;
 
 -- name: runs
-SELECT * FROM seeder_runs WHERE tenant = %(tenant)s ORDER BY at DESC, id DESC LIMIT 10;
-
--- name: last_seed
-SELECT * FROM seeder_runs WHERE tenant = %(tenant)s AND outcome = 'seeded'
-  AND checksum = coalesce(%(checksum)s, checksum) ORDER BY at DESC, id DESC LIMIT 1;
+SELECT * FROM seeder_runs WHERE tenant = %(tenant)s ORDER BY at DESC, id DESC LIMIT %(limit)s;
 
 -- name: tenants
 SELECT t.*, last.at, to_json(last) AS run, coalesce(live.skills, 0) AS skills,
