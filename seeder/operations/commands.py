@@ -40,8 +40,9 @@ from seeder.store.lookup import ids_of, pushed, seeded_tenants, unknown_tenant
 from seeder.store.own_tables import (
     Label,
     count_where,
-    save_items,
-    save_run,
+    item_inserts,
+    run_insert,
+    save,
     write_where,
 )
 from seeder.store.reading import Snapshot, read_tenant
@@ -235,13 +236,13 @@ def remove(transaction: Transaction, tenant: str) -> Plan:
     for table in _TENANTS_TABLES:
         write_where(transaction, "erase", table, "of_tenants", tenants=array(ids))
     write_where(transaction, "erase", "seeder_blobs", "unused_files")
-    save_run(transaction, ids, planned.plan, "removed", Label(release))
+    marker = run_insert(ids, planned.plan, "removed", Label(release))
     hidden = [
         encode(Item(item.kind, item.id, hidden_by="package", created=item.created))
         for item in planned.items.values()
         if item.hidden_by == "package"
     ]
-    save_items(transaction, tenant, hidden)
+    save(transaction, marker, *item_inserts(tenant, hidden))
     return planned.plan
 
 

@@ -144,6 +144,7 @@ class Database:
         self._connection: WatchedConnection | None = None
         self._backend = 0  # the id of the server's process
         self._privilege_advice = ""
+        self._saw_migrations = False  # the last transaction found seeder_migrations
         self._started = 0.0  # when `retry` began
         self._allowed = 0.0  # the seconds from then that the current try may take
         self._commit_in_doubt = False
@@ -239,7 +240,13 @@ class Database:
         It commits at the end of the `with` block. Call this in `retry`.
         """
         with self._connected() as connection:
-            transaction = begin(connection, mode, self._address.settings)
+            # A write needs the migrations. If their table is known to exist, reading
+            # them takes no round trip of its own.
+            with_migrations = self._saw_migrations and mode is not Mode.READ
+            self._saw_migrations = False
+            transaction = begin(
+                connection, mode, self._address.settings, with_migrations
+            )
             self._backend = transaction.backend  # a pooler reports a false one
             self._privilege_advice = transaction.privilege_advice()
             if mode is not Mode.READ:
@@ -258,6 +265,7 @@ class Database:
                 # If the session is still open, the server has said that it rolled back.
                 self._commit_in_doubt |= connection.closed and mode is not Mode.READ
                 raise
+            self._saw_migrations = transaction.migrated
 
     @contextmanager
     def _connected(self) -> Iterator[WatchedConnection]:

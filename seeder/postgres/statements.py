@@ -12,8 +12,8 @@ class Statements:
     """The statements of one file in the `sql` folder beside a module.
 
     `Statements(__file__, "watch")["last_left"]` is the text that follows
-    `-- name: last_left` in `sql/watch.sql`. In it, `${name}` stands for an earlier text of
-    that file, or one of `shared`. The file is read on first use.
+    `-- name: last_left` in `sql/watch.sql`. In it, `${name}` stands for an earlier text
+    of that file, or one of `shared`. The file is read on first use.
     """
 
     def __init__(

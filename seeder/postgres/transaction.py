@@ -110,6 +110,15 @@ class Transaction:
         """Run a query, and return each row as a dictionary."""
         return self._fetch(dict_row, statement, values)
 
+    def run_together(self, *statements: str, **values: Any) -> psycopg.Cursor[Any]:
+        """Run statements in one round trip. Returns a cursor at the first one's result.
+
+        The values are quoted into the text, which the server may log. So they should be
+        ids, and not a package's texts. Pgpool-II sends such a text only to the primary.
+        """
+        cursor = psycopg.ClientCursor(self.connection, row_factory=dict_row)
+        return cursor.execute(";".join(statements), values)
+
     def _fetch(
         self, row_factory: RowFactory[T], statement: str, values: dict[str, Any]
     ) -> list[T]:
@@ -178,20 +187,21 @@ class Transaction:
 
 
 def begin(
-    connection: psycopg.Connection[Any], mode: Mode, settings: dict[str, str]
+    connection: psycopg.Connection[Any],
+    mode: Mode,
+    settings: dict[str, str],
+    with_migrations: bool,
 ) -> Transaction:
     """Start a transaction with these server settings, and return it.
 
-    One round trip applies the settings, takes the lock and finds the tables.
+    One round trip applies the settings, takes the lock and finds the tables. With
+    `with_migrations` it also reads `seeder_migrations`, which must then exist.
     """
     if connection.info.server_version < 14_0000:
         raise DatabaseError("the seeder needs PostgreSQL 14 or later")
     isolation = "REPEATABLE READ READ ONLY" if mode is Mode.READ else "READ COMMITTED"
-    if mode is Mode.WRITE:
-        # Pgpool-II sends a savepoint to every server, but BEGIN only if it is alone.
-        connection.execute("BEGIN")
-    query = sql.SQL(SESSION["begin"]).format(
-        begin=sql.SQL("" if mode is Mode.WRITE else "BEGIN;"),
+    text = SESSION["begin"] + (SESSION["migrations"] if with_migrations else "")
+    query = sql.SQL(text).format(
         isolation=sql.SQL(isolation),
         settings=json.dumps(settings | _SETTINGS, ensure_ascii=False),
         lock=mode is Mode.WRITE,
@@ -207,11 +217,14 @@ def begin(
             f"{primary_message(error)}; if it is for the application's driver, "
             "give the seeder a --database-url of its own without it"
         ) from None
-    (found,) = cursor.set_result(-1).fetchall()
+    (found,) = cursor.set_result(-2 if with_migrations else -1).fetchall()
     found["tables"] = set(found["tables"])
     if found["schema_is_usable"] is False:
         raise DatabaseError(
             f"permission denied for schema {found['schema']}; as its owner, run: "
             f"GRANT USAGE ON SCHEMA {found['schema']} TO {found['role']};"
         )
-    return Transaction(connection, mode, **found)
+    transaction = Transaction(connection, mode, **found)
+    if with_migrations and transaction.migrated:
+        transaction.migrations = [row["number"] for row in cursor.set_result(-1)]
+    return transaction

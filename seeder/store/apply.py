@@ -1,6 +1,6 @@
 """Carries out a plan: lock the rows that it changes, check them again, and write."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,7 +17,7 @@ from seeder.postgres.statements import array
 from seeder.postgres.transaction import Transaction
 from seeder.store import encoding, foreign_keys, own_tables, watch
 from seeder.store.foreign_keys import Dependents
-from seeder.store.own_tables import Label
+from seeder.store.own_tables import Insert, Label
 from seeder.store.reading import Snapshot, read_snapshot
 from seeder.store.table_rows import writes_for
 from seeder.store.writer import SQL, Writer, keys_of, read_back
@@ -56,16 +56,16 @@ def apply_run(
     if plan.is_outdated:
         return plan
     old_id = snapshot.tables.packages.get(plan.tenant, {}).get("id")
-    package_id = old_id or own_tables.save_package(transaction, package, is_new=True)
+    package_id = old_id or own_tables.save_package(
+        transaction, package, plan, is_new=True
+    )
     own_tables.move_former_tenants(transaction, snapshot, plan)
-    plan = _write(transaction, snapshot, planned, locked, package, package_id)
-    if plan.outcome != "unchanged":
-        label = Label(options.release, revision)
-        own_tables.save_run(transaction, [plan.tenant], plan, plan.outcome, label)
     if old_id and Key("tenant", plan.tenant) in locked:
-        own_tables.save_package(transaction, package, is_new=False)
-    own_tables.save_tenant(transaction, snapshot, planned, locked)
-    return plan
+        own_tables.save_package(transaction, package, plan, is_new=False)
+    outcome = None if plan.outcome == "unchanged" else plan.outcome
+    label = Label(options.release, revision)
+    writer = Writer(transaction, snapshot, package_id, package.agents)
+    return _write(writer, planned, locked, package, outcome, label)
 
 
 def apply_command(
@@ -74,9 +74,9 @@ def apply_command(
     """Write the plan of an operator's command, and return it as it was carried out."""
     snapshot, planned, locked = _plan_and_lock(transaction, planner)
     no_package = Package(planned.plan.tenant, checksum="")
-    plan = _write(transaction, snapshot, planned, locked, no_package, None)
-    if plan.changes:
-        own_tables.save_run(transaction, [plan.tenant], plan, outcome, label)
+    recorded = outcome if planned.plan.changes else None
+    writer = Writer(transaction, snapshot, package_id=None, agents={})
+    plan = _write(writer, planned, locked, no_package, recorded, label)
     if plan.changes or planned.versions or _changed_items(snapshot, planned):
         own_tables.forget_fingerprint(transaction, snapshot.state)
     return planned._replace(plan=plan)
@@ -124,44 +124,57 @@ def _lock(
     elif keys.isdisjoint(snapshot.fingerprints):
         # All the rows are new, and a unique key refuses one that has appeared since.
         return True
-    rows = watch.watched(keys)
-    transaction.run(SQL["lock"], **rows)
-    as_planned = sum(snapshot.fingerprints.get(key, 0) for key in keys)
-    if watch.fingerprint(transaction, rows, whole=False) != as_planned:
+    # The second statement sees whatever was committed while the first one waited.
+    statements = SQL["lock"], watch.WATCH["fingerprint"]
+    cursor = transaction.run_together(*statements, whole=False, **watch.watched(keys))
+    (found,) = cursor.set_result(-1)
+    if found["fingerprint"] != sum(snapshot.fingerprints.get(key, 0) for key in keys):
         return False
     return not foreign_keys.references(transaction, foreign_keys.deleted_slugs(plan))
 
 
 def _write(
-    transaction: Transaction,
-    snapshot: Snapshot,
+    writer: Writer,
     planned: Planned,
     locked: set[Key],
     package: Package,
-    package_id: str | None,
+    outcome: str | None,
+    label: Label,
 ) -> Plan:
-    """Write all that a run and a command have in common, in the order that it needs."""
+    """Write the plan of a run or a command, and record it if it has an `outcome`."""
+    transaction, snapshot = writer.transaction, writer.snapshot
     plan, checksum = planned.plan, package.checksum or None
     own_tables.rename_history_and_usage(transaction, plan)
     removed = [key for key in planned.versions if not planned.items[key].is_live]
-    own_tables.save_history(transaction, planned, removed, {}, checksum)
-    writer = Writer(transaction, snapshot, package_id, package.agents)
+    own_tables.save(
+        transaction, own_tables.history_insert(planned, removed, {}, checksum)
+    )
     dependents, must_read_back = _write_rows(writer, plan)
+    plan = _as_written(plan, writer.notices, dependents)
 
-    live = [key for key in planned.versions if planned.items[key].is_live]
-    own_tables.save_history(transaction, planned, live, dependents, checksum)
     changed = _changed_items(snapshot, planned)
     own_tables.save_files(transaction, changed, package.blobs)
+    live = [key for key in planned.versions if planned.items[key].is_live]
     digests = _plain_skills(snapshot, planned) if checksum else {}
-    _save_items(transaction, snapshot, planned, locked, changed, digests)
+    inserts = [own_tables.history_insert(planned, live, dependents, checksum)]
+    inserts += _item_inserts(snapshot, planned, locked, changed, digests)
+    if outcome:
+        inserts.append(own_tables.run_insert([plan.tenant], plan, outcome, label))
+    if planned.seeded:
+        inserts.append(own_tables.tenant_insert(snapshot, planned, locked))
+    own_tables.save(transaction, *inserts)
+    if must_read_back:
+        read_back(transaction, plan.tenant, plan.changes)
+    return plan
 
+
+def _as_written(plan: Plan, misfits: list[Notice], dependents: Dependents) -> Plan:
+    """Add the saved rows that no longer fitted, and the rows that other tables lost."""
     # A person's grant whose saved row no longer fits was not restored after all.
-    lost = {notice.id for notice in writer.notices if notice.what == "lost"}
+    lost = {notice.id for notice in misfits if notice.what == "lost"}
     changes = [each for each in plan.changes if each.id not in lost or not each.after]
     notices = [each for each in plan.notices if each.id not in lost]
-    notices += writer.notices + foreign_keys.notices_for(dependents)
-    if must_read_back:
-        read_back(transaction, plan.tenant, changes)
+    notices += misfits + foreign_keys.notices_for(dependents)
     return replace(plan, changes=tuple(changes), notices=tuple(sorted(notices)))
 
 
@@ -210,15 +223,14 @@ def _plain_skills(snapshot: Snapshot, planned: Planned) -> dict[Key, str]:
     }
 
 
-def _save_items(
-    transaction: Transaction,
+def _item_inserts(
     snapshot: Snapshot,
     planned: Planned,
     locked: set[Key],
     changed: list[Item],
     digests: Mapping[Key, str],
-) -> None:
-    """Store the items and former slugs that have changed, and the skills' `digests`."""
+) -> Iterator[Insert]:
+    """Return the items and former slugs that have changed, and the skills' digests."""
     items = {item.key: item for item in changed}
     rows = []
     for old, slug in planned.aliases.items():
@@ -237,4 +249,4 @@ def _save_items(
             row["row_fingerprint"] = snapshot.fingerprints.get(key)
         rows.append(row)
     to_measure = locked & digests.keys()  # The run may have changed their rows.
-    own_tables.save_items(transaction, planned.plan.tenant, rows, to_measure)
+    return own_tables.item_inserts(planned.plan.tenant, rows, to_measure)

@@ -2,7 +2,7 @@
 
 import socket
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from seeder import __version__
@@ -19,10 +19,10 @@ from seeder.store.encoding import history_name, to_json
 from seeder.store.foreign_keys import Dependents
 from seeder.store.lookup import ids_of
 from seeder.store.reading import Snapshot
-from seeder.store.writer import run_counted
+from seeder.store.writer import check_count, run_counted
 from seeder.text import storable
 
-_SQL = Statements(__file__, "own_tables")
+_SQL = Statements(__file__, "own_tables", watch.WATCH)
 
 _BATCH_BYTES = 8 * 2**20  # of bundled files, held in memory at once
 
@@ -35,17 +35,50 @@ class Label(NamedTuple):
     reason: str | None = None
 
 
-def save_history(
-    transaction: Transaction,
+class Insert(NamedTuple):
+    """A statement that must write `rows` rows of `table`, and its parameters."""
+
+    table: str
+    statement: str
+    rows: int
+    values: Mapping[str, Any]
+
+
+def save(transaction: Transaction, *inserts: Insert) -> None:
+    """Run the inserts as one statement, and check that each wrote its rows.
+
+    None of them sees the rows of another.
+    """
+    needed = [insert for insert in inserts if insert.rows]
+    if not needed:
+        return
+    parts, counts = [], []
+    values: dict[str, Any] = {}
+    for insert in needed:
+        # Each keeps its own parameters: %(rows)s becomes %(into_seeder_skills.rows)s.
+        name = f"into_{insert.table}"
+        values |= {f"{name}.{key}": value for key, value in insert.values.items()}
+        statement = insert.statement.replace("%(", f"%({name}.").rstrip(";\n")
+        parts.append(f"{name} AS ({statement} RETURNING 1)")
+        counts.append(f"(SELECT count(*) FROM {name})")
+    statement = _SQL["save_with_lz4"].format(
+        inserts=", ".join(parts), counts=", ".join(counts)
+    )
+    (result,) = transaction.dicts(statement, **values)
+    for insert, written in zip(needed, result["counts"], strict=True):
+        check_count(insert.table, written, insert.rows)
+
+
+def history_insert(
     planned: Planned,
     keys: Iterable[Key],
     dependents: Dependents,
     checksum: str | None,
-) -> None:
-    """Write these items' new versions, and the rows that other tables lose with them.
+) -> Insert:
+    """Return these items' new versions, and the rows that other tables lose with them.
 
     The entry of a skill that was created or is about to be removed gets its text from
-    the row, so this must be called while that row exists.
+    the row, so it must be saved while that row exists.
     """
     plan = planned.plan
     in_use = {
@@ -66,9 +99,7 @@ def save_history(
         )
     numbered = to_json([row | {"place": place} for place, row in enumerate(rows)])
     values = {"tenant": plan.tenant, "checksum": checksum, "rows": numbered}
-    run_counted(
-        transaction, "seeder_history", _SQL["save_history"], len(rows), **values
-    )
+    return Insert("seeder_history", _SQL["save_history"], len(rows), values)
 
 
 def _entry(key: Key, entry: Version, slug_in_use: str) -> dict[str, Any]:
@@ -87,28 +118,22 @@ def _entry(key: Key, entry: Version, slug_in_use: str) -> dict[str, Any]:
     return row | {"text": [entry.values[name] for name in TEXT_FIELDS["skill"]]}
 
 
-def save_items(
-    transaction: Transaction,
-    tenant: str,
-    rows: Iterable[dict[str, Any]],
-    to_measure: Iterable[Key] = (),
-) -> None:
-    """Store encoded items. The skills in `to_measure` get their rows' fingerprints."""
+def item_inserts(
+    tenant: str, rows: Iterable[dict[str, Any]], to_measure: Iterable[Key] = ()
+) -> Iterator[Insert]:
+    """Yield the encoded items. The skills in `to_measure` get their fingerprints."""
     by_table = defaultdict(list)
     for row in rows:
         by_table["skills" if "slug" in row else "claims"].append(row)
     for name, its_rows in by_table.items():
-        run_counted(
-            transaction,
-            f"seeder_{name}",
-            watch.statement(_SQL[f"save_{name}"]),
-            len(its_rows),
-            tenant=tenant,
-            states=[row.pop("state", None) for row in its_rows],
-            rows=to_json(its_rows),
-            whole=False,
+        values = {
+            "tenant": tenant,
+            "states": [row.pop("state", None) for row in its_rows],
+            "rows": to_json(its_rows),
+            "whole": False,
             **watch.watched(to_measure),
-        )
+        }
+        yield Insert(f"seeder_{name}", _SQL[f"save_{name}"], len(its_rows), values)
 
 
 def save_files(
@@ -128,51 +153,47 @@ def save_files(
             batch[digest] = blobs[digest]
             size += len(batch[digest])
         values = {"digests": list(batch), "contents": list(batch.values())}
-        run_counted(
-            transaction, "seeder_blobs", _SQL["save_files"], len(batch), **values
+        save(
+            transaction, Insert("seeder_blobs", _SQL["save_files"], len(batch), values)
         )
 
 
-def save_run(
-    transaction: Transaction, tenants: list[str], plan: Plan, outcome: str, label: Label
-) -> None:
-    run_counted(
-        transaction,
-        "seeder_runs",
-        _SQL["save_run"],
-        len(tenants),
-        tenants=tenants,
-        checksum=plan.checksum,
-        outcome=outcome,
-        counts=to_json(plan.counts),
-        version=__version__,
-        format=FORMAT,
-        release=label.release,
-        revision=label.revision and storable(label.revision),
-        reason=label.reason and storable(label.reason),
-        host=storable(socket.gethostname()),
-    )
+def run_insert(tenants: list[str], plan: Plan, outcome: str, label: Label) -> Insert:
+    """Return the record of a run or a command, under each of these ids."""
+    values = {
+        "tenants": tenants,
+        "checksum": plan.checksum,
+        "outcome": outcome,
+        "counts": to_json(plan.counts),
+        "version": __version__,
+        "format": FORMAT,
+        "release": label.release,
+        "revision": label.revision and storable(label.revision),
+        "reason": label.reason and storable(label.reason),
+        "host": storable(socket.gethostname()),
+    }
+    return Insert("seeder_runs", _SQL["save_run"], len(tenants), values)
 
 
-def save_package(transaction: Transaction, package: Package, is_new: bool) -> str:
+def save_package(
+    transaction: Transaction, package: Package, plan: Plan, is_new: bool
+) -> str:
     """Write the tenant's row in `deployment_packages`. Returns a new row's id."""
     statement = _SQL["create_package" if is_new else "update_package"]
     values = {
         "tenant": package.tenant,
         "path": package.path,
         "checksum": package.checksum,
+        "is_unchanged": plan.outcome == "unchanged",
     }
     cursor = run_counted(transaction, "deployment_packages", statement, 1, **values)
     return str(cursor.fetchall()[0][0]) if cursor and is_new else ""
 
 
-def save_tenant(
-    transaction: Transaction,
-    snapshot: Snapshot,
-    planned: Planned,
-    locked: Collection[Key],
-) -> None:
-    """Store how the tenant was seeded, and what lets the next run take the shortcut."""
+def tenant_insert(
+    snapshot: Snapshot, planned: Planned, locked: Collection[Key]
+) -> Insert:
+    """Return how the tenant was seeded, and what the next run's shortcut needs."""
     assert planned.seeded
     plan = planned.plan
     references = snapshot.tables.references
@@ -184,23 +205,20 @@ def save_tenant(
     }
     fingerprints = snapshot.fingerprints.items()
     watched = watch.watched(snapshot.watched)
-    run_counted(
-        transaction,
-        "seeder_tenants",
-        watch.statement(_SQL["save_tenant"]),
-        1,
-        tenant=plan.tenant,
-        checksum=plan.checksum,
-        version=__version__,
-        release=planned.seeded.release,
-        state=encoding.encode_tenant(planned.seeded),
-        notices=to_json([notice for notice in plan.notices if notice.is_lasting]),
-        referenced=to_json(referenced),
-        unlocked=sum(value for key, value in fingerprints if key not in locked),
-        whole=False,
+    values = {
+        "tenant": plan.tenant,
+        "checksum": plan.checksum,
+        "version": __version__,
+        "release": planned.seeded.release,
+        "state": encoding.encode_tenant(planned.seeded),
+        "notices": to_json([notice for notice in plan.notices if notice.is_lasting]),
+        "referenced": to_json(referenced),
+        "unlocked": sum(value for key, value in fingerprints if key not in locked),
+        "whole": False,
         **watch.watched(locked),
         **{f"all_{name}": ids for name, ids in watched.items()},
-    )
+    }
+    return Insert("seeder_tenants", _SQL["save_tenant"], 1, values)
 
 
 def forget_fingerprint(transaction: Transaction, state: State) -> None:

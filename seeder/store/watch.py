@@ -12,7 +12,7 @@ from seeder.planning.plan import Notice, Plan, superseded, why_superseded
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import MIGRATIONS, Transaction
 
-_SQL = Statements(__file__, "watch")
+WATCH = Statements(__file__, "watch")
 
 # The name of the parameter that lists the ids of each kind.
 _PARAMETERS = {
@@ -33,19 +33,6 @@ def watched(keys: Iterable[tuple[str, str]]) -> Watched:
     return {name: array(ids[kind]) for kind, name in _PARAMETERS.items()}
 
 
-def statement(text: str) -> str:
-    """Fill in a statement's `{fingerprints}`, one for each key, or their `{total}`."""
-    fingerprints = _SQL["fingerprints"].format(hashes=_SQL["hashes"])
-    total = _SQL["total"].format(hashes=_SQL["hashes"])
-    return text.format(fingerprints=fingerprints, total=total)
-
-
-def fingerprint(transaction: Transaction, rows: Watched, whole: bool) -> int:
-    """Sum the rows' hashes. `whole` adds conflicting rows under other keys."""
-    (total,) = transaction.column(statement("{total}"), whole=whole, **rows)
-    return int(total)
-
-
 def measure(
     transaction: Transaction, tenant: str, keys: Iterable[tuple[str, str]]
 ) -> tuple[dict[tuple[str, str], int], dict[str, str]]:
@@ -54,8 +41,8 @@ def measure(
     A skill is untouched if it has no edits, and its rows are as the last run left them.
     Its digest is that of the entry which the package had then.
     """
-    query = statement(_SQL["measure"])
-    rows = transaction.run(query, tenant=tenant, whole=True, **watched(keys)).fetchall()
+    values = {"tenant": tenant, "whole": True, **watched(keys)}
+    rows = transaction.run(WATCH["measure"], **values).fetchall()
     fingerprints = {(kind, id): int(total) for kind, id, total, _ in rows}
     return fingerprints, {id: digest for _, id, _, digest in rows if digest}
 
@@ -67,7 +54,7 @@ def find_shortcut(
     if not transaction.has_format_4 or transaction.missing_tables:
         return None
     values = {"checksum": checksum, "version": __version__, "migration": MIGRATIONS[-1]}
-    for tenant in transaction.dicts(_SQL["last_left"], **values):
+    for tenant in transaction.dicts(WATCH["last_left"], **values):
         highest = None if tenant["release"] is None else int(tenant["release"])
         if reason := why_superseded(release, highest):
             return superseded(tenant["tenant"], checksum, reason, checksum), False
@@ -81,7 +68,8 @@ def find_shortcut(
 def is_as_left(transaction: Transaction, tenant: Mapping[str, Any]) -> bool:
     """Whether a tenant's rows are as its last run left them."""
     rows = {name: tenant[name] for name in _PARAMETERS.values()}
-    if fingerprint(transaction, rows, whole=True) != tenant["fingerprint"]:
+    (fingerprint,) = transaction.column(WATCH["fingerprint"], whole=True, **rows)
+    if fingerprint != tenant["fingerprint"]:
         return False
     if not tenant["referenced"]:
         return True
@@ -95,4 +83,4 @@ def is_as_left(transaction: Transaction, tenant: Mapping[str, Any]) -> bool:
 def note_release(transaction: Transaction, plan: Plan, release: int | None) -> bool:
     """Store a higher release. Returns False if another seeder has run in between."""
     values = {"tenant": plan.tenant, "checksum": plan.checksum, "release": release}
-    return transaction.run(_SQL["note_release"], **values).rowcount == 1
+    return transaction.run(WATCH["note_release"], **values).rowcount == 1

@@ -176,13 +176,13 @@ class Writer:
         self, table: str, statement: str, count: int, /, **values: Any
     ) -> str | None:
         """Run a statement in a savepoint. If the table refuses it, return the cause."""
-        # A deferred constraint must refuse now, while that can still be undone.
-        self.transaction.run(SQL["check_now"])
+        self.transaction.run_together(SQL["begin_attempt"])
         try:
-            with self.transaction.connection.transaction():
-                self._run(table, statement, count, **values)
+            self._run(table, statement, count, **values)
         except _DOES_NOT_FIT as error:
+            self.transaction.run_together(SQL["undo_attempt"])
             return primary_message(error)
+        self.transaction.run_together(SQL["keep_attempt"])
         return None
 
 
@@ -237,11 +237,15 @@ def run_counted(
 ) -> psycopg.Cursor[Any] | None:
     """Run a statement that must write `count` rows of `table`, unless that is none."""
     cursor = transaction.run(statement, **values) if count else None
-    if cursor and cursor.rowcount < count:
-        raise _no_effect(
-            table, f"{counted(cursor.rowcount, 'row')} of {count:,} changed"
-        )
+    if cursor:
+        check_count(table, cursor.rowcount, count)
     return cursor
+
+
+def check_count(table: str, written: int, count: int) -> None:
+    """Raise `DatabaseError` if a statement wrote fewer than `count` rows."""
+    if written < count:
+        raise _no_effect(table, f"{counted(written, 'row')} of {count:,} changed")
 
 
 def _no_effect(table: str, what_was_seen: str) -> DatabaseError:

@@ -189,7 +189,13 @@ def test_pgpool_is_given_no_statement_that_it_could_send_to_a_standby(app):
 
     with Relay(app.url) as relay:
         relay.cut_when = record
-        for command in (["run", SUPPORT_DESK], ["list"], ["prompt"]):
+        for command in (
+            ["run", SUPPORT_DESK],
+            ["disable", "issue-refund"],
+            ["enable", "issue-refund"],
+            ["list"],
+            ["prompt"],
+        ):
             run_here(*command, url=relay.url)
 
     statements = [re.sub("--.*", "", text).strip("; \n") for text in sent]
@@ -199,5 +205,6 @@ def test_pgpool_is_given_no_statement_that_it_could_send_to_a_standby(app):
     assert not any("INSERT INTO" in text for text in marked)
     for text in set(statements) - set(marked):
         assert re.search(r";|^(BEGIN|COMMIT)|\b(INSERT|UPDATE|DELETE)\b", text), text
-    # A savepoint goes to every server, so a run must begin on every server too.
-    assert "BEGIN" in statements
+    # A savepoint that is sent alone goes to every server, but BEGIN has not.
+    savepoints = [text for text in statements if re.search("SAVEPOINT|RELEASE ", text)]
+    assert savepoints and all(";" in text for text in savepoints)

@@ -25,14 +25,14 @@ def test_an_unchanged_run_takes_four_round_trips(app):
     assert round_trips(app, SUPPORT_DESK) == 4
 
 
-def test_a_seed_of_one_edit_takes_at_most_19_round_trips(app, package):
+def test_a_seed_of_one_edit_takes_at_most_13_round_trips(app, package):
     agents = [agent("helper", "skill-0")]
     app.seed(
         package.ship(
             skills=many(200), agents=agents, channels=[channel("room", "helper")]
         )
     )
-    assert round_trips(app, package.ship(skills=many(200, instructions="New."))) <= 19
+    assert round_trips(app, package.ship(skills=many(200, instructions="New."))) <= 13
 
 
 def test_an_unchanged_run_takes_no_transaction_id_and_no_lock(
@@ -120,3 +120,18 @@ def test_a_skill_with_40000_tool_refs_can_be_disabled_and_enabled(app, package):
     assert app.tools("one") == []
     app.command("enable", "one")
     assert app.tools("one") == refs
+
+
+def test_only_the_seeders_own_tables_are_compressed_with_lz4(app, package):
+    methods = (
+        "SELECT enumvals FROM pg_settings WHERE name = 'default_toast_compression'"
+    )
+    best = "lz4" if "lz4" in app.one(methods) else "pglz"
+    usual = app.one("SHOW default_toast_compression")
+    app.seed(package.ship(skills=["retired"]))
+    long = "A step. " * 2000
+    app.seed(package.ship(skills=[]).folder_skill("one", long, {"file.md": long}))
+    used = "SELECT pg_column_compression({}) FROM {}"
+    assert app.one(used.format("content", "seeder_blobs")) == best
+    assert app.one(used.format("state", "seeder_skills WHERE slug = 'one'")) == best
+    assert app.one(used.format("instructions", "skills")) == usual

@@ -1,6 +1,6 @@
 -- name: begin
 -- The server parses all of this before any setting applies, so it has no backslash.
-{begin} SET TRANSACTION ISOLATION LEVEL {isolation};
+BEGIN ISOLATION LEVEL {isolation};
 
 SELECT set_config(key, value, true) FROM json_each_text({settings});
 

@@ -1,3 +1,12 @@
+-- name: save_with_lz4
+-- Runs several inserts, and returns their counts. Meanwhile the server compresses with lz4 if it
+-- has that, which is several times as fast as its default. The application's rows get the default.
+WITH {inserts}
+SELECT (SELECT set_config(name, 'lz4', true) FROM pg_settings
+        WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)) AS compression,
+       ARRAY[{counts}] AS counts,
+       set_config('default_toast_compression', NULL, true) AS default_compression;
+
 -- name: save_history
 -- An entry with a `row_slug` gets its text from that row. If the row is about to be removed,
 -- it also gets the other columns, and those of the tool refs if the application has filled any.
@@ -30,7 +39,7 @@ FROM ROWS FROM (unnest(%(states)b::text[]), json_to_recordset(%(rows)s) AS (
     slug text, status text, holds_slug boolean, extras json, renamed_to text, withdrawn text,
     entry_digest text, row_fingerprint numeric, row_created text)) AS r (state)
 LEFT JOIN (SELECT slug, created_at FROM skills) AS s ON s.slug = coalesce(renamed_to, r.slug)
-LEFT JOIN ({fingerprints}) AS measured ON measured.id = r.slug
+LEFT JOIN (${fingerprints}) AS measured ON measured.id = r.slug
 ON CONFLICT (slug, tenant) DO UPDATE
 SET status = excluded.status, holds_slug = excluded.holds_slug, extras = excluded.extras,
     renamed_to = excluded.renamed_to, state = excluded.state, saved_grants = excluded.saved_grants,
@@ -68,9 +77,10 @@ INSERT INTO deployment_packages (tenant_id, source_path, checksum)
 VALUES (%(tenant)s, %(path)s, %(checksum)s) RETURNING id::text;
 
 -- name: update_package
+-- `loaded_at` is the time of the last run that changed something.
 UPDATE deployment_packages SET source_path = %(path)s, checksum = %(checksum)s, loaded_at = (
     SELECT coalesce(max(at), now()) FROM seeder_runs
-    WHERE tenant = %(tenant)s AND outcome IN ('seeded', 'repaired')
+    WHERE %(is_unchanged)s AND tenant = %(tenant)s AND outcome IN ('seeded', 'repaired')
 ) WHERE tenant_id = %(tenant)s;
 
 -- name: save_tenant
@@ -79,7 +89,7 @@ UPDATE deployment_packages SET source_path = %(path)s, checksum = %(checksum)s, 
 INSERT INTO seeder_tenants (tenant, checksum, seeder_version, release, state, notices, referenced,
     watched_tenants, watched_slugs, watched_agents, watched_channels, fingerprint, package_xmin)
 VALUES (%(tenant)s, %(checksum)s, %(version)s, %(release)s::numeric, %(state)s, %(notices)s, %(referenced)s,
-    %(all_tenants)s, %(all_slugs)s, %(all_agents)s, %(all_channels)s, %(unlocked)s::numeric + ({total}),
+    %(all_tenants)s, %(all_slugs)s, %(all_agents)s, %(all_channels)s, %(unlocked)s::numeric + (${fingerprint}),
     (SELECT xmin::text FROM deployment_packages WHERE tenant_id = %(tenant)s))
 ON CONFLICT (tenant) DO UPDATE
 SET checksum = excluded.checksum, seeder_version = excluded.seeder_version, release = excluded.release,

@@ -48,14 +48,14 @@ WITH packages AS MATERIALIZED (
 )
 SELECT kind, id, hashtextextended(content, 0) AS hash FROM contents
 
--- name: total
-SELECT coalesce(sum(hash), 0) FROM ({hashes}) AS hashes
+-- name: fingerprint
+SELECT coalesce(sum(hash), 0) AS fingerprint FROM (${hashes}) AS hashes
 
 -- name: fingerprints
-SELECT kind, id, sum(hash) AS total FROM ({hashes}) AS hashes GROUP BY kind, id
+SELECT kind, id, sum(hash) AS total FROM (${hashes}) AS hashes GROUP BY kind, id
 
 -- name: measure
 -- A skill's `entry_digest` is given only if its rows are as they were when that was stored.
-SELECT kind, id, total::text, entry_digest FROM ({fingerprints}) AS parts
+SELECT kind, id, total::text, entry_digest FROM (${fingerprints}) AS parts
 LEFT JOIN (SELECT * FROM seeder_skills WHERE tenant = %(tenant)s) AS stored
     ON kind = 'skill' AND slug = id AND row_fingerprint = total;

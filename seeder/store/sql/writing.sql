@@ -46,6 +46,18 @@ FROM json_to_record(%(saved)s) AS r ({definitions}) WHERE t.slug = %(slug)s;
 -- name: check_now
 SET CONSTRAINTS ALL IMMEDIATE;
 
+-- name: begin_attempt
+-- A deferred constraint must refuse a row at once, while that can still be undone.
+-- This text and the next two have two statements each. Pgpool-II would send a single one
+-- to its standbys too, where this transaction has not begun.
+SET CONSTRAINTS ALL IMMEDIATE; SAVEPOINT attempt;
+
+-- name: undo_attempt
+ROLLBACK TO attempt; RELEASE attempt;
+
+-- name: keep_attempt
+RELEASE attempt; SELECT;
+
 -- name: lock
 -- The weaker lock lets the application go on adding rows that refer to the locked ones.
 WITH s AS (SELECT id FROM skills WHERE slug = ANY(%(slugs)s::text[]) OR id = ANY(%(slugs)s::text[])
