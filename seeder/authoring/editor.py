@@ -14,15 +14,16 @@ from seeder.authoring.yaml_text import (
     block_entries,
     block_fields,
     block_value,
-    in_quotes,
     indented,
     inline,
-    is_printable,
     reworded,
 )
 
 # The rest of a line, and the comments and blank lines below it.
 _TRAILER = re.compile(r"[^\n]*(?:\n[ \t]*(?:#[^\n]*)?(?=\n|\Z))*\n?")
+
+# libyaml takes these for line breaks. The package's reader hides them from it too.
+_NO_BREAKS = str.maketrans("\x85\u2028\u2029", "___")
 
 
 class CannotEditError(Exception):
@@ -63,6 +64,8 @@ class Editor:
             if isinstance(earlier, dict) and isinstance(value, dict):
                 value = earlier | value
             self._new_fields[mapping][key] = value
+        elif self._outgrows_brackets(mapping, node, value):
+            self._replace_value(mapping, node, value)
         elif (
             isinstance(value, dict)
             and node.fields
@@ -112,47 +115,55 @@ class Editor:
             copied = end + bisect_left(crlfs, end)
         return ("".join(pieces) + self._original[copied:]).encode(self._encoding)
 
+    def _outgrows_brackets(self, mapping: Node, node: Node, value: Value) -> bool:
+        """Tell whether a value gets a line break, which brackets could only escape."""
+        has_comment = re.search(r"\s#.*\n", self.text[node.start : node.end])
+        is_outermost = node.in_brackets and not mapping.in_brackets
+        return is_outermost and _has_line_break(value) and not has_comment
+
     def _replace_value(self, mapping: Node, node: Node, value: Value) -> None:
         # A comment may follow the value. It has to move up if the new one is a block.
         end = node.end if mapping.in_brackets else line_end(self.text, node.end)
         comment = self.text[node.end : end]
-        new = inline(value) + comment
-        if isinstance(value, str):
-            candidates = self._candidates(mapping, node, value, comment)
-            exact = (each for each in candidates if self._reads_as(each, node, value))
-            new = next(exact, in_quotes(value) + comment)
+        candidates = self._candidates(mapping, node, value, comment)
+        exact = (each for each in candidates if self._reads_as(each, node, value))
+        new = next(exact, inline(value) + comment)
         is_block = node.kind in ("list", "mapping") and not node.in_brackets
-        if is_block or node.start == node.end:
+        if new[0].isspace():  # it starts on the next line
+            self.replace(self._after_colon(node), end, new)
+        elif is_block or node.start == node.end:
             self.replace(self._after_colon(node), end, f" {new}")
         else:
             self.replace(node.start, end, new)
 
     def _candidates(
-        self, mapping: Node, node: Node, text: str, comment: str
+        self, mapping: Node, node: Node, value: Value, comment: str
     ) -> Iterator[str]:
-        """Yield ways to write `text`, starting with the closest to the old value."""
-        needs_escapes = mapping.in_brackets and "${" in text
-        if node.kind == "scalar" and not needs_escapes:
+        """Yield ways to write `value`, starting with the closest to the old one."""
+        if isinstance(value, str) and node.kind == "scalar":
             written = self.text[node.start : node.end]
-            if close := reworded(written, node.style, node.value, text):
+            close = reworded(written, node.style, node.value, value)
+            if close and not (mapping.in_brackets and "${" in value):
                 yield close + comment
-        if not mapping.in_brackets:
-            header, newline, lines = block_value(text).lstrip().partition("\n")
-            yield header + comment + newline + indented(lines, self._column(mapping))
+        keeps_brackets = node.in_brackets and not _has_line_break(value)
+        if not mapping.in_brackets and not keeps_brackets:
+            header, newline, lines = block_value(value).partition("\n")
+            lines = indented(lines, self._column(mapping))
+            yield header.lstrip() + comment + newline + lines
 
-    def _reads_as(self, written: str, node: Node, text: str) -> bool:
+    def _reads_as(self, written: str, node: Node, value: Value) -> bool:
         """Parse `written` in a small document with the same surroundings as `node`."""
         assert node.parent
         document = f"{{key: {written}}}"
         if not node.parent.in_brackets:
             below = next(_TRAILER.finditer(self.text, line_end(self.text, node.end)))[0]
             document = " " * self._column(node.parent) + f"key: {written}{below}"
+        expected = value.translate(_NO_BREAKS) if isinstance(value, str) else value
         try:
-            return is_printable(written) and yaml.load(document, yaml.CSafeLoader) == {
-                "key": text
-            }
+            found = yaml.load(document.translate(_NO_BREAKS), yaml.CSafeLoader)
         except (yaml.YAMLError, ValueError):  # the second is for a bad date or tag
             return False
+        return bool(found == {"key": expected})
 
     def _change_list(self, node: Node, wanted: list[Value]) -> None:
         present = [item.as_item for item in node.items]
@@ -263,3 +274,7 @@ class Editor:
 
     def _column(self, node: Node) -> int:
         return node.start - line_start(self.text, node.start)
+
+
+def _has_line_break(value: Value) -> bool:
+    return "\\n" in inline(value)

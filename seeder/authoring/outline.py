@@ -79,7 +79,9 @@ class Outline:
         node.style = event.style or ""
         node.start = min(node.start, node.end)
         if node.style in ("|", ">"):
-            last_word_end = node.start + len(self._text[node.start : node.end].rstrip())
+            last_word_end = node.start + len(
+                self._text[node.start : node.end].rstrip(" \t\n")
+            )
             node.end = line_end(self._text, last_word_end)
 
     def _read_children(self, node: Node, start: Any) -> None:

@@ -73,8 +73,10 @@ class TopLayer:
         if field == "tools":
             refs = _tools_patch(lower, value, stated) if follows else value
             value = escaped(refs)
-        elif field == "instructions" and follows:
-            value = _text_patch(lower.template(field), entry, value, stated)
+        elif follows:
+            value = _text_patch(
+                lower.template(field), entry.template(field), value, stated
+            )
 
         if own:
             editor = self._editor(self._skills_yaml)
@@ -83,9 +85,14 @@ class TopLayer:
             self._changed.add(self._skills_yaml)
         else:
             self.add(entry.name, {field: value})
-        if field == "instructions" and follows and isinstance(value, str):
-            reason = f"are now a whole copy, which no longer follows {lower.at(field)}"
-            self._warn(entry.name, f"its instructions {reason}")
+        # Of a single sentence, such as a title, nothing would be left to follow.
+        if (
+            follows
+            and isinstance(value, str)
+            and sentences_of(lower.template(field))[1:]
+        ):
+            reason = f"is a whole copy, which no longer follows {lower.at(field)}"
+            self._warn(entry.name, f"the edit of its {field} {reason}")
 
     @contextmanager
     def saved(self) -> Iterator[None]:
@@ -135,13 +142,13 @@ def _tools_patch(lower: Entry, wanted: list[str], stated: Map | None) -> Value:
     return {key: refs for key, refs in patch.items() if refs or key in before}
 
 
-def _text_patch(lower: str, entry: Entry, text: str, stated: Map | None) -> Value:
-    """Express instructions as a patch of `lower`, if that is worth it and possible.
+def _text_patch(lower: str, shipped: str, text: str, stated: Map | None) -> Value:
+    """Express a text as a patch of `lower`, if that is worth it and possible.
 
-    `stated` is the patch that the layer has now. What still holds of it stays as it is
-    written. The result is a patch, the whole text, or None to inherit the text.
+    `stated` is the layer's present patch, and `shipped` its result. What still holds of
+    it stays as it is written. Returns a patch, the whole text, or None to inherit it.
     """
-    if all(_is_rewritten(old, text) for old in (lower, entry.template("instructions"))):
+    if all(_is_rewritten(old, text) for old in (lower, shipped)):
         return text
     middle, paragraphs = _without_added_paragraphs(lower, text)
     passages = _passages(lower, middle)
@@ -207,7 +214,9 @@ def _passages(lower: str, text: str) -> list[tuple[str, str]]:
         # Deleting the first passage would leave the whitespace that follows it.
         deletes_the_start = span.start <= 1 and not "".join(new[span]).strip()
         repeats = lower.find(passage, lower.find(passage) + 1) >= 0
-        return not repeats and not deletes_the_start
+        # Only quotes could express the blank lines at the end of a text.
+        ends_badly = any("".join(side[span]).endswith("\n\n") for side in (old, new))
+        return not (repeats or deletes_the_start or ends_badly)
 
     to_replace: set[int] = set()
     for start, end, _ in changes:

@@ -356,7 +356,11 @@ def _edited(old, change):
 
 @pytest.mark.parametrize(
     "typed, after",
-    [("\n    -", "{remove: [a/b]}"), ("\n    - a/b\n    -", "[]"), (" [a/b, ~]", "[]")],
+    [
+        ("\n    -", "\n      remove: [a/b]"),
+        ("\n    - a/b\n    -", " []"),
+        (" [a/b, ~]", " []"),
+    ],
 )
 def test_a_list_that_is_emptied_loses_its_stray_dash(package, tmp_path, typed, after):
     PackageFolder(tmp_path / "base").write(
@@ -365,7 +369,7 @@ def test_a_list_that_is_emptied_loses_its_stray_dash(package, tmp_path, typed, a
     package.write("seeder.yaml", "extends: ../base")
     package.write("skills.yaml", f"skills:\n  - slug: one\n    tools:{typed}\n")
     assert export(package, one={"tools": []}) == []
-    assert read(package) == f"skills:\n  - slug: one\n    tools: {after}\n"
+    assert read(package) == f"skills:\n  - slug: one\n    tools:{after}\n"
 
 
 def test_a_folder_with_a_patch_beside_it_gets_each_edit_where_the_field_is(package):
