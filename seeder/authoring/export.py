@@ -20,12 +20,12 @@ from seeder.authoring.files import (
     inside,
     names_on_disk,
 )
-from seeder.authoring.starter import brand_yaml, write_package
+from seeder.authoring.starter import brand_yaml, known_tenant, write_package
 from seeder.authoring.top_layer import TopLayer, Warn, escaped
 from seeder.authoring.yaml_text import block_entries, indented
 from seeder.errors import PackageError, SeederError, SettingsError
 from seeder.merge import Conflict, merge
-from seeder.merge.compare import sentences_of
+from seeder.merge.compare import differences, sentences_of
 from seeder.package.load import load_as_written
 from seeder.package.merging.entries import Entry
 from seeder.package.model import Package, Skill, digests_of, file_digests
@@ -34,6 +34,7 @@ from seeder.package.reading.skill_md import is_ref, too_long
 from seeder.package.reading.variables import VARIABLE, escape, named_in
 from seeder.package.render import render_skill_md
 from seeder.package.source import read_source
+from seeder.planning.edits import merged_refs
 from seeder.planning.items import SAVED_FIELDS, TEXT_FIELDS
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import (
@@ -43,13 +44,22 @@ from seeder.store.catalogue import (
 )
 from seeder.store.lookup import read_blobs
 from seeder.store.reading import read_tenant
-from seeder.text import listed, normalized, one_line, quoted, with_ends_of
+from seeder.text import (
+    as_lines,
+    did_you_mean,
+    listed,
+    normalized,
+    one_line,
+    quoted,
+    with_ends_of,
+)
 
 _PACKAGE_NAMES = {"brand.yaml", "seeder.yaml", "skills.yaml", "skills"}
-_OR_PREFER = "or pass --prefer-database"
+_NOT_WRITTEN = "nothing was written, as {}; export into a new folder"
 _LONGEST_SIDE = 500  # characters that a warning shows of each side of a conflict
 
 Fields = dict[str, Any]  # some of the text fields and "tools"
+_Merge = tuple[Any, Sequence[Conflict]]  # a field's value, with the edit's passages
 
 
 @dataclass(frozen=True)
@@ -72,6 +82,9 @@ class Exported:
     skills: list[str]
     files: list[str]  # the files changed in an existing package
     left_behind: list[str]  # the skills of which an edit is not in that package
+    # For each conflict that the database has won: the slug, the field, and the
+    # "package" passage that the "edit" passage replaces.
+    replaced: list[dict[str, str]]
 
 
 def read_deployment(
@@ -87,6 +100,11 @@ def read_deployment(
     """
     snapshot = read_tenant(transaction, tenant)
     skills = deployment_skills(transaction, snapshot, personal)
+    known = {each.skill.slug for each in skills}
+    known.update(key.id for key in snapshot.items if key.kind == "skill")
+    for slug in sorted(set(only) - known):
+        hint = did_you_mean(slug, known)
+        raise SettingsError(f"there is no skill {quoted(slug)} to export{hint}")
     skills = [each for each in skills if not only or each.skill.slug in only]
     notes = edit_notes(snapshot)
     if not _PACKAGE_NAMES.isdisjoint(names_on_disk(folder)):
@@ -140,7 +158,9 @@ def _export_new_package(
         "brand": brand_yaml(deployment.tenant or "default"),
     }
     write_package(folder, documents, files, overwrite)
-    return Exported([skill.slug for skill in skills], files=[], left_behind=[])
+    return Exported(
+        [skill.slug for skill in skills], files=[], left_behind=[], replaced=[]
+    )
 
 
 def _skill_files(skill: Skill, deployment: Deployment) -> Files:
@@ -165,42 +185,26 @@ def _export_edits(
         for former in entry.listed("former_slugs")
     } | dict(package.merged.skills)
 
-    left_behind = set()
-
-    def leave(slug: str, reason: str) -> None:
-        left_behind.add(slug)
-        warn(slug, reason)
-
-    top = TopLayer(source.top, warn)
-    before = _fields_by_slug(package)
-    expected = dict(before)
+    writer = _EditWriter(TopLayer(source.top, warn), warn, prefer_database)
     for stored in deployment.skills:
-        slug = stored.skill.slug
-        entry = entries.get(slug)
-        is_seeded = stored.ancestors is not None
         try:
-            if entry and (is_seeded or entry.name == slug):
-                written = _write_edits(stored, entry, top, prefer_database, leave)
-                expected[entry.name] = expected[entry.name] | written
-            elif entry:
-                raise CannotEditError(f"it is a former slug of {quoted(entry.name)}")
-            elif stored.ancestors:
-                raise CannotEditError("the package no longer has this skill")
-            elif not is_seeded and (skill := _valid_skill(stored.skill, leave)):
-                top.add(slug, _as_entry(skill))
-                expected[slug] = escaped(_fields_of(skill)) | {"tools": skill.tools}
+            writer.write_skill(stored, entries.get(stored.skill.slug))
         except CannotEditError as error:
-            leave(slug, f"it was not exported: {error}")
+            writer.leave(stored.skill.slug, f"it was not exported: {error}")
 
-    changed = _differing(expected, before)
-    if changed and not check:
-        with top.saved():
-            _check_result(folder, expected)
-    return Exported(changed, top.changed_files, sorted(left_behind))
+    if writer.written and not check:
+        with writer.top.saved():
+            _check_result(folder, _fields_by_slug(package), writer.written)
+    return Exported(
+        skills=sorted(writer.written),
+        files=writer.top.changed_files,
+        left_behind=sorted(writer.left_behind),
+        replaced=writer.replaced,
+    )
 
 
 def _check_tenant(folder: Path, package: Package, tenant: str) -> None:
-    ids = (package.tenant, *package.former_ids)
+    ids = (known_tenant(package), *package.former_ids)
     if package.tenant and (tenant or "default") not in ids:
         seeded = f"the tenant {quoted(tenant)}" if tenant else "no tenant"
         raise SettingsError(
@@ -209,66 +213,103 @@ def _check_tenant(folder: Path, package: Package, tenant: str) -> None:
         )
 
 
-def _write_edits(
-    stored: DeployedSkill, entry: Entry, top: TopLayer, prefer_edit: bool, leave: Warn
-) -> Fields:
-    """Write each edited field of a skill, and return those that have changed."""
-    edited = _valid_fields(stored.skill, leave)
-    # A skill that the package has not seeded shares no ancestor with it.
-    ancestors = dict.fromkeys(edited) if stored.ancestors is None else stored.ancestors
-    written = {}
-    for name, ancestor in ancestors.items():
+@dataclass
+class _EditWriter:
+    """Writes edits into the top layer, and notes what becomes of each."""
+
+    top: TopLayer
+    warn: Warn
+    prefer_database: bool
+    written: dict[str, Fields] = field(default_factory=dict)  # by the package's slug
+    left_behind: set[str] = field(default_factory=set)
+    replaced: list[dict[str, str]] = field(default_factory=list)
+
+    def leave(self, slug: str, reason: str) -> None:
+        self.left_behind.add(slug)
+        self.warn(slug, reason)
+
+    def write_skill(self, stored: DeployedSkill, entry: Entry | None) -> None:
+        slug = stored.skill.slug
+        is_seeded = stored.ancestors is not None
+        if entry and (is_seeded or entry.name == slug):
+            self._write_fields(stored, entry)
+        elif entry:
+            raise CannotEditError(f"it is a former slug of {quoted(entry.name)}")
+        elif stored.ancestors:
+            raise CannotEditError("the package no longer has this skill")
+        elif not is_seeded and (skill := _valid_skill(stored.skill, self.leave)):
+            self.top.add(slug, _as_entry(skill))
+            self.written[slug] = escaped(_fields_of(skill)) | {"tools": skill.tools}
+
+    def _write_fields(self, stored: DeployedSkill, entry: Entry) -> None:
+        edited = _valid_fields(stored.skill, self.leave)
+        # A skill that the package has not seeded shares no ancestor with it.
+        ancestors = stored.ancestors
+        for name in edited if ancestors is None else ancestors:
+            ancestor = ancestors[name] if ancestors else None
+            try:
+                self._write_field(
+                    entry, name, ancestor, edited[name], name in stored.doubtful
+                )
+            except CannotEditError as error:
+                reason = f"the edit of its {name} was not exported: {error}"
+                self.leave(stored.skill.slug, reason)
+
+    def _write_field(
+        self, entry: Entry, name: str, ancestor: Any, edit: Any, is_doubtful: bool
+    ) -> None:
+        shipped = _shipped(entry, name)
         merged = _merged_tools if name == "tools" else _merged_text
-        try:
-            value = merged(entry, name, ancestor, edited[name], prefer_edit)
-            if _comparable(value) != _comparable(_shipped(entry, name)):
-                if name in stored.conflicts and not prefer_edit:
-                    conflicts = stored.conflicts[name].conflicts
-                    raise _in_conflict(entry, name, conflicts, _OR_PREFER)
-                top.change(entry, name, value)
-                written[name] = value
-        except CannotEditError as error:
-            leave(
-                stored.skill.slug, f"the edit of its {name} was not exported: {error}"
+        value, conflicts = merged(entry, name, ancestor, edit)
+        if _comparable(value) == _comparable(shipped):
+            return
+        if is_doubtful or ancestor is None:
+            conflicts = differences(
+                *("\n".join(as_lines(each)) for each in (value, shipped))
             )
-    return written
+        if conflicts and not self.prefer_database:
+            raise _in_conflict(entry, name, conflicts, "or pass --prefer-database")
+        self.top.change(entry, name, value)
+        self.written.setdefault(entry.name, {})[name] = value
+        self.replaced += [
+            {
+                "slug": entry.name,
+                "field": name,
+                "package": each.package,
+                "edit": each.edit,
+            }
+            for each in conflicts
+        ]
 
 
-def _merged_tools(
-    entry: Entry, name: str, ancestor: Any, edit: Any, prefer_edit: bool
-) -> list[str]:
+def _merged_tools(entry: Entry, name: str, ancestor: Any, edit: Any) -> _Merge:
     """Give the package's tool refs the edit's additions and removals."""
-    shipped = set(entry.listed(name))
-    before = shipped if ancestor is None else set(ancestor)
-    added, removed = set(edit) - before, before - set(edit)
+    shipped = entry.listed(name)
+    before = shipped if ancestor is None else ancestor
     # Here a variable may not have the deployment's value, so its ref is unknown.
-    if removed and any(name in each.fields.variables for each in entry.in_force(name)):
+    has_variable = any(name in each.fields.variables for each in entry.in_force(name))
+    if has_variable and set(before) - set(edit):
         raise CannotEditError(f"{entry.at(name)} holds a variable")
-    if ancestor is None and (added or removed) and not prefer_edit:
-        conflict = Conflict(None, ", ".join(sorted(added)), ", ".join(sorted(removed)))
-        raise _in_conflict(entry, name, [conflict], _OR_PREFER)
-    return sorted((shipped - removed) | added)
+    return merged_refs(before, edit, shipped), ()
 
 
-def _merged_text(
-    entry: Entry, name: str, ancestor: Any, edit: Any, prefer_edit: bool
-) -> str:
+def _merged_text(entry: Entry, name: str, ancestor: Any, edit: Any) -> _Merge:
     """Merge an edit into a text of the package, which keeps all its variables."""
     shipped = entry.template(name)
     unexpanded = _unexpanded_sentences(ancestor or "", edit, shipped)
-    text, _, conflicts, *_ = merge(
+    merged = merge(
         ancestor and _as_template(ancestor, unexpanded),
         _as_template(edit, unexpanded),
         shipped,
     )
     # If a variable was not found in the edit, any conflict may be about its value.
-    if conflicts and _with_variables(shipped) - set(unexpanded.values()):
-        raise _in_conflict(entry, name, conflicts, "as the text holds a variable")
-    if conflicts and not prefer_edit:
-        raise _in_conflict(entry, name, conflicts, _OR_PREFER)
-    if not _can_hold(name, text):
+    if merged.conflicts and _with_variables(shipped) - set(unexpanded.values()):
+        raise _in_conflict(
+            entry, name, merged.conflicts, "as the text holds a variable"
+        )
+    if not _can_hold(name, merged.text):
         raise CannotEditError("a package cannot hold empty text, or over 1 MiB")
-    return with_ends_of(shipped, text)
+    return with_ends_of(shipped, merged.text), merged.conflicts
 
 
 def _unexpanded_sentences(ancestor: str, edit: str, shipped: str) -> dict[str, str]:
@@ -276,6 +317,8 @@ def _unexpanded_sentences(ancestor: str, edit: str, shipped: str) -> dict[str, s
 
     Otherwise they would count as changed, and conflict with an insertion beside them.
     """
+    if not named_in(shipped):
+        return {}
     before, after, written = (
         Counter(map(str.strip, sentences_of(text)))
         for text in (escape(ancestor), escape(edit), shipped)
@@ -318,29 +361,26 @@ def _in_conflict(
     ]
     return CannotEditError(
         f"it is in conflict with {entry.at(name)}: {listed(sides, most=5)}; "
-        f"edit the package by hand, {advice}"
+        f"use 'seeder resolve' if that is deployed, or edit the package, {advice}"
     )
 
 
-def _check_result(folder: Path, expected: dict[str, Fields]) -> None:
-    """Read the package again. It must have the expected changes, and no others."""
+def _check_result(
+    folder: Path, before: dict[str, Fields], written: dict[str, Fields]
+) -> None:
+    """Read the package again. It must have the written changes, and no others."""
     try:
-        package = load_as_written(read_source(folder, skills_only=True))
+        after = _fields_by_slug(load_as_written(read_source(folder, skills_only=True)))
     except PackageError as error:
-        cause = f"the package would be refused: {error}"
-    else:
-        wrong = _differing(expected, _fields_by_slug(package))
-        cause = f"{quoted(wrong[0])} would not read back correctly" if wrong else ""
-    if cause:
-        raise SeederError(f"nothing was written, as {cause}; export into a new folder")
-
-
-def _differing(expected: dict[str, Fields], found: dict[str, Fields]) -> list[str]:
-    return sorted(
-        slug
-        for slug in expected | found
-        if _comparable(expected.get(slug)) != _comparable(found.get(slug))
-    )
+        raise SeederError(
+            _NOT_WRITTEN.format(f"the package would be refused: {error}")
+        ) from None
+    for slug in sorted(before | written | after):
+        expected = before.get(slug, {}) | written.get(slug, {})
+        if _comparable(expected) != _comparable(after.get(slug)):
+            raise SeederError(
+                _NOT_WRITTEN.format(f"{quoted(slug)} would not read back correctly")
+            )
 
 
 def _comparable(value: Any) -> Any:

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from seeder.authoring.files import Content, Files
+from seeder.authoring.starter import known_tenant
 from seeder.authoring.yaml_text import in_quotes
-from seeder.errors import Problem, SettingsError
+from seeder.errors import Problem
 from seeder.package import limits
 from seeder.package.finding.disk import decode
 from seeder.package.merging.entries import Entry
@@ -135,11 +136,8 @@ def _warn_of_limits(skill: Skill, entry: Entry, report: Report) -> None:
 
 
 def _brand_yaml(source: Source, package: Package, report: Report) -> str:
-    if named_in(package.tenant):
-        message = f"the tenant's id is {quoted(package.tenant)}; set that variable"
-        raise SettingsError(message)
     # There are no former_ids: the sync would move their agents and channels to this id.
-    server_id = f"{package.tenant}-server"
+    server_id = f"{known_tenant(package)}-server"
     while server_id in package.former_ids:
         server_id += "-server"
     brands = [

@@ -7,10 +7,11 @@ from seeder.authoring.files import Content, Files, names_on_disk, write
 from seeder.authoring.yaml_text import block_fields
 from seeder.errors import SettingsError
 from seeder.package.load import check_tenant_id, load_as_written
+from seeder.package.model import Package
 from seeder.package.reading.schema import SCHEMAS, usable_slug
-from seeder.package.reading.variables import escape
+from seeder.package.reading.variables import escape, named_in
 from seeder.package.source import read_source
-from seeder.text import listed
+from seeder.text import listed, quoted
 
 SCHEMA_FOLDER = ".schemas"
 
@@ -94,6 +95,14 @@ def init_fork(
         if (layer / SCHEMA_FOLDER).is_dir():
             schemas = _path_from(folder, layer / SCHEMA_FOLDER)
     return write_package(folder, documents, {}, overwrite, schemas)
+
+
+def known_tenant(package: Package) -> str:
+    """Return the tenant of a package that was loaded without all of its variables."""
+    if unset := sorted(named_in(package.tenant)):
+        message = f"the tenant's id is {quoted(package.tenant)}; set {listed(unset)}"
+        raise SettingsError(message)
+    return package.tenant
 
 
 def brand_yaml(tenant: str) -> str:

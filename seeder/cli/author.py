@@ -14,6 +14,7 @@ from seeder.authoring import starter
 from seeder.authoring.add import add as add_skill
 from seeder.authoring.build import build_for_openbot, build_package, build_skills
 from seeder.cli import options, output
+from seeder.cli.diff import differences, print_differences
 from seeder.cli.options import Command, example, option
 from seeder.log import get_logger
 from seeder.package.source import Source, read_source
@@ -187,7 +188,7 @@ def _build_for_openbot(source: Source, folder: Path, overwrite: bool) -> None:
 @click.option(
     "--prefer-database",
     is_flag=True,
-    help="Where an edit conflicts with the package, write the edit's sentences.",
+    help="Where an edit conflicts with the package, write the edit's passage.",
 )
 @click.option(
     "--only",
@@ -233,6 +234,13 @@ def export(
             prefer_database=prefer_database,
             check=check,
         )
+    if output.chosen_format() == "text":
+        for each in exported.replaced:
+            output.say(f"{each['slug']}: the edit replaces the package's passage")
+            field = each["field"]
+            print_differences(
+                differences({field: each["package"]}, {field: each["edit"]})
+            )
     changed, wrote = ("would change", "would write") if check else ("changed", "wrote")
     lines = [f"{changed} {file}" for file in exported.files]
     if exported.skills or not deployment.into_existing_package:

@@ -1,9 +1,8 @@
 """A tenant's skills as the database holds them, for listing, exporting and pushing."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass
 
-from seeder.merge import Merged
 from seeder.package.model import Skill
 from seeder.planning.edits import conflicts_of, edited_values
 from seeder.planning.items import SAVED_FIELDS, Item, Key, Values
@@ -33,12 +32,13 @@ class DeployedSkill:
     """A skill's row, and the package's values that its edits were made on.
 
     `ancestors` has each edited field. It is None for a skill that the tenant's package
-    has not seeded. `conflicts` has the fields that are in conflict in the database.
+    has not seeded. In a `doubtful` field, even an edit that merges is in conflict: its
+    ancestor is only assumed, or it undoes a deployment.
     """
 
     skill: Skill
     ancestors: Values | None
-    conflicts: Mapping[str, Merged] = field(default_factory=dict)
+    doubtful: Collection[str] = ()
 
 
 def as_skill(slug: str, values: Values) -> Skill:
@@ -101,7 +101,12 @@ def _deployed(item: Item) -> DeployedSkill:
     ancestors = {name: edit.ancestor for name, edit in item.edits.items()}
     if not item.is_administrators and item.last["tools"] != item.base["tools"]:
         ancestors["tools"] = item.base["tools"]
-    return DeployedSkill(as_skill(item.id, values), ancestors, conflicts_of(item))
+    doubtful = [
+        name
+        for name in conflicts_of(item)
+        if item.edits[name].undone or not item.edits[name].is_ancestor_known
+    ]
+    return DeployedSkill(as_skill(item.id, values), ancestors, doubtful)
 
 
 def edit_notes(snapshot: Snapshot) -> list[str]:

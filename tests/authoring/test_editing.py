@@ -79,12 +79,36 @@ def entry_with(field, written):
             ">\n      a b\n      c d\n\n      e",
         ),
         ("a b\n      c d", "a b c e", "a b\n      c e"),
+        ('"Old"', "One.\nTwo.", "|-\n      One.\n      Two."),
+        ("Old", '"Yes" is: fine', '|-\n      "Yes" is: fine'),
+        ("Old", "می\u200cشود 10\xa0€", "می\u200cشود 10\xa0€"),
+        ("Old", "- 👩\u200d💻\u3000!", '"- 👩\u200d💻\u3000!"'),
+        ("Old", "a\x1b\nb", r'"a\u001b\nb"'),
     ],
 )
 def test_a_text_keeps_its_style_where_it_can(package, before, text, after):
     package.write("skills.yaml", entry_with("instructions", before))
     assert export(package, one={"instructions": text}) == []
     assert read(package) == entry_with("instructions", after)
+
+
+@pytest.mark.parametrize("header", ["|", "|-", ">"])
+@pytest.mark.parametrize("odd", "\xa0\u200c\u3000\u200f\u202f\xad\u2028")
+def test_a_block_in_any_language_changes_only_in_the_edit(package, header, odd):
+    lines = [
+        f"{odd}Rends{odd}le sous 30 jours{odd}!",
+        f"{odd}",
+        f"می{odd}شود 退款。{odd}",
+    ]
+    before = entry_with("instructions", "\n      ".join([header, *lines]))
+    package.write("skills.yaml", before)
+    for old, new in [("30", f"45{odd}à"), ("退款", "换货")]:
+        text = seeder.validate(package).skills["one"].instructions
+        assert (
+            export(package, one={"instructions": text.replace(old, new).strip()}) == []
+        )
+        before = before.replace(old, new)
+        assert read(package) == before
 
 
 @pytest.mark.parametrize(
@@ -491,6 +515,61 @@ def test_an_included_skill_gets_the_smallest_patch(included, old, new, patch):
     assert seeder.validate(included).skills["one"].instructions == text
 
 
+@pytest.mark.parametrize(
+    "old, written",
+    [
+        (" Refund within 30 days.", '" Refund within 30 days."'),
+        ("\n- Be kind.", "|-\n\n            - Be kind."),
+        (
+            TEXT[TEXT.index("\n\n-") :],
+            "|-\n\n\n            - Ask why.\n            - Be kind.",
+        ),
+    ],
+)
+def test_a_deleted_passage_is_a_single_line_or_a_block(included, old, written):
+    assert export(included, one={"instructions": TEXT.replace(old, "")}) == []
+    assert read(included).endswith(f'- old: {written}\n          new: ""\n')
+
+
+@settings(max_examples=60)
+@given(st.data())
+def test_no_patch_of_ordinary_text_has_an_escaped_line_break(data):
+    lines = ["", "", "# Title", "One. Two.", '  - "Item"', "\tcode  ", "\u3000退款。"]
+    some_lines = st.lists(st.sampled_from(lines), max_size=4)
+    start, old, new, end = (data.draw(some_lines) for _ in range(4))
+    lower, text = (
+        "\n".join(["This line stays. " * 9, *start, *middle, *end]).strip()
+        for middle in (old, new)
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        package = PackageFolder(folder).folder_skill("one", lower, root="kit")
+        package.write("seeder.yaml", "include: [./kit]").write("skills.yaml", "")
+        assert export(package, one={"instructions": text}) == []
+        assert seeder.validate(package).skills["one"].instructions.strip() == text
+        assert "\\n" not in read(package)
+
+
+def test_a_patch_leaves_its_brackets_for_a_line_break(included):
+    patch = "skills:\n  - slug: one\n    instructions: {append: Ours.} # why\n"
+    included.write("skills.yaml", patch)
+    assert export(included, one={"instructions": f"{TEXT}\n\nOurs.\nMore."}) == []
+    block = "# why\n      append: |-\n        Ours.\n        More."
+    assert read(included) == patch.replace("{append: Ours.} # why", block)
+
+
+@pytest.mark.parametrize("field", ["title", "summary"])
+def test_any_inherited_text_is_patched_and_follows_upstream(package, tmp_path, field):
+    text = "Refund an order. Use it within 30 days."
+    base = PackageFolder(tmp_path / "base").ship(skills=[skill("one", **{field: text})])
+    package.write("seeder.yaml", "extends: ../base")
+    assert export(package, one={field: text.replace("30", "45")}) == []
+    base.ship(skills=[skill("one", **{field: text.replace("order", "invoice")})])
+    found = getattr(seeder.validate(package).skills["one"], field)
+    assert found == "Refund an invoice. Use it within 45 days."
+    ((_, warning),) = export(package, one={field: "Something else."})
+    assert f"its {field} is a whole copy" in warning
+
+
 PATCH = """\
 skills:
   - slug: one
@@ -587,8 +666,10 @@ def test_an_inherited_variable_stays_in_a_patch(fork):
     assert patch_in(fork) == replace((written, f"{written} Ask first."))
 
 
-VARIABLES = "Hello. Up to ${LIMIT:-5} [EUR]. Yes. ${NOTE:-Be kind. Smile}. So. Go."
-EXPANDED = "Hello. Up to 5 [EUR]. Yes. Be kind. Smile. So. Go."
+VARIABLES = (
+    "Hello to you. Up to ${LIMIT:-5} [EUR]. Yes. ${NOTE:-Be kind. Smile}. So. Go."
+)
+EXPANDED = "Hello to you. Up to 5 [EUR]. Yes. Be kind. Smile. So. Go."
 
 
 @pytest.mark.parametrize(
@@ -596,7 +677,7 @@ EXPANDED = "Hello. Up to 5 [EUR]. Yes. Be kind. Smile. So. Go."
     [
         ("Hello", "Hi"),
         ("Go", "Use ${A}"),
-        ("Hello.", "Hello. Wait."),
+        ("you.", "you. Wait."),
         (". Up", ".\nUp"),
     ],
 )
@@ -615,7 +696,7 @@ def test_an_edit_beside_a_variable_is_written_once(package, old, new):
         (EXPANDED, EXPANDED.replace("Up to", "At most")),
         (EXPANDED, EXPANDED.replace("5", "50")),
         (EXPANDED, EXPANDED.replace("Smile", "Grin")),
-        (EXPANDED, "Hello. Yes. Be kind. Smile. So. Go. Up to 5 euros."),
+        (EXPANDED, "Hello to you. Yes. Be kind. Smile. So. Go. Up to 5 euros."),
         (None, EXPANDED),
     ],
 )

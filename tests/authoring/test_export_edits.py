@@ -154,21 +154,152 @@ def test_an_administrators_skill_under_a_former_slug_is_another_skill(
     assert contents(package.path) == before
 
 
-def test_prefer_database_resolves_only_the_sentences_in_conflict(
-    app, cli_here, package
+REFUND = "Check the order first. Refund within 30 days. Ask for the receipt."
+
+
+def ship(package, text):
+    return package.ship(skills=[skill("one", instructions=text)])
+
+
+def in_files(package):
+    return seeder.validate(package).skills["one"].instructions
+
+
+@pytest.fixture(params=["catalogue", "yours"])
+def edit(app, request):
+    """Saves a text as OpenBot's v0.0.2 does, or as its later versions do."""
+    update = "UPDATE skills SET instructions = %s, origin = %s, updated_at = now()"
+    return lambda text: app.sql(update, text.strip(), request.param)
+
+
+@pytest.mark.parametrize("is_deployed", [False, True])
+def test_prefer_database_writes_and_shows_only_the_passage_in_conflict(
+    app, cli_here, package, edit, is_deployed
 ):
-    app.seed(package.ship(skills=[skill("one", instructions="A. B. C.")]))
-    save(app, "one", "A.", "Theirs.")
-    package.ship(skills=[skill("one", instructions="Ours. B. Undeployed.")])
-    assert cli_here("export", package, "--json", code=6).json == {
+    app.seed(ship(package, REFUND))
+    edit(REFUND.replace("30", "45"))
+    newer = REFUND.replace("receipt", "invoice")
+    ship(package, newer.replace("30", "14"))
+    if is_deployed:
+        app.seed(package)
+    left = cli_here("export", package, "--json", code=6)
+    assert left.json == {
         "skills": [],
         "files": [],
         "left_behind": ["one"],
+        "replaced": [],
     }
-    assert cli_here("export", package, "--prefer-database").stderr == ""
-    assert (
-        seeder.validate(package).skills["one"].instructions == "Theirs. B. Undeployed."
+    assert "45 days.' where the package has 'Refund within 14 days.'" in left.stderr
+
+    checked = cli_here(
+        "export", package, "--prefer-database", "--check", "--json", code=6
     )
+    assert checked.json["replaced"] == [
+        {
+            "slug": "one",
+            "field": "instructions",
+            "package": "Refund within 14 days.",
+            "edit": "Refund within 45 days.",
+        }
+    ]
+    assert cli_here("export", package, "--prefer-database").stdout.splitlines()[
+        :-2
+    ] == [
+        "one: the edit replaces the package's passage",
+        "    instructions:",
+        "      - Refund within 14 days.",
+        "      + Refund within 45 days.",
+    ]
+    assert in_files(package) == newer.replace("30", "45")
+    app.seed(package)
+    assert app.skills() == {"one": in_files(package)}
+    assert_no_edit_is_left(app, cli_here, package)
+
+
+def test_a_conflict_that_the_files_have_ended_holds_nothing_back(
+    app, cli_here, package
+):
+    app.seed(ship(package, REFUND))
+    edited = REFUND.replace("30", "45").replace("receipt", "invoice")
+    app.save_as_administrator("one", edited)
+    app.seed(ship(package, REFUND.replace("30", "14")))
+    cli_here("export", ship(package, REFUND.replace("30", "45")))
+    assert in_files(package) == edited
+
+
+def steps(*texts):
+    return "\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1))
+
+
+OPEN, READ, FIND = "Open the ticket.", "Read what they wrote.", "Find the last order."
+PAY, BYE, NEW = "Pay within three days.", "Say goodbye.", "Check who is calling."
+
+
+@pytest.mark.parametrize("flags", [[], ["--prefer-database"]])
+@pytest.mark.parametrize(
+    "old, new, shipped",
+    [
+        ("three", "five", steps(OPEN, NEW, READ, FIND, PAY, BYE)),
+        ("the ticket", "the new ticket", steps(FIND, OPEN, READ, PAY, BYE)),
+    ],
+)
+def test_an_edited_step_costs_the_package_no_new_or_moved_one(
+    app, cli_here, package, flags, old, new, shipped
+):
+    app.seed(ship(package, steps(OPEN, READ, FIND, PAY, BYE)))
+    save(app, "one", old, new)
+    cli_here("export", ship(package, shipped), *flags)
+    assert in_files(package) == shipped.replace(old, new)
+
+
+def test_a_form_that_was_opened_too_early_deletes_nothing_unasked(
+    app, cli_here, package, edit
+):
+    app.seed(ship(package, REFUND))
+    app.seed(ship(package, f"{REFUND} Never refund a gift card."))
+    edit(REFUND.replace("order", "orders"))
+    before = contents(package.path)
+    assert "Never refund a gift card." in cli_here("export", package, code=6).stderr
+    assert contents(package.path) == before
+    shown = cli_here("export", package, "--prefer-database").stdout
+    assert re.search("- .*Never refund a gift card", shown)
+    assert in_files(package) == REFUND.replace("order", "orders")
+
+
+def test_a_fix_from_before_the_takeover_takes_no_update_out(app, cli_here, package):
+    fixed = REFUND.replace("order", "orders")
+    app.seed(ship(package, REFUND).ship(agents=[agent("bot", "one")]))
+    app.save_as_administrator("one", fixed)
+    own_tables = [name for name in app.tables() if name.startswith("seeder_")]
+    app.sql(f"DROP TABLE {', '.join(own_tables)}")
+    app.overwrite_checksum()
+    app.seed(package)
+    app.seed(ship(package, REFUND.replace("receipt", "invoice")))
+    assert app.skills() == {"one": fixed.replace("receipt", "invoice")}
+    assert "Check the orders first." in cli_here("export", package, code=6).stderr
+    cli_here("export", package, "--prefer-database")
+    assert in_files(package) == fixed.replace("receipt", "invoice")
+    app.seed(package)
+    assert_no_edit_is_left(app, cli_here, package)
+
+
+def test_only_takes_the_named_skills_and_refuses_a_typo(app, cli_here, package):
+    app.seed(package.ship(skills=["refund", "other", "off"]))
+    app.sql("UPDATE skills SET instructions = 'Edited.'")
+    cli_here("disable", "off")
+    typo = cli_here("export", package, "--check", "--only", "refnud", code=2)
+    assert "no skill 'refnud' to export; did you mean 'refund'?" in typo.stderr
+    done = cli_here("export", package, "--only=refund", "--only=off", "--json")
+    assert done.json["skills"] == ["refund"]
+
+
+def test_a_tenant_id_in_an_unset_variable_is_named(app, cli_here, package):
+    app.seed(package.ship(skills=["one"]))
+    app.edit_skill("one")
+    refused = cli_here("export", package.brand("${CUSTOMER}"), "--tenant=acme", code=2)
+    assert "set CUSTOMER" in refused.stderr
+    cli_here("export", package, env={"CUSTOMER": "acme"})
+    assert "Edited." in (package.path / "skills.yaml").read_text()
 
 
 def test_an_edit_on_another_line_than_a_variable_changes_that_line(
@@ -301,20 +432,6 @@ def assert_no_edit_is_left(app, cli_here, package):
     cli_here("export", package, "--check")
 
 
-def test_a_conflict_ends_with_prefer_database_and_a_run(app, cli_here, package):
-    app.seed(package.ship(skills=[skill("one", instructions="A. B. C.\n")]))
-    save(app, "one", "A.", "Theirs.")
-    app.seed(package.ship(skills=[skill("one", instructions="Ours. B. Newer.\n")]))
-    assert (
-        "'Theirs.' where the package has 'Ours.'"
-        in cli_here("export", package, code=6).stderr
-    )
-    cli_here("export", package, "--prefer-database")
-    app.seed(package)
-    assert app.skills() == {"one": "Theirs. B. Newer.\n"}
-    assert_no_edit_is_left(app, cli_here, package)
-
-
 @pytest.mark.parametrize("shipped", [[], ["own"]])
 def test_an_administrators_own_skill_follows_the_package_once_exported(
     app, cli_here, package, shipped
@@ -414,10 +531,13 @@ def test_after_export_and_a_run_no_edit_is_left(app, cli_here, tmp_path, seed):
             slug: (title, text.replace(old, new), tools)
             for slug, (title, text, tools) in rows(app).items()
         }
+        if rng.random() < 0.5:
+            for file in files:
+                replace_in(file, old, "version 99")
+            cli_here("run", top, env=deployed)
+            old = "version 99"
         for file in files:
             replace_in(file, old, new)
-        if rng.random() < 0.5:
-            cli_here("run", top, env=deployed)
 
         lower = contents(tmp_path / "base"), contents(top.path / "kit")
         assert cli_here("export", top).stderr == ""
