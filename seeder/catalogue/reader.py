@@ -29,12 +29,12 @@ from seeder.store.lookup import (
     ids_of,
     require_agent,
 )
-from seeder.store.ownership import tenant_skills, with_ownership
+from seeder.store.ownership import OWNERSHIP, PRESENT_TABLES, in_stored_format
 from seeder.text import quoted
 
 T = TypeVar("T")
 
-SQL = Statements(__file__, "reader")
+SQL = Statements(__file__, "reader", OWNERSHIP)
 
 CONNECTIONS = 4
 
@@ -247,11 +247,12 @@ def read_skills(
     slugs: list[str] | None = None,
 ) -> dict[str, Skill]:
     """Read a tenant's skills: all, or those granted to `agent`, or those in `slugs`."""
-    query = SQL["skills"].format(tenant_skills=tenant_skills(transaction))
-    skills = transaction.objects(Skill, query, tenant=tenant, agent=agent, slugs=slugs)
+    query = in_stored_format(transaction, SQL["skills"])
+    ids = {"tenant": tenant, "tenants": ids_of(transaction, tenant)}
+    skills = transaction.objects(Skill, query, agent=agent, slugs=slugs, **ids)
     return {skill.slug: skill for skill in skills}
 
 
 def statement(name: str) -> str:
     """Return a statement of reader.sql that is for tables of the present format."""
-    return with_ownership(None, SQL[name])
+    return SQL[name].format_map(PRESENT_TABLES)

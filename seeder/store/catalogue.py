@@ -8,8 +8,7 @@ from seeder.planning.edits import conflicts_of, edited_values
 from seeder.planning.items import SAVED_FIELDS, Item, Key, Values
 from seeder.planning.rows import Owner, Tables
 from seeder.postgres.transaction import Transaction
-from seeder.store.lookup import CATALOGUE
-from seeder.store.ownership import tenant_skills
+from seeder.store.lookup import usable_slugs
 from seeder.store.reading import Snapshot, read_tables, read_tenant
 from seeder.text import listed, quoted
 
@@ -79,8 +78,7 @@ def deployment_skills(
 ) -> list[DeployedSkill]:
     """Return the skills that the tenant may export. `personal` adds people's own."""
     state, tables = snapshot.state, snapshot.tables
-    statement = CATALOGUE["slugs"].format(tenant_skills=tenant_skills(transaction))
-    slugs = transaction.column(statement, tenant=state.tenant, personal=personal)
+    slugs = usable_slugs(transaction, list(state.ids), personal)
     keys = {Key("skill", slug) for slug in slugs}
     ours = {key for key in keys & snapshot.items.keys() if tables.our_row(key)}
     skills = [_deployed(snapshot.items[key]) for key in ours]

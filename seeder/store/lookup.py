@@ -7,10 +7,10 @@ from typing import Any
 from seeder.errors import SettingsError
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
-from seeder.store.ownership import with_ownership
+from seeder.store.ownership import OWNERSHIP, in_stored_format
 from seeder.text import did_you_mean, quoted, storable
 
-CATALOGUE = Statements(__file__, "catalogue")
+CATALOGUE = Statements(__file__, "catalogue", OWNERSHIP)
 
 _NAMED_AT_MOST = 20
 
@@ -81,9 +81,15 @@ def require_agent(transaction: Transaction, agent: str) -> None:
         raise SettingsError(f"there is no agent {quoted(agent)}{hint}")
 
 
+def usable_slugs(transaction: Transaction, ids: list[str], personal: bool) -> list[str]:
+    """Return the skills of the tenant with these ids. `personal` adds people's own."""
+    statement = in_stored_format(transaction, CATALOGUE["slugs"])
+    return transaction.column(statement, tenant=ids[0], tenants=ids, personal=personal)
+
+
 def unclaimed_slugs(transaction: Transaction, tenant: str) -> list[str]:
     """Return the catalogue skills that no tenant has seeded."""
-    statement = with_ownership(transaction, CATALOGUE["unclaimed"])
+    statement = in_stored_format(transaction, CATALOGUE["unclaimed"])
     return sorted(transaction.column(statement, tenants=[tenant]))
 
 

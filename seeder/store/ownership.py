@@ -3,39 +3,21 @@
 from seeder.postgres.statements import Statements
 from seeder.postgres.transaction import Transaction
 
-_SQL = Statements(__file__, "ownership")
+OWNERSHIP = Statements(__file__, "ownership")
 _OLDER = Statements(__file__, "older_formats")
 
-
-def same_moment(actual: str, stored: str) -> str:
-    """Return a condition on two SQL expressions, each a time in seconds since 1970."""
-    return _SQL["same_moment"].format(actual=actual, stored=stored)
+_RESHAPED = ("seeder_skills", "seeder_claims", "seeder_tenants")  # by migration 6
+PRESENT_TABLES = {name: name for name in (*_RESHAPED, "seeder_runs")}
 
 
-def with_ownership(
-    transaction: Transaction | None,
-    statement: str,
-    ids: str = "%(tenants)s::text[]",
-    **parts: str,
-) -> str:
-    """Fill in a statement's `{owner}`, `{is_only_tenant}` and other `parts`.
+def in_stored_format(transaction: Transaction, statement: str) -> str:
+    """Fill in a statement's `{seeder_skills}`, and the seeder's other tables.
 
-    `ids` is an SQL array of the ids of the tenant that asks. The result also runs if
-    `transaction` has found the seeder's tables missing, or not yet upgraded.
+    If they are missing or not yet upgraded, subqueries with today's columns stand in.
     """
-    is_same_row = same_moment("extract(epoch FROM s.created_at)", "r.row_created")
-    statement = statement.format(
-        owner=_SQL["owner"].format(ids=ids, is_same_row=is_same_row),
-        is_only_tenant=_SQL["is_only_tenant"].format(ids=ids),
-        **parts,
-    )
-    if transaction is None or transaction.has_format_4:
-        return statement
-    if transaction.migrated:
-        return _OLDER["before_migration_6"].format(statement=statement)
-    return _SQL["without_own_tables"].format(statement=statement)
-
-
-def tenant_skills(transaction: Transaction) -> str:
-    """Return a subquery of the skills that the tenant `%(tenant)s` may use."""
-    return with_ownership(transaction, _SQL["tenant_skills"], _SQL["ids_of_tenant"])
+    tables = PRESENT_TABLES
+    if not transaction.migrated:
+        tables = dict.fromkeys(tables, OWNERSHIP["missing_table"])
+    elif not transaction.has_format_4:
+        tables = tables | {name: _OLDER[name] for name in _RESHAPED}
+    return statement.format_map(tables)

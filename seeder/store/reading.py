@@ -25,10 +25,10 @@ from seeder.store import encoding, watch
 from seeder.store.encoding import Stored
 from seeder.store.foreign_keys import references
 from seeder.store.lookup import ids_of
-from seeder.store.ownership import same_moment, with_ownership
+from seeder.store.ownership import OWNERSHIP, in_stored_format
 from seeder.text import quoted
 
-_SQL = Statements(__file__, "reading")
+_SQL = Statements(__file__, "reading", OWNERSHIP)
 
 
 class Survey(NamedTuple):
@@ -47,7 +47,6 @@ class Survey(NamedTuple):
     tables_with_triggers: list[str]
     # By table and column: the column's name quoted for SQL, and its type.
     columns: Mapping[str, Mapping[str, tuple[str, str]]]
-    tuning: str | None  # unused: computing it adjusts the server to a large tenant
 
 
 @dataclass(frozen=True)
@@ -161,9 +160,9 @@ def read_snapshot(
 
 def _survey(transaction: Transaction, contents: Contents, whole: bool) -> Survey:
     transaction.require_known_format()
-    (survey,) = transaction.objects(
-        Survey,
-        with_ownership(transaction, _SQL["survey"], "%(tenants)s"),
+    (found,) = transaction.run_together(
+        in_stored_format(transaction, _SQL["survey"]),
+        in_stored_format(transaction, _SQL["set_limits_for_many_items"]),
         tenant=contents.tenant,
         tenants=contents.ids,
         path=contents.path,
@@ -172,6 +171,7 @@ def _survey(transaction: Transaction, contents: Contents, whole: bool) -> Survey
         size=len(contents.entries),
         whole=whole,
     )
+    survey = Survey(**found)
     transaction.require_every_row(survey.secured_tables)
     return survey
 
@@ -245,10 +245,7 @@ def _with_items(
     """Return the state with its items, and those of them that need no storing anew."""
     if not (transaction.migrated and (survey.tenants or survey.agents)):
         return state, {}
-    is_same_agent = same_moment(
-        "extract(epoch FROM a.created_at)", "link ->> 'seeder_agent_created'"
-    )
-    statement = with_ownership(transaction, _SQL["items"], is_same_agent=is_same_agent)
+    statement = in_stored_format(transaction, _SQL["items"])
     slugs = array(key.id for key in keys if key.kind == "skill")
     rows = transaction.dicts(statement, tenants=list(state.ids), slugs=slugs)
 
@@ -296,8 +293,7 @@ def read_tables(
     transaction: Transaction, ids: list[str], keys: Iterable[Key]
 ) -> Tables:
     """Read the rows under these keys, for the tenant that has the ids `ids`."""
-    is_same_row = same_moment("o.created", "claim.row_created")
-    statement = with_ownership(transaction, _SQL["rows"], is_same_row=is_same_row)
+    statement = in_stored_format(transaction, _SQL["rows"])
     parameters = {**watch.watched(keys), "tenants": array(ids)}
     rows, packages, leftovers, reserved = {}, {}, {}, {}
     for found in transaction.column(statement, **parameters):

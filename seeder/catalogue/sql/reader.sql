@@ -7,7 +7,7 @@ SELECT set_config('search_path', %(schema)s || ', ' || current_setting('search_p
 -- named, and `agent` to those granted to it.
 SELECT slug::text, title::text, summary::text, instructions::text, coalesce(extras, '{{}}') AS extras,
        ARRAY(SELECT ref::text COLLATE "C" FROM skill_tools WHERE skill_id = s.id ORDER BY 1) AS tools
-FROM ({tenant_skills}) AS s
+FROM (${tenant_skills}) AS s
 WHERE (%(slugs)s::text[] IS NULL OR slug = ANY(%(slugs)s)) AND (%(agent)s::text IS NULL OR slug::text IN (
     SELECT ref::text FROM plugin_grants WHERE kind = 'skill' AND agent_id = %(agent)s
 ));
@@ -27,7 +27,7 @@ WHERE r.status = 'disabled' AND r.tenant = %(tenant)s AND (
 );
 
 -- name: is_alone
-SELECT {is_only_tenant};
+SELECT ${is_only_tenant};
 
 -- name: row_hashes
 -- A hash of each row that decides whether a slug is served, and with what. Every write gives
@@ -55,7 +55,7 @@ SELECT slug, sum(hash) FROM (${row_hashes}) AS hashes GROUP BY slug;
 -- `is_alone` has changed.
 SELECT coalesce(sum(hash), 0) AS version FROM (${row_hashes}) AS hashes
 HAVING EXISTS (SELECT FROM seeder_tenants WHERE tenant = %(tenant)s AND moved_to IS NULL)
-   AND ({is_only_tenant}) = %(is_alone)s;
+   AND (${is_only_tenant}) = %(is_alone)s;
 
 -- name: writers
 -- The transactions that wrote the row `s` of `skills`, and its other rows. For a skill that the

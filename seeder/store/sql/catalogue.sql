@@ -16,15 +16,15 @@ WHERE a.id = %(agent)s;
 SELECT id FROM agents ORDER BY id = %(agent)s DESC LIMIT 5000;
 
 -- name: slugs
-SELECT slug FROM ({tenant_skills}) AS usable
+SELECT slug FROM (${tenant_skills}) AS usable
 UNION ALL
 SELECT slug FROM skills WHERE owner_user_id IS NOT NULL AND %(personal)s;
 
 -- name: unclaimed
 -- The last condition changes no result. It passes over the seeded rows cheaply.
-SELECT slug::text FROM skills s, LATERAL ({owner}) AS owner
+SELECT slug::text FROM skills s, LATERAL (${owner}) AS owner
 WHERE origin = 'catalogue' AND owner.name <> 'person' AND owner.status IS NULL
-  AND NOT EXISTS (SELECT FROM seeder_skills r WHERE r.slug = s.slug AND r.holds_slug)
+  AND NOT EXISTS (SELECT FROM {seeder_skills} r WHERE r.slug = s.slug AND r.holds_slug)
 
 -- name: blobs
 SELECT sha256, content FROM seeder_blobs WHERE sha256 = ANY(%(digests)s::text[]);

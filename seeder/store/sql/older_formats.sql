@@ -23,26 +23,25 @@ SELECT item, array_agg(agent_id::text) FROM run, LATERAL (
 ) AS links (item, agent_id, written_at)
 WHERE written_at BETWEEN at - interval '1 ms' AND at + interval '1 ms' GROUP BY item;
 
--- name: before_migration_6
--- Lets a statement see older tables as that migration would leave them.
-WITH seeder_skills AS NOT MATERIALIZED (
-    SELECT tenant, slug, status, extras, saved_grants, nullif(row_created, '0') AS row_created,
-           row_created <> '0' AND (status = 'live' OR status = 'disabled' AND shipped) AS holds_slug,
-           CASE WHEN version = 0 THEN to_json(r) ->> 'renamed_to' END AS renamed_to,
-           NULL::json AS state, to_json(r) AS unconverted
-    FROM seeder_skills r
-), seeder_claims AS NOT MATERIALIZED (
-    SELECT tenant, kind, id, nullif(row_created, '0') AS row_created,
-           to_json(c) -> 'saved_members' AS saved_members, NULL::json AS state, to_json(c) AS unconverted
-    FROM seeder_claims c
-), seeder_tenants AS NOT MATERIALIZED (
-    SELECT tenant, moved_to, (to_json(t) ->> 'release')::numeric AS release,
-           coalesce((
-               SELECT checksum FROM seeder_runs WHERE tenant = t.tenant AND outcome = 'seeded'
-               AND t.checksum IS NOT NULL ORDER BY seeder_version ^@ '0.1.', at DESC LIMIT 1
-           ), checksum) AS checksum,
-           CASE WHEN to_json(t) ->> 'state_checksum' <> checksum THEN '0' END AS package_xmin,
-           NULL::json AS state, to_json(t) AS unconverted
-    FROM seeder_tenants t
-)
-SELECT * FROM ({statement}) AS result
+-- name: seeder_skills
+-- This and the next two show an older table as migration 6 would leave it.
+(SELECT tenant, slug, status, extras, saved_grants, nullif(row_created, '0') AS row_created,
+        row_created <> '0' AND (status = 'live' OR status = 'disabled' AND shipped) AS holds_slug,
+        CASE WHEN version = 0 THEN to_json(r) ->> 'renamed_to' END AS renamed_to,
+        NULL::json AS state, to_json(r) AS unconverted
+ FROM seeder_skills r)
+
+-- name: seeder_claims
+(SELECT tenant, kind, id, nullif(row_created, '0') AS row_created,
+        to_json(c) -> 'saved_members' AS saved_members, NULL::json AS state, to_json(c) AS unconverted
+ FROM seeder_claims c)
+
+-- name: seeder_tenants
+(SELECT tenant, moved_to, (to_json(t) ->> 'release')::numeric AS release,
+        coalesce((
+            SELECT checksum FROM seeder_runs WHERE tenant = t.tenant AND outcome = 'seeded'
+            AND t.checksum IS NOT NULL ORDER BY seeder_version ^@ '0.1.', at DESC LIMIT 1
+        ), checksum) AS checksum,
+        CASE WHEN to_json(t) ->> 'state_checksum' <> checksum THEN '0' END AS package_xmin,
+        NULL::json AS state, to_json(t) AS unconverted
+ FROM seeder_tenants t)
