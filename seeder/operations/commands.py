@@ -170,8 +170,10 @@ def erase_history(transaction: Transaction, tenant: str, key: Key) -> int:
     draft = snapshot.drafts[key]._replace(
         item=_without_past(item, has_row), versions=()
     )
-    if has_row and draft.item.last:
-        draft = draft.with_entry("erased", draft.item.last)
+    status = "missing" if item.is_live and not has_row else item.status
+    draft = draft.with_entry(
+        "erased", draft.item.last if has_row else None, status=status
+    )
     planned = _plan(snapshot, {key: draft}, chosen=())
 
     entries = {"tenants": array([tenant]), "slugs": array([history_name(key)])}

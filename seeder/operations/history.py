@@ -9,11 +9,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from seeder.errors import SettingsError
-from seeder.planning.items import Item, Key, Values, Version
+from seeder.planning.items import DETAILS, Item, Key, Values, Version
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import ListedSkill, as_skill, listed_skill
@@ -32,9 +32,7 @@ _STATUS_AFTER = {
     "disabled": "disabled",
     "retired": "retired",
 }
-# An entry's column `fields` has these beside an agent's or channel's values.
-_NOTES = ("former_slug", "given", "taken", "granted_by", "made_at", "status")
-_ROUNDING = timedelta(milliseconds=1)  # of the times in the application's tables
+_ROUNDING = 0.001  # seconds, of the times in the application's tables
 
 
 class Event(NamedTuple):
@@ -52,7 +50,7 @@ class Event(NamedTuple):
     given: Sequence[str] = ()  # the agents that got the skill
     taken: Sequence[str] = ()  # the agents that lost it
     granted_by: str | None = None
-    made_at: float | None = None  # as its row says, in seconds since 1970
+    made_at: str | None = None  # as its row says, in seconds since 1970
     grants: list[Values] | None = None  # the whole rows of grants that were removed
     dependents: Mapping[str, list[Values]] | None = None  # the rows that went, by table
     checksum: str | None = None
@@ -200,7 +198,7 @@ def read_events(
 
 def _stored(key: Key, row: Stored, authors: Mapping[datetime, Any]) -> Event:
     fields = dict(row["fields"] or {})
-    notes = {name: fields.pop(name) for name in _NOTES if name in fields}
+    details = {name: fields.pop(name) for name in DETAILS if name in fields}
     is_noticed = row["reason"] in _BY_THE_APPLICATION
     return Event(
         key=key,
@@ -212,14 +210,13 @@ def _stored(key: Key, row: Stored, authors: Mapping[datetime, Any]) -> Event:
         dependents=row["dependents"],
         checksum=row["checksum"],
         run=None if is_noticed else authors.get(row["at"]),
-        **notes,
+        **details,
     )
 
 
 def _unseen(key: Key, version: Version, now: datetime) -> Event:
-    notes = {name: getattr(version, name) for name in _NOTES if hasattr(version, name)}
-    event = Event(key, version.number, version.reason, now, **notes)
-    return event._replace(values=version.values, is_stored=False)
+    details = {name: getattr(version, name) for name in ("values", *DETAILS)}
+    return Event(key, version.number, version.reason, now, is_stored=False, **details)
 
 
 def _with_statuses(events: list[Event], missing_at: datetime | None) -> list[Event]:
@@ -254,15 +251,11 @@ def _dated(events: list[Event], checks: list[datetime]) -> Iterator[Event]:
     times = [event.at for event in events]
     for event in events:
         previous = _last_before(times, event.at)
+        made_at = float(event.made_at or 0)
         if event.after or not (previous and event.is_by_the_application):
             yield event
-        elif (
-            event.made_at
-            and (previous + _ROUNDING).timestamp()
-            < event.made_at
-            <= event.at.timestamp()
-        ):
-            yield event._replace(at=datetime.fromtimestamp(event.made_at, UTC))
+        elif previous.timestamp() + _ROUNDING < made_at <= event.at.timestamp():
+            yield event._replace(at=datetime.fromtimestamp(made_at, UTC))
         else:
             check = _last_before(checks, event.at) or previous
             yield event._replace(after=max(previous, check))

@@ -19,7 +19,7 @@ from seeder.planning.items import (
     updated,
     with_digests,
 )
-from seeder.planning.recording import record_changes
+from seeder.planning.recording import record_changes, with_found_grants
 from seeder.planning.rows import Owner, Row, Tables
 
 
@@ -114,7 +114,7 @@ def _adopt(draft: Draft, row: Row, shipped: Values, tables: Tables) -> Draft:
             name: Edit(found[name], is_ancestor_known=False) for name in SAVED_FIELDS
         }
         draft = draft.with_item(edits=edits, origin=row.origin)
-    return draft.with_values(found, "adopted")
+    return with_found_grants(draft, row).with_values(found, "adopted")
 
 
 def _not_shipped(draft: Draft, contents: Contents) -> Draft:

@@ -108,8 +108,9 @@ def _after_removal(draft: Draft, withdrawn: Sequence[Link]) -> Draft:
     item = draft.item
     status = Status.DISABLED if item.is_disabled else Status.RETIRED
     draft = draft.with_item(status=status, last={**item.last, "grants": []})
+    values = draft.found.values if draft.found else None
     return draft.with_entry(
-        status, draft.found.values if draft.found else None, withdrawn
+        status, values, withdrawn=withdrawn, taken=item.last["grants"]
     )
 
 
@@ -136,8 +137,16 @@ def _after_write(draft: Draft, wanted: Row, withdrawn: Sequence[Link]) -> Draft:
     )
     # The history keeps the grants that an earlier skill has left on the slug.
     cleared = [link for link in withdrawn if not is_grant_of(found, link)]
+    before, after = item.last.get("grants", ()), wanted.values.get("grants", ())
+    given, taken = sorted({*after} - {*before}), sorted({*before} - {*after})
     if is_arriving or cleared or is_new_version:
-        return draft.with_entry(reason, wanted.values, cleared)
+        return draft.with_entry(
+            reason, wanted.values, withdrawn=cleared, given=given, taken=taken
+        )
+    if given or taken:
+        return draft.with_entry(
+            "given" if given else "withdrawn", given=given, taken=taken
+        )
     return draft
 
 

@@ -1,9 +1,8 @@
 """One item on its way through the steps of a plan."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from seeder.planning.items import Item, Link, Values, Version, is_same_version
+from seeder.planning.items import Item, Values, Version, is_same_version
 from seeder.planning.plan import What
 from seeder.planning.rows import Row
 
@@ -25,22 +24,18 @@ class Draft(NamedTuple):
         return self._replace(notices=(*self.notices, (what, reason)))
 
     def with_entry(
-        self,
-        reason: str,
-        values: Values | None = None,
-        withdrawn: Sequence[Link] = (),
-        former_slug: str = "",
+        self, reason: str, values: Values | None = None, **details: Any
     ) -> "Draft":
         """Add an entry for the history, under the item's present version."""
-        entry = Version(self.item.version, reason, values, withdrawn, former_slug)
+        entry = Version(self.item.version, reason, values, **details)
         return self._replace(versions=(*self.versions, entry))
 
-    def with_values(self, values: Values, reason: str) -> "Draft":
+    def with_values(self, values: Values, reason: str, **details: Any) -> "Draft":
         """Store the row's new values, and add a version if its content has changed."""
         if is_same_version(values, self.item.last):
             return self.with_item(last=values)
         draft = self.with_item(last=values, version=self.item.version + 1)
-        return draft.with_entry(reason, values)
+        return draft.with_entry(reason, values, **details)
 
 
 def new_draft(item: Item) -> Draft:

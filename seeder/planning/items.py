@@ -37,6 +37,8 @@ PROSE = (
 # What an administrator can save of a skill. Its `extras` always follow the package.
 SAVED_FIELDS = (*TEXT_FIELDS["skill"], "tools")
 SETS = {"skill": ("grants",), "agent": (), "channel": ("allowed_groups", "agents")}
+# What an entry of the history may state beside an item's values. See `Version`.
+DETAILS = ("former_slug", "given", "taken", "granted_by", "made_at", "status")
 
 
 class Key(NamedTuple):
@@ -56,6 +58,7 @@ class Link(NamedTuple):
     # the application's own columns loses a digit.
     content: str = ""
     agent_created: str | None = None  # in seconds since 1970
+    created: str | None = None  # likewise
 
 
 class Status(StrEnum):
@@ -120,6 +123,7 @@ class Item(NamedTuple):
     hidden_by: Literal["package", "person"] | None = None  # of an agent
     declared_in: PackagePath = PackagePath()
     created: str | None = None  # the row's creation time; None until there is a row
+    saved_at: str | None = None  # the row's, when the item was stored
     version: int = 0
 
     @property
@@ -168,7 +172,12 @@ class Version(NamedTuple):
     reason: str
     values: Values | None = None
     withdrawn: Sequence[Link] = ()  # the grants that were removed at this point
-    former_slug: str = ""
+    former_slug: str | None = None
+    given: Sequence[str] = ()  # the agents that got the skill
+    taken: Sequence[str] = ()  # the agents that lost it
+    granted_by: str | None = None  # of a grant that was made in the application
+    made_at: str | None = None  # the time in seconds since 1970, if a row tells it
+    status: str | None = None  # of a skill whose history is erased
 
 
 def digest(value: object) -> str:

@@ -160,7 +160,10 @@ def _plan_item(
     item = draft.item
     if not item.edits and item.origin != CATALOGUE:
         draft = draft.with_item(origin=CATALOGUE)
-    if item.kind == "skill" and not draft.found and tables.why_taken(item.id):
+    has_no_row = item.kind == "skill" and not draft.found
+    if has_no_row and item.version and draft.recorded.is_live:
+        draft = draft.with_entry("deleted")
+    if has_no_row and tables.why_taken(item.id):
         return _skip(draft, tables), None, []
     wanted = desired_row(draft, tables, agents)
     changes = diff(draft, wanted, tables)
@@ -324,7 +327,9 @@ def _with_former_slugs(
         elif (row := tables.our_row(key)) and row.id not in tables.references:
             links = list(row.links.values())
             values = {**row.values, "extras": {}}
-            result[present] = result[present].with_entry("copy", values, links)
+            result[present] = result[present].with_entry(
+                "copy", values, withdrawn=links
+            )
             removals.append(Change("skill", old, "retire", row))
             removals += [withdrawal(link, old) for link in links]
     return result, removals

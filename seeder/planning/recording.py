@@ -36,7 +36,12 @@ def _record(item: Item, tables: Tables, state: State) -> Draft:
     row = tables.our_row(item.key)
     if row is None:
         return new_draft(_after_deletion(item, tables, state) if item.is_live else item)
-    item = _with_hiding(item, row, state)._replace(created=row.created)
+    # A time dates a change only if it is new, and has not come back with a restore.
+    is_dated = not (state.is_out_of_sync or state.may_be_restored)
+    made_at = row.saved_at if is_dated and row.saved_at != item.saved_at else None
+    item = _with_hiding(item, row, state)._replace(
+        created=row.created, saved_at=row.saved_at
+    )
     if not item.is_disabled:
         item = _with_origin(item, row.origin, state.is_out_of_sync)
     draft = new_draft(item)
@@ -46,8 +51,24 @@ def _record(item: Item, tables: Tables, state: State) -> Draft:
         return draft
     if not item.is_disabled:  # If it is, another program has put back a row that goes.
         draft = record_changes(draft, item.last, row, tables, state.is_out_of_sync)
-    draft = draft.with_values(found, "edited" if item.is_live else "adopted")
+    draft = with_found_grants(draft, row, is_dated)
+    reason = "edited" if item.is_live else "adopted"
+    draft = draft.with_values(found, reason, made_at=made_at)
     return draft._replace(recorded=draft.item)
+
+
+def with_found_grants(draft: Draft, row: Row, is_dated: bool = False) -> Draft:
+    """Add history entries for the grants that have come or gone in the application."""
+    # A skill that is new to the seeder has no earlier grants to compare with.
+    before = draft.item.last.get("grants", row.links)
+    for agent, link in row.links.items():
+        if agent not in before:
+            made_at = link.created if is_dated else None
+            draft = draft.with_entry(
+                "granted", given=[agent], granted_by=link.granted_by, made_at=made_at
+            )
+    revoked = [agent for agent in before if agent not in row.links]
+    return draft.with_entry("revoked", taken=revoked) if revoked else draft
 
 
 def _after_deletion(item: Item, tables: Tables, state: State) -> Item:

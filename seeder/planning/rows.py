@@ -49,6 +49,7 @@ class Row(NamedTuple):
     owner: Owner = Owner.US
     tenant: str | None = None  # the id under which a tenant owns it
     created: str | None = None  # in seconds since 1970
+    saved_at: str | None = None  # its `updated_at` likewise, if it has been updated
     is_same_row: bool = True  # it has the creation time that the seeder stored
     row_id: str | None = None  # a skill's column `id`
     origin: str = CATALOGUE  # of a skill

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from seeder import __version__
 from seeder.package.model import Package
 from seeder.planning.contents import State, Tenant
-from seeder.planning.items import TEXT_FIELDS, Item, Key, Version
+from seeder.planning.items import DETAILS, TEXT_FIELDS, Item, Key, Version
 from seeder.planning.plan import Plan
 from seeder.planning.planner import Planned
 from seeder.planning.rows import Row
@@ -104,10 +104,10 @@ def history_insert(
 
 def _entry(key: Key, entry: Version, slug_in_use: str) -> dict[str, Any]:
     row = {"slug": history_name(key), "version": entry.number, "reason": entry.reason}
-    if entry.former_slug:
-        return row | {"fields": {"former_slug": entry.former_slug}}
+    details = {name: value for name in DETAILS if (value := getattr(entry, name))}
     if key.kind != "skill":
-        return row | {"fields": entry.values}
+        return row | {"fields": {**(entry.values or {}), **details}}
+    row["fields"] = details or None
     if entry.withdrawn:
         row["grants"] = f"[{','.join(link.content for link in entry.withdrawn)}]"
     if entry.values is None:

@@ -13,7 +13,7 @@ SELECT (SELECT set_config(name, 'lz4', true) FROM pg_settings
 INSERT INTO seeder_history (tenant, slug, version, reason, checksum, title, summary, instructions,
                             tools, extras, fields, grants, dependents, other_columns)
 SELECT %(tenant)s, r.slug, r.version, r.reason,
-    CASE WHEN r.reason NOT IN ('edited', 'adopted') THEN %(checksum)s END,
+    CASE WHEN r.reason NOT IN ('edited', 'adopted', 'deleted', 'granted', 'revoked') THEN %(checksum)s END,
     coalesce(r.text[1], s.title, CASE WHEN s.id IS NOT NULL THEN '' END),
     coalesce(r.text[2], s.summary, ''), coalesce(r.text[3], s.instructions, ''),
     coalesce(r.tools, '[]'), coalesce(r.extras, '{}'), r.fields, r.grants::json, r.dependents::json,
