@@ -87,7 +87,8 @@ def _is_still_undone(edit: Edit, shipped: Any) -> bool:
     """Whether the edit still lacks a change of the deployment that it undid."""
     if edit.undone is None or not isinstance(edit.value, str):
         return False
-    return not is_same(_merge_text(edit.undone, edit.value, shipped).text, edit.value)
+    redone = _merge_text(edit.undone, edit.value, shipped).text_with_package
+    return not is_same(redone, edit.value)
 
 
 def conflicts_of(item: Item) -> dict[str, Merged]:

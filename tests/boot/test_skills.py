@@ -143,18 +143,14 @@ def test_an_edit_stays_while_the_package_changes_other_things(app, package):
     )
 
 
-@pytest.mark.parametrize("text, force", [("New.", False), ("Shipped.", True)])
-def test_an_edit_goes_to_the_history_when_the_text_changes_or_is_forced(
-    app, package, text, force
-):
+def test_force_takes_an_edit_to_the_history(app, package):
     app.seed(package.ship(skills=["one"]))
     app.edit_skill("one")
-    plan = app.seed(package.ship(skills=[skill("one", instructions=text)]), force=force)
-    assert notices(plan) == [("one", "overwritten")]
+    assert notices(app.seed(package, force=True)) == [("one", "overwritten")]
     assert app.history("one") == [
         (1, "created", "Shipped."),
         (2, "edited", "Edited."),
-        (3, "updated", text),
+        (3, "updated", "Shipped."),
     ]
     assert app.seed(package).notices == ()
 

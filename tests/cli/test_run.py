@@ -42,7 +42,7 @@ def test_a_run_logs_each_skip_and_one_summary_line(app, cli_here, package):
         )
         assert (summary["outcome"], summary["counts"]) == (
             outcome,
-            counts | {"skipped": 1},
+            counts | {"skipped": 1, "conflicts": 0},
         )
         assert (
             summary["checksum"] == result.json["checksum"] and summary["duration"] > 0

@@ -76,7 +76,7 @@ def test_a_conflict_is_a_problem(app, seeded, cli):
             cli("status", "--check", code=6).stdout,
             cli("plan", seeded).stdout,
         ):
-            assert "conflict in its instructions" in shown and "+ New." in shown
+            assert "seeder resolve aa" in shown and "New." in shown
         cli("history", "aa", "--erase", "--yes")
 
 
@@ -240,7 +240,7 @@ def test_on_a_terminal_remove_asks(app, seeded, answer, code, skills):
     assert ("2 skills and 2 grants" in done.stderr, len(app.skills())) == (True, skills)
 
 
-def test_erasing_drops_versions_remembered_edits_and_files_but_not_the_present_edit(
+def test_erasing_drops_versions_and_files_but_not_the_present_edit(
     app, package, cli, tmp_path
 ):
     app.seed(
@@ -252,9 +252,8 @@ def test_erasing_drops_versions_remembered_edits_and_files_but_not_the_present_e
     mended = PackageFolder(tmp_path / "mended").folder_skill(
         "aa", "Clean.", {"kept.md": "Kept."}
     )
-    app.seed(mended)
+    app.seed(mended, force=True)
     app.sql("UPDATE skills SET title = 'Edited'")
-    assert "1 remembered edit" in cli("history", "aa", "--erase", code=2).stderr
     assert "Leak" in stored(app)
 
     assert cli("history", "aa", "--erase", "--yes", "--json").json["files"] == 1

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from tests.support.packages import agent, channel
@@ -16,6 +18,13 @@ def seeded(app, package):
         )
     )
     return package
+
+
+@pytest.fixture(params=["OpenBot v0.0.2", "a later OpenBot"])
+def save(app, request):
+    """An administrator's save of a skill's text. Only later versions set the origin."""
+    origin = "catalogue" if request.param == "OpenBot v0.0.2" else "yours"
+    return partial(app.save_as_administrator, origin=origin)
 
 
 @pytest.fixture

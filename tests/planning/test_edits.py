@@ -39,19 +39,6 @@ def test_a_retired_skill_returns_with_its_edit_and_every_column(app, seeded):
     assert app.one(query) == before
 
 
-def test_an_edit_comes_back_after_an_old_pod(app, seeded, tmp_path):
-    new = PackageFolder(tmp_path / "new").ship(
-        skills=[skill("aa", instructions="New."), "bb"]
-    )
-    app.seed(new)
-    app.edit_skill("aa")
-    assert {("aa", "overwritten"), ("acme", "rolled_back")} <= set(
-        told(app.seed(seeded))
-    )
-    assert ("aa", "given_back") in told(app.seed(new))
-    assert app.skills()["aa"] == "Edited."
-
-
 def test_a_restart_leaves_all_that_people_did_to_agents_and_channels(app, seeded, cli):
     app.sql("""
         UPDATE agent_profiles SET visibility = 'private' WHERE agent_id = 'bot';
@@ -145,7 +132,7 @@ def test_revert_hands_an_administrators_skill_to_the_package_with_its_new_files(
     app.seed(package.folder_skill("aa"))
     app.sql("UPDATE skills SET origin = 'yours', instructions = 'Theirs.'")
     package.folder_skill("aa", "New.", {"notes.md": "Notes."})
-    assert "conflict in its instructions" in cli("plan", package).stdout
+    assert "skill aa: conflict" in cli("plan", package).stdout
     app.seed(package)
     cli("revert", "aa")
     assert (app.skills(), cli("show", "aa", "--file", "notes.md").stdout) == (

@@ -9,7 +9,7 @@ def test_an_administrators_skill_goes_back_to_an_earlier_edit(app, seeded, cli):
         app.seed(seeded)
     cli("revert", "aa", "--version", "2")
     assert app.skills()["aa"] == "First."
-    assert not app.seed(seeded).skipped
+    assert not app.seed(seeded).conflicts
     assert [reason for _, reason, _ in app.history("aa")][-1] == "reverted"
 
 
@@ -36,14 +36,14 @@ def test_a_restored_row_does_not_edit_the_next_skill_under_its_slug(app, seeded)
 def test_an_edit_that_outlasts_an_erasure_is_no_new_edit_after_a_restore(
     app, seeded, cli
 ):
-    app.seed(seeded.ship(skills=[skill("aa", instructions="One. Two."), "bb"]))
-    app.edit_skill("aa", "Mine. Two.")
+    app.seed(seeded.ship(skills=[skill("aa", instructions="One.\n\nTwo."), "bb"]))
+    app.edit_skill("aa", "Mine.\n\nTwo.")
     cli("history", "aa", "--erase", "--yes")
     app.dump()
-    app.seed(seeded.ship(skills=[skill("aa", instructions="One. Fixed."), "bb"]))
+    app.seed(seeded.ship(skills=[skill("aa", instructions="One.\n\nFixed."), "bb"]))
     app.restore()
     app.seed(seeded)
-    assert app.skills()["aa"] == "Mine. Fixed."
+    assert app.skills()["aa"] == "Mine.\n\nFixed."
 
 
 def test_a_disabled_skill_is_still_reported_after_a_restore(app, seeded, cli):

@@ -1,8 +1,5 @@
 """People's edits are merged with the package's changes. Saves are made as by OpenBot."""
 
-import re
-import shlex
-
 import pytest
 
 from tests.support.packages import agent, skill
@@ -54,7 +51,7 @@ def test_a_fixed_typo_holds_nothing_back(app, seeded, cli, origin):
     done = cli("run", seeded)
     assert (text(app), app.tools("aa"), app.origin("aa")) == (MERGED, ["x/new"], origin)
     assert app.granted("new") == ["aa"]
-    assert len(done.logged("skill_merged")) == 1 and not done.logged("skill_skipped")
+    assert len(done.logged("skill_merged")) == 1 and not done.logged("skill_conflict")
     assert (state(cli), app.history("aa")[-1][1]) == ("edited", "merged")
     cli("status", "--check")
     assert app.seed(seeded).outcome == "unchanged"
@@ -123,64 +120,19 @@ def test_tool_refs_are_replaced_again_once_the_origin_is_the_catalogue(app, seed
 def test_a_conflict_keeps_the_edit_and_lets_everything_else_through(app, seeded, cli):
     app.save_as_administrator("aa", FIXED)
     ship(seeded, RIVAL.replace("cash", "coins"), "x/new", title="New")
-    for options in ([], [], ["--force"]):
-        (warning,) = cli("run", seeded, *options).logged("skill_skipped")
-        assert (text(app), app.tools("aa")) == (FIXED, ["x/new"])
-    assert app.one("SELECT title FROM skills WHERE slug = 'aa'") == "New"
-    assert state(cli) == "conflict"
-    assert cli("status", "--json").json["conflict"] == ["aa"]
-    for shown in (
-        warning["reason"],
-        cli("plan", seeded).stdout,
-        cli("status", "--check", code=6).stdout,
-        cli("why", "aa", code=6).stdout,
-    ):
-        assert "conflict in its instructions" in shown
-        assert (
-            '"Refund within 30 days."' in shown and '"Refnud within 14 days."' in shown
+    for options in ([], ["--force"]):
+        assert cli("run", seeded, *options).logged("skill_conflict")
+        assert (text(app), app.tools("aa")) == (
+            FIXED.replace("cash", "coins"),
+            ["x/new"],
         )
-
-
-@pytest.mark.parametrize("source", ["run", "why"])
-def test_the_way_out_of_a_conflict_works_when_pasted(app, in_conflict, cli, source):
-    advice = cli("run", in_conflict).logged("skill_skipped")[0]["reason"]
-    if source == "why":
-        advice = cli("why", "aa", "--json", code=6).json["causes"][0]["fix"]
-    export, revert = map(shlex.split, re.findall("`seeder (.*?)`", advice))
-    cli(*export)
-    app.seed(in_conflict)
-    cli(*revert)
-    assert (text(app), app.origin("aa"), state(cli)) == (FIXED, "catalogue", "live")
-
-
-@pytest.mark.parametrize("later, result", [(V1, FIXED), (V2, MERGED), (FIXED, FIXED)])
-def test_a_rollback_or_a_later_package_ends_a_conflict(app, in_conflict, later, result):
-    assert not app.seed(ship(in_conflict, later, "x/old")).skipped
-    assert text(app) == result
-
-
-def test_a_save_during_a_conflict_does_not_undo_the_packages_change(app, seeded, cli):
-    app.save_as_administrator("aa", FIXED)
-    app.seed(ship(seeded, RIVAL.replace("cash", "coins")))
-    app.save_as_administrator("aa", FIXED.replace("receipt", "invoice"))
-    assert app.seed(seeded).skipped
-    app.save_as_administrator("aa", V1.replace("receipt", "invoice"))
-    assert not app.seed(seeded).skipped
-    assert text(app) == RIVAL.replace("cash", "coins").replace("receipt", "invoice")
+    assert app.one("SELECT title FROM skills WHERE slug = 'aa'") == "New"
 
 
 def test_reverting_to_the_present_version_accepts_a_conflict(app, in_conflict, cli):
     cli("revert", "aa", "--version", "2")
-    assert not app.seed(ship(in_conflict, RIVAL.replace("cash", "coins"))).skipped
+    assert not app.seed(ship(in_conflict, RIVAL.replace("cash", "coins"))).conflicts
     assert text(app) == FIXED.replace("cash", "coins")
-
-
-def test_erasing_makes_the_ancestor_of_a_conflict_unknown(app, in_conflict, cli):
-    cli("history", "aa", "--erase", "--yes")
-    assert "Refnud within 30" not in repr(app.versions())
-    assert app.seed(ship(in_conflict, V2)).skipped
-    assert not app.seed(ship(in_conflict, FIXED)).skipped
-    assert app.origin("aa") == "catalogue"
 
 
 def test_erasing_leaves_no_quotation_of_a_conflict(app, in_conflict, cli):
@@ -194,17 +146,6 @@ def test_erasing_keeps_an_edit_that_merges(app, seeded, cli):
     cli("history", "aa", "--erase", "--yes")
     app.seed(ship(seeded, V2))
     assert text(app) == MERGED
-
-
-def test_a_rollback_changes_the_row_and_nothing_that_is_stored(app, seeded, cli):
-    """The administrator undoes v2's change. Under v1 that edit is invisible."""
-    app.seed(ship(seeded, V2, "x/new"))
-    app.save_as_administrator("aa", V1)
-    app.sql("UPDATE skill_tools SET ref = 'x/old'")
-    app.seed(ship(seeded, V1, "x/old"))
-    assert (state(cli), app.origin("aa")) == ("live", "yours")
-    app.seed(ship(seeded, V2, "x/new"))
-    assert (text(app), app.tools("aa"), state(cli)) == (V1, ["x/old"], "edited")
 
 
 def test_a_rollback_is_merged_too(app, seeded):
@@ -234,16 +175,6 @@ def test_a_dump_of_one_merge_does_not_undo_the_next(app, seeded):
     app.restore()
     app.seed(seeded)
     assert text(app) == MERGED.replace("receipt", "invoice")
-
-
-def test_a_save_drops_the_edit_that_the_row_was_not_showing(app, seeded):
-    app.edit_skill("aa", FIXED)
-    assert told(app.seed(ship(seeded, RIVAL))) == ["overwritten"]
-    app.save_as_administrator("aa", None)
-    app.sql("UPDATE skills SET title = 'Theirs' WHERE slug = 'aa'")
-    assert (told(app.seed(seeded)), text(app)) == (["edited"], RIVAL)
-    app.seed(ship(seeded, V1))
-    assert text(app) == V1
 
 
 @pytest.mark.parametrize("is_restored", [False, True])
@@ -277,52 +208,19 @@ def test_an_administrators_skill_stays_when_it_is_dropped_and_merges_on_its_retu
     assert text(app) == MERGED
 
 
-def test_the_way_out_of_one_conflict_leaves_another_alone(app, seeded, cli):
-    app.save_as_administrator("aa", FIXED)
-    app.save_as_administrator("bb", "Theirs.")
-    entries = [skill("aa", instructions=RIVAL), skill("bb", instructions="Ours.")]
-    done = cli("run", seeded.ship(skills=entries))
-    assert done.stdout.endswith("2 in conflict)\n")
-    export, _ = re.findall("`seeder (.*?)`", done.logged("skill_skipped")[0]["reason"])
-    assert cli(*shlex.split(export), "--json").json["skills"] == ["aa"]
-
-    seeded.path.rename(seeded.path.with_name("elsewhere"))
-    assert "holds no package" in cli(*shlex.split(export), code=2).stderr
-    assert not seeded.path.exists()
-
-
-def test_an_edit_back_to_an_earlier_text_ends_as_export_advises(app, seeded, cli):
+def test_an_edit_back_to_an_earlier_text_ends_once_it_is_exported(app, seeded, cli):
     app.seed(ship(seeded, RIVAL))
     app.save_as_administrator("aa", V1)
-    assert "seeder revert" in cli("export", seeded).stderr
+    cli("export", seeded, "--prefer-database")
     app.seed(seeded)
-    cli("revert", "aa")
-    app.seed(ship(seeded, V1.replace("30", "21")))
-    assert (text(app), app.origin("aa")) == (V1.replace("30", "21"), "catalogue")
+    assert (text(app), app.origin("aa")) == (V1, "catalogue")
 
 
 def test_a_save_after_another_programs_write_is_an_administrators(app, seeded):
     app.save_as_administrator("aa", FIXED)
     app.overwrite_checksum()
-    assert app.seed(ship(seeded, RIVAL)).skipped
+    assert app.seed(ship(seeded, RIVAL)).conflicts
     assert text(app) == FIXED
-
-
-def test_a_conflict_that_passes_to_the_catalogue_keeps_its_edit_for_a_rollback(
-    app, in_conflict
-):
-    app.sql("UPDATE skills SET origin = 'catalogue'")
-    assert told(app.seed(in_conflict)) == ["overwritten"]
-    app.seed(ship(in_conflict, V1, "x/old"))
-    assert text(app) == FIXED
-
-
-def test_a_conflict_that_undoes_a_rollbacks_merge_overwrites_nothing(app, seeded):
-    app.seed(ship(seeded, V2))
-    app.save_as_administrator("aa", MERGED)
-    app.seed(ship(seeded, V1))
-    assert told(app.seed(ship(seeded, RIVAL))) == ["skipped"]
-    assert text(app) == MERGED
 
 
 def test_the_history_names_no_package_for_a_command(app, seeded):

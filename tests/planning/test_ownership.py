@@ -176,8 +176,8 @@ def test_a_skill_that_was_saved_before_the_first_run_stays_its_tenants(
     app.seed(PackageFolder(tmp_path / "north", "north").ship(skills=["other"]))
     (conflict,) = app.seed(
         south.ship(skills=["aa"], agents=[agent("bot", "aa")])
-    ).skipped
-    assert "conflict in its instructions" in conflict.reason
+    ).conflicts
+    assert "unknown version" in conflict.reason
     assert (app.skills()["aa"], app.tools("aa")) == ("Saved.", ["by/hand"])
     assert app.grants() == grants
     assert (served(app, tenant="north"), served(app, tenant="south")) == (
@@ -218,6 +218,19 @@ def test_a_skill_that_an_administrator_deleted_and_wrote_again_stays_with_its_te
 
     app.seed(seeded.ship(skills=[same_as_created(), "bb"]))
     assert (app.origin("aa"), app.granted()) == ("catalogue", ["aa", "bb"])
+
+
+def test_a_tenant_gives_up_a_slug_that_another_tenants_row_has(app, seeded, south):
+    """A restore can bring back the row of a tenant that had the slug before."""
+    app.seed(south.ship(skills=["cc"]))
+    app.sql("CREATE TEMP TABLE dumped AS SELECT * FROM skills WHERE slug = 'cc'")
+    app.seed(south.ship(skills=[]))
+    app.seed(seeded.ship(skills=["aa", "bb", "cc"]))
+    app.sql("DELETE FROM skills WHERE slug = 'cc'; INSERT INTO skills TABLE dumped")
+    assert app.seed(seeded).skipped
+
+    app.seed(south)  # This retires the row again.
+    assert not app.seed(south.ship(skills=["cc"])).skipped
 
 
 def test_a_deleted_skill_keeps_its_slug_against_another_tenant(app, seeded, south):

@@ -46,27 +46,28 @@ def test_an_old_package_that_is_missing_is_refused_by_its_path(package, tmp_path
 
 
 def test_a_plan_foretells_what_happens_to_peoples_work(app, seeded, cli):
-    app.edit_skill("aa")
+    app.sql("UPDATE agent_profiles SET avatar_seed = 'own' WHERE agent_id = 'bot'")
     app.sql("INSERT INTO skill_tools (skill_id, ref) VALUES ('aa', 'by/hand')")
     app.grant("bb", "mine")
     seeded.ship(
         skills=[skill("aa", instructions="New.")],
-        agents=[agent("bot", "aa", title="New")],
+        agents=[agent("bot", "aa", avatar_seed="new")],
     )
     assert cli("plan", seeded).stdout.splitlines() == [
         "~ skill aa: update",
         "    instructions:",
-        "      - Edited.",
+        "      - Shipped.",
         "      + New.",
         "    tools:",
         "      - by/hand",
         "- skill bb: retire",
         "~ agent bot: update",
-        "    title:",
-        "      + New",
+        "    avatar_seed:",
+        "      - own",
+        "      + new",
         "- grant bb to bot: withdraw",
         "- a person's grant of bb to mine: withdraw",
-        "! skill aa will be overwritten: the package replaces its instructions, and the old value goes to the history",
+        "! agent bot will be overwritten: the package replaces its avatar_seed, and the old value goes to the history",
         "! skill aa will be trimmed: tool refs follow the package, so the ones that were added go: by/hand",
         "! skill bb will be retired: it is no longer shipped, and takes along what people granted to mine",
         "acme would be seeded (1 skill updated, 1 skill retired, 1 agent updated, 2 grants withdrawn)",

@@ -1,44 +1,16 @@
-"""Edits in conflict with the package, where the origin is the catalogue."""
+"""How edits end, and the values that are not merged as prose."""
 
 import pytest
 
-from tests.support.packages import agent, channel, skill
+from tests.support.packages import agent, skill
 
 
-def ship_text(package, instructions, other="Shipped."):
-    return package.ship(
-        skills=[skill("aa", instructions=instructions), skill("bb", instructions=other)]
-    )
+def ship_text(package, instructions):
+    return package.ship(skills=[skill("aa", instructions=instructions), "bb"])
 
 
 def set_configuration(app, json):
     app.sql("UPDATE agents SET configuration = %s WHERE id = 'bot'", json)
-
-
-def test_an_edit_returns_with_any_package_that_ships_the_text_it_replaced(app, seeded):
-    app.seed(ship_text(seeded, "14 days"))
-    app.edit_skill("aa", "7 days")
-
-    warnings = app.warnings_of_run(ship_text(seeded, "30 days"))
-    assert app.skills()["aa"] == "30 days"
-    assert any("skill_overwritten" in line for line in warnings)
-
-    warnings = app.warnings_of_run(ship_text(seeded, "14 days", other="Fixed."))
-    assert app.skills() == {"aa": "7 days", "bb": "Fixed."}
-    assert any("skill_given_back" in line for line in warnings)
-
-
-def test_a_new_edit_replaces_the_stored_one(app, seeded):
-    for text in ("One.", "Two.", "Three."):
-        app.seed(ship_text(seeded, text))
-        app.edit_skill("aa", f"Edit of {text}")
-    for text, shown in [
-        ("One.", "One."),
-        ("Three.", "Edit of Three."),
-        ("Two.", "Two."),
-    ]:
-        app.seed(ship_text(seeded, text))
-        assert app.skills()["aa"] == shown
 
 
 def test_an_edit_that_a_person_undid_does_not_return(app, seeded):
@@ -71,35 +43,21 @@ def test_a_discarded_edit_does_not_return_with_its_package(app, seeded, way):
     assert app.skills()["aa"] == "Shipped."
 
 
-@pytest.mark.parametrize("absence", ["retired", "disabled"])
-def test_an_edit_outlasts_new_text_that_was_shipped_while_the_skill_was_away(
-    app, seeded, absence
-):
-    app.edit_skill("aa")
-    app.seed(seeded.ship(agents=[agent("bot")]))
-    if absence == "retired":
-        app.seed(seeded.ship(skills=["bb"]))
-        app.seed(ship_text(seeded, "New."))
-    else:
-        app.command("disable", "aa")
-        app.seed(ship_text(seeded, "New."))
-        app.command("enable", "aa")
-    assert app.skills()["aa"] == "New."
-    app.seed(ship_text(seeded, "Shipped."))
-    assert app.skills()["aa"] == "Edited."
-
-
-def test_displaced_edits_of_agents_and_channels_return(app, seeded):
-    app.sql("UPDATE agents SET name = 'Edited'; UPDATE channels SET name = 'Edited'")
-    names = "SELECT a.name, c.name FROM agents a, channels c WHERE a.id = 'bot'"
-    app.seed(
-        seeded.ship(
-            agents=[agent("bot", name="New")], channels=[channel("room", name="New")]
+def test_a_value_that_is_no_prose_is_overwritten_if_both_sides_change_it(app, seeded):
+    def seed(avatar_seed, **fields):
+        plan = app.seed(
+            seeded.ship(agents=[agent("bot", avatar_seed=avatar_seed, **fields)])
         )
-    )
-    assert app.sql(names) == [("New", "New")]
-    app.seed(seeded.ship(agents=[agent("bot")], channels=[channel("room")]))
-    assert app.sql(names) == [("Edited", "Edited")]
+        in_row = app.one(
+            "SELECT avatar_seed FROM agent_profiles WHERE agent_id = 'bot'"
+        )
+        return in_row, [each.what for each in plan.notices if each.id == "bot"]
+
+    seed("one")
+    app.sql("UPDATE agent_profiles SET avatar_seed = 'own'")
+    assert seed("one", name="New") == ("own", ["edited"])
+    assert seed("two") == ("two", ["overwritten"])
+    assert seed("one") == ("one", [])
 
 
 def test_a_key_that_a_person_removed_stays_absent_until_its_value_changes(app, seeded):
@@ -108,16 +66,14 @@ def test_a_key_that_a_person_removed_stays_absent_until_its_value_changes(app, s
     assert app.configuration() == {}
     app.seed(seeded.ship(agents=[agent("bot", system_prompt="New.")]))
     assert app.configuration() == {"systemPrompt": "New."}
-    app.seed(seeded.ship(agents=[agent("bot")]))
-    assert app.configuration() == {}
 
 
-def test_an_edited_key_goes_with_the_packages_key_and_returns_with_it(app, seeded):
+def test_an_edited_key_goes_with_the_packages_key(app, seeded):
     set_configuration(app, '{"systemPrompt": "Edited."}')
     app.seed(seeded.ship(agents=[agent("bot", endpoint="http://far")]))
     assert app.configuration() == {"endpoint": "http://far"}
     app.seed(seeded.ship(agents=[agent("bot")]))
-    assert app.configuration() == {"systemPrompt": "Edited."}
+    assert app.configuration() == {"systemPrompt": "Help."}
 
 
 def test_force_leaves_a_key_that_no_package_gave(app, seeded):
@@ -127,7 +83,7 @@ def test_force_leaves_a_key_that_no_package_gave(app, seeded):
 
 
 def test_other_keys_of_the_configuration_are_never_stored(app, seeded):
-    set_configuration(app, '{"systemPrompt": "Edited.", "auth": "s3cret"}')
+    set_configuration(app, '{"systemPrompt": "Help.", "auth": "s3cret"}')
     app.seed(seeded.ship(agents=[agent("bot", system_prompt="New.")]))
     assert app.configuration() == {"systemPrompt": "New.", "auth": "s3cret"}
     assert [
@@ -135,7 +91,9 @@ def test_other_keys_of_the_configuration_are_never_stored(app, seeded):
     ] == ["agents"]
 
 
-def test_an_edited_endpoint_stays_until_it_is_displaced_and_never_returns(app, seeded):
+def test_an_edited_endpoint_stays_until_the_package_changes_it_and_never_returns(
+    app, seeded
+):
     app.seed(seeded.ship(agents=[agent("bot", endpoint="http://one")]))
     set_configuration(app, '{"endpoint": "http://own"}')
     app.seed(seeded.ship(agents=[agent("bot", endpoint="http://one", name="New")]))
@@ -152,22 +110,6 @@ def test_an_edited_type_does_not_return_without_the_endpoint_that_it_needs(app, 
     app.seed(seeded.ship(agents=[agent("bot")]))
     assert app.one("SELECT type::text FROM agents WHERE id = 'bot'") == "built_in"
     assert app.configuration() == {"systemPrompt": "Help."}
-
-
-def test_an_edit_that_equals_an_earlier_package_is_kept_with_a_warning(
-    app, seeded, cli
-):
-    app.seed(ship_text(seeded, "New."))
-    app.edit_skill("aa", "Shipped.")
-    (warning,) = app.warnings_of_run(seeded)
-    assert "restored" in warning
-    assert app.skills()["aa"] == "Shipped."
-
-
-def test_export_warns_of_an_edit_that_equals_an_earlier_package(app, seeded, cli):
-    app.seed(ship_text(seeded, "New."))
-    app.edit_skill("aa", "Shipped.")
-    assert "restored" in cli("export", seeded).output
 
 
 def test_only_a_tool_ref_that_a_person_added_is_removed_with_a_warning(app, package):

@@ -6,8 +6,6 @@ Unlike the oracle they know few of the rules, so they also catch a rule that is 
 from collections import defaultdict
 
 from tests.promises.rows import (
-    AGENT_FIELDS,
-    CHANNEL_FIELDS,
     PACKAGE_MARK,
     SKILL_FIELDS,
     pick,
@@ -15,6 +13,7 @@ from tests.promises.rows import (
 from tests.promises.texts import plain, sentences
 
 TEXTS = (*SKILL_FIELDS, "name", "systemPrompt", "description")
+KINDS = ("skills", "agents", "channels")
 HISTORY = "SELECT to_jsonb(h) FROM seeder_history h ORDER BY at, id"
 
 
@@ -103,64 +102,102 @@ def check_report(before, after, changes):
 
 
 def check_status(status, plan):
-    """`status --check` names a problem for each repair and skip in the plan."""
-    assert len(status.problems) == len(plan.changes) + len(plan.skipped)
-    assert status.healthy == (plan.outcome == "unchanged" and not plan.skipped)
+    """`status --check` names a problem for each repair, skip and conflict."""
+    held_back = plan.skipped + plan.conflicts
+    assert len(status.problems) == len(plan.changes) + len(held_back)
+    assert status.healthy == (plan.outcome == "unchanged" and not held_back)
 
 
-def check_same_state(found, expected, package, may_be_merged, adopted):
-    """Promise 6: after another package and this one again, all is as it was.
+def check_same_state(found, expected, package, other, adopted, conflicts):
+    """Promise 6: after the package `other` and this one again, all is as it was.
 
-    `may_be_merged` has the kind and id of each item whose edits the other package may
-    have adopted or merged. Only their text, tool refs and origin may differ. `adopted`
-    has the slugs of the administrators' own skills that it has taken over.
+    An edited text may differ by a conflict, and by what the other package has taken
+    over: a sentence or tool ref that it has too, or that it lacks too. `adopted` has
+    the slugs of the administrators' own skills that it has taken over.
     """
-    editable = {*SKILL_FIELDS, *AGENT_FIELDS, *CHANNEL_FIELDS, "tools", "origin"}
-    for kind in ("skills", "agents", "channels"):
+    others = list(entries(other))
+    for kind, id, shipped in entries(package):
+        if shipped.get("endpoint") == "" or id in adopted:
+            continue
+        now, then = (getattr(rows, kind).get(id, {}) for rows in (found, expected))
+        edited = [
+            name
+            for name in (*TEXTS, "tools")
+            if plain(then.get(name)) != plain(shipped.get(name))
+        ]
+        for name in (
+            set(edited) - conflicts.get((kind.removesuffix("s"), id), {}).keys()
+        ):
+            # The other package may have the skill under another slug.
+            theirs = [elements(each, name) for *_, each in others]
+            gone = elements(then, name) - elements(now, name)
+            back = elements(now, name) - elements(then, name)
+            assert back <= elements(shipped, name)
+            assert any(gone <= each and not back & each for each in [set(), *theirs])
+        ignored = [*edited, "origin"] if edited else []
+        names = comparable(now | then).keys() - ignored
+        assert pick(now, names) == pick(then, names)
+        if then and kind == "skills":
+            grants = [comparable(rows.grants_of(id)) for rows in (found, expected)]
+            assert grants[0] == grants[1]
+
+
+def entries(package):
+    """Yield the kind, the id and the values of each item, named as in its row."""
+    for kind in KINDS:
         for id, entry in getattr(package, kind).items():
-            if entry.get("endpoint") == "" or id in adopted:
-                continue
-            ignored = editable if (kind, id) in may_be_merged else ()
-            now, then = (
-                {
-                    name: plain(value)
-                    for name, value in comparable(
-                        getattr(rows, kind).get(id, {})
-                    ).items()
-                    if name not in ignored
-                }
-                for rows in (found, expected)
-            )
-            assert now == then
-            if then and kind == "skills":
-                assert comparable(found.grants_of(id)) == comparable(
-                    expected.grants_of(id)
-                )
+            yield kind, id, entry | {"systemPrompt": entry.get("system_prompt")}
 
 
-class Deliveries:
-    """Promise 8: a change from the package reaches the row, or is reported.
+def elements(row, name):
+    """Return the sentences of a field, or the tool refs."""
+    return set(row.get(name, ()) if name == "tools" else sentences(row.get(name)))
 
-    A row may differ from the package in a sentence only if a person wrote theirs after
-    the package's was first shipped. It may lack a tool ref only if a person removed
-    it, and have another only if a person added it.
+
+def all_sentences(row):
+    return {each for name in TEXTS for each in elements(row, name)}
+
+
+def rows_kept(before, after):
+    """Yield the kind and id of each row that a run kept, and the row on each side."""
+    for kind in KINDS:
+        identity = "serial" if kind == "skills" else "id"
+        old_rows = {row[identity]: row for row in getattr(before, kind).values()}
+        for id, row in getattr(after, kind).items():
+            if row[identity] in old_rows:
+                yield kind, id, old_rows[row[identity]], row
+
+
+def check_nothing_is_invented(before, after, run):
+    """Promise 9: a run writes no sentence that neither the row nor the package had.
+
+    This does not hold when a run undoes another program's write.
     """
+    shipped = {(kind, id): entry for kind, id, entry in entries(run.package)}
+    for kind, id, old, new in rows_kept(before, after):
+        if (kind, id) in shipped:
+            known = all_sentences(old) | all_sentences(shipped[kind, id])
+            assert all_sentences(new) <= known
+
+
+class Authors:
+    """Who has written, shipped and removed each sentence and tool ref, and when."""
 
     def __init__(self):
         self.clock = 0
         self.first_shipped = {}  # the time, by sentence
-        self.last_written = {}
+        self.last_written = {}  # by a person
+        self.last_removed = {}
         self.peoples_refs = set()
         self.reported_refs = set()  # shipped while a run reported their skill as held
 
     def note_peoples_changes(self, before, after):
-        self.clock += 1
-        for kind in ("skills", "agents", "channels"):
+        for kind in KINDS:
             for id, row in getattr(after, kind).items():
                 old = getattr(before, kind).get(id, {})
                 if old.get("created_at") != row["created_at"]:
                     old = {}
-                self.note_written(set(all_sentences(row)) - set(all_sentences(old)))
+                self.note_edit(all_sentences(old), all_sentences(row))
                 refs = set(row.get("tools", ()))
                 self.peoples_refs |= refs ^ set(old.get("tools", ()))
 
@@ -168,38 +205,64 @@ class Deliveries:
         """A restored row lacks these refs, so an edit of it counts as removing them."""
         self.peoples_refs |= self.reported_refs
 
-    def note_written(self, written):
+    def note_edit(self, old, new):
         self.clock += 1
-        self.last_written |= dict.fromkeys(written, self.clock)
+        self.last_written |= dict.fromkeys(new - old, self.clock)
+        self.last_removed |= dict.fromkeys(old - new, self.clock)
 
-    def check_run(self, run, after, plan):
+    def note_choice(self, row):
+        """An operator has chosen this text over all that packages have shipped."""
+        self.note_edit(set(), all_sentences(row))
+        self.note_edit(self.first_shipped.keys() - all_sentences(row), set())
+
+    def check_run(self, run, before, after, plan):
         self.clock += 1
+        for *_, shipped in entries(run.package):
+            for sentence in all_sentences(shipped):
+                self.first_shipped.setdefault(sentence, self.clock)
+        self.check_peoples_sentences_stay(before, after, plan)
         reasons = ("skipped", "disabled", "kept", "left_out")
         excused = {each.id for each in plan.notices if each.what in reasons}
-        kinds = ["skills"] if run.skills_only else ["skills", "agents", "channels"]
-        for kind in kinds:
-            for id, entry in getattr(run.package, kind).items():
-                shipped = entry | {"systemPrompt": entry.get("system_prompt")}
-                for sentence in all_sentences(shipped):
-                    self.first_shipped.setdefault(sentence, self.clock)
-                if id in excused:
-                    self.reported_refs.update(entry.get("tools", ()))
-                else:
-                    self.check_row(getattr(after, kind)[id], shipped)
+        for kind, id, shipped in entries(run.package):
+            if id in excused:
+                self.reported_refs.update(shipped.get("tools", ()))
+            elif kind == "skills" or not run.skills_only:
+                conflicts = plan.passages.get((kind.removesuffix("s"), id), {})
+                self.check_delivery(getattr(after, kind)[id], shipped, conflicts)
 
-    def check_row(self, row, shipped):
+    def check_peoples_sentences_stay(self, before, after, plan):
+        """Promise 10: no run removes a sentence that a person wrote.
+
+        It may if a package has taken that sentence over, or if the run says so.
+        """
+        told = {
+            each.id for each in plan.notices if each.what in ("overwritten", "reset")
+        }
+        told |= {change.id for change in plan.changes if change.action == "adopt"}
+        for _, id, old, new in rows_kept(before, after):
+            removed = all_sentences(old) - all_sentences(new)
+            assert id in told or removed <= self.first_shipped.keys()
+
+    def check_delivery(self, row, shipped, conflicts):
+        """Promise 8: a change from the package reaches the row, or is in a conflict.
+
+        Outside the passages in conflict, a row may lack a shipped sentence only if a
+        person removed it, and have another only if a person wrote it. So for tool refs.
+        """
         for name in TEXTS:
-            texts = [sentences(each.get(name) or "") for each in (row, shipped)]
-            for found, wanted in zip(*texts, strict=True):
-                if found != wanted:
-                    written = self.last_written.get(found, 0)
-                    assert written > self.first_shipped[wanted]
-        refs = set(row.get("tools", ())) ^ set(shipped.get("tools", ()))
-        assert refs <= self.peoples_refs
-
-
-def all_sentences(row):
-    return [each for name in TEXTS for each in sentences(row.get(name) or "")]
+            text = (
+                conflicts[name].text_with_package
+                if name in conflicts
+                else row.get(name)
+            )
+            found, wanted = set(sentences(text)), elements(shipped, name)
+            for sentence in wanted - found:
+                assert self.last_removed.get(sentence, 0) > self.first_shipped[sentence]
+            assert found - wanted <= self.last_written.keys()
+        if "tools" not in conflicts:
+            assert (
+                elements(row, "tools") ^ elements(shipped, "tools") <= self.peoples_refs
+            )
 
 
 class Removals:

@@ -7,7 +7,7 @@ played again.
 from copy import deepcopy
 from dataclasses import dataclass, replace
 
-from tests.promises.texts import STEPS, long_text, step_pattern, with_word
+from tests.promises.texts import STEPS, TextChange, long_text
 from tests.support.packages import PackageFolder, agent, channel, skill
 
 SLUGS = ["aa", "bb", "cc", "dd"]
@@ -95,7 +95,7 @@ class BackAndForth:
 
 @dataclass(frozen=True)
 class Command:
-    """`disable`, `enable`, `revert`, `revert --grants`, `revert --version` or `erase`."""
+    """One of `COMMANDS`."""
 
     name: str
     slug: str
@@ -109,6 +109,16 @@ class Statement:
     """SQL that the application runs for a person."""
 
     sql: str
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A person's change to a skill's instructions, or with no slug to an agent's prompt."""
+
+    slug: str | None
+    change: TextChange
+    origin: str | None = None  # OpenBot's v0.0.2 leaves this column alone
+    is_form_old: bool = False  # The person opened the form before the last run.
 
 
 @dataclass(frozen=True)
@@ -133,25 +143,17 @@ def save(changes="title = title"):
     )
 
 
-NEW_WORD = "instructions = regexp_replace(instructions, '{step}', '{word}')"
 ADD_REF = "INSERT INTO skill_tools (skill_id, ref) VALUES ('{slug}', '{ref}')"
 REMOVE_REF = "DELETE FROM skill_tools WHERE skill_id = '{slug}' AND ref = '{ref}'"
 DELETE_TENANTS = "DELETE FROM deployment_packages"
 
 EDITS = [
-    f"UPDATE skills SET {NEW_WORD} WHERE slug = '{{slug}}'",
-    f"UPDATE skills SET {NEW_WORD} WHERE slug = '{{slug}}'",
     "UPDATE skills SET title = '{title}' WHERE slug = '{slug}'",
-    save(NEW_WORD),
-    save(NEW_WORD),
-    save(NEW_WORD),
     save("title = '{title}'"),
     save(),
     save(r"instructions = regexp_replace(instructions, '\r?\n', E'\r\n', 'g')"),
     f"{save()}; {ADD_REF}",
     f"{save()}; {REMOVE_REF}",
-    "UPDATE agents SET configuration = configuration || jsonb_build_object('systemPrompt',"
-    " regexp_replace(configuration ->> 'systemPrompt', '{step}', '{word}')) WHERE id = 'helper'",
 ]
 OTHER_CHANGES = [
     "UPDATE skills SET own = '{text}'",
@@ -209,13 +211,12 @@ def random_history(random):
     ours = [random_package(random, "acme") for _ in range(3)]
     theirs = [random_package(random, "globex") for _ in range(2)]
     current = ours[0]
-    # The words that people have written. A later package may have one, as after `export`.
-    peoples_words = []
+    peoples_edits = []  # A later package may have one, as after `export`.
     steps = [Run(current)]
 
     def add_changes(at_most):
         for _ in range(random.randint(0, at_most)):
-            change = random_change(random, current, peoples_words)
+            change = random_change(random, current, peoples_edits)
             # A restored agent or channel that then loses its tenant may look like a
             # person's, and a run refuses to take that over.
             if change != Statement(DELETE_TENANTS) or Restore() not in steps:
@@ -231,7 +232,7 @@ def random_history(random):
             add_changes(2)
 
         if random.random() < 0.4:
-            chosen = next_version(random, current, peoples_words)
+            chosen = next_version(random, current, peoples_edits)
             ours.append(chosen)
         else:
             chosen = random.choice(ours)
@@ -263,7 +264,7 @@ def random_run(random, package, number):
     )
 
 
-def random_change(random, current, peoples_words):
+def random_change(random, current, peoples_edits):
     """Return what someone does between runs, most often to a skill that is shipped."""
     slug = random.choice([*SLUGS, *current.skills, *current.skills])
     roll = random.random()
@@ -271,12 +272,18 @@ def random_change(random, current, peoples_words):
         tenant = "acme" if random.random() < 0.9 else "globex"
         return Command(random.choice(COMMANDS), slug, tenant, random.randrange(4))
 
-    template = random.choice(EDITS if roll < 0.5 else OTHER_CHANGES)
-    text = f"Edit {random.randrange(10**6)}"
-    step = random.choice(STEPS)
-    word = random.choice([text, text, text, *WORDS])
-    if "{word}" in template:
-        peoples_words.append((slug, step, word))
+    text = f"edit{random.randrange(10**6)}"
+    if roll < 0.45:
+        edit = Edit(
+            slug if random.random() < 0.85 else None,
+            random_text_change(random, text),
+            origin=random.choice([None, "yours"]),
+            is_form_old=random.random() < 0.15,
+        )
+        peoples_edits.append(edit)
+        return edit
+
+    template = random.choice(EDITS if roll < 0.57 else OTHER_CHANGES)
     sql = template.format(
         slug=slug,
         ref=random.choice(REFS),
@@ -285,25 +292,30 @@ def random_change(random, current, peoples_words):
         title=random.choice(["One", "Two", text]),
         text=text,
         long_text=long_text([text] * len(STEPS)),
-        step=step_pattern(step),
-        word=word,
     )
     return Statement(sql)
 
 
-def next_version(random, package, peoples_words):
+def random_text_change(random, new_word):
+    action = random.choice(["replace"] * 3 + ["insert", "insert", "delete", "move"])
+    is_old_word = action == "replace" and random.random() < 0.3
+    word = random.choice(WORDS) if is_old_word else new_word
+    return TextChange(action, random.randrange(60), word, random.randrange(60))
+
+
+def next_version(random, package, peoples_edits):
     """Return the package with a few sentences and tool refs changed."""
     package = deepcopy(package)
     texts = [(entry, "instructions") for entry in package.skills.values()]
     if helper := package.agents.get("helper"):
         texts.append((helper, "system_prompt"))
     for entry, name in texts:
-        step, word = random.choice(STEPS), f"new {random.randrange(10**6)}"
-        edits = [edit[1:] for edit in peoples_words if edit[0] == entry.get("slug")]
-        if edits and random.random() < 0.35:
-            step, word = edits[-1]
-        if random.random() < 0.8:
-            entry[name] = with_word(entry[name], step, word)
+        edits = [edit for edit in peoples_edits if edit.slug == entry.get("slug")]
+        if edits and random.random() < 0.3:
+            entry[name] = edits[-1].change.apply(entry[name])
+        for _ in range(random.randrange(3)):
+            change = random_text_change(random, f"new{random.randrange(10**6)}")
+            entry[name] = change.apply(entry[name])
     for entry in package.skills.values():
         if random.random() < 0.4:
             ref = random.choice([*REFS, f"x/new{random.randrange(10**6)}"])

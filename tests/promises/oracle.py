@@ -1,7 +1,8 @@
 """A second implementation of the rules in docs/changes.md, which predicts each run.
 
-It shares no code with the seeder and never reads the seeder's tables. It sees only the
-packages, the commands and the application's rows, and keeps its own memory of them.
+It shares only the merge of three texts with the seeder, which tests/merge checks against
+known answers, and never reads the seeder's tables. It sees only the packages, the
+commands and the application's rows, and keeps its own memory of them.
 Where that page leaves a rare case open, the oracle makes the same choice as the seeder.
 """
 
@@ -10,6 +11,7 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import NamedTuple
 
+from seeder.merge import merge, undoes
 from tests.promises.histories import without_agents_file
 from tests.promises.rows import (
     AGENT_FIELDS,
@@ -18,10 +20,9 @@ from tests.promises.rows import (
     SKILL_FIELDS,
     pick,
 )
-from tests.promises.texts import plain, sentences
+from tests.promises.texts import plain
 
-CONFLICT = object()
-UNKNOWN = object()  # as an ancestor
+UNKNOWN = object()  # as a value
 
 
 def predicted_part(rows, with_skills=True):
@@ -40,25 +41,7 @@ def predicted_part(rows, with_skills=True):
     return values
 
 
-def merge_value(ancestor, edit, package):
-    if edit in (ancestor, package):
-        return package
-    return edit if package == ancestor else CONFLICT
-
-
-def merge_text(ancestor, edit, package):
-    """Merge long texts sentence by sentence. Any other text is one sentence."""
-    texts = (ancestor, edit, package)
-    if not all(isinstance(text, str) and text.startswith("Step") for text in texts):
-        return merge_value(*texts)
-    places = zip(*map(sentences, texts), strict=True)
-    merged = [merge_value(*place) for place in places]
-    return CONFLICT if CONFLICT in merged else "".join(merged)
-
-
 def merge_refs(ancestor, edit, package):
-    if ancestor is UNKNOWN:
-        return merge_value(ancestor, edit, package)
     added = set(package) - set(ancestor)
     removed = set(ancestor) - set(package)
     return sorted((set(edit) | added) - removed)
@@ -67,78 +50,105 @@ def merge_refs(ancestor, edit, package):
 class Edit(NamedTuple):
     value: object
     ancestor: object
+    is_doubted: bool = False  # Its real ancestor is unknown.
+    before_undone: str | None = None  # the package's text before an undone deployment
 
 
 class Field:
     """One text of a skill, agent or channel, or a skill's tool refs."""
 
-    def __init__(self, merge):
-        self.merge = merge
+    def __init__(self, name):
+        self.name = name
         self.base = UNKNOWN  # what the package says
-        self.earlier = []  # what earlier packages said
+        self.previous = None  # what it said before
         self.last = None  # what the row said when the seeder last looked
         self.history = []  # the values that are no edit after another program's write
         self.edit = None
 
-    def merged(self):
-        if not self.edit:
-            return self.base
-        return self.merge(self.edit.ancestor, self.edit.value, self.base)
-
-    def has_conflict(self):
-        return self.merged() is CONFLICT
-
-    def is_edit_shown(self):
-        """Return whether the row showed the edit, alone or merged."""
-        return bool(self.edit) and self.last != self.base
+    def is_prose(self, *values):
+        return self.name != "endpoint" and all(isinstance(each, str) for each in values)
 
     def record(self, value, after_other_program):
         """Store a person's change to the row."""
         if value == self.last or (after_other_program and value in self.history):
             return
-        keeps_ancestor = self.has_conflict() and self.last == self.edit.value
-        self.set_edit(value, self.edit.ancestor if keeps_ancestor else self.base)
+        edit = self.edit or Edit(None, self.base)
+        if self.is_prose(self.previous, self.base, self.last, value):
+            was_undone, is_undone = (
+                undoes(self.previous, self.base, text) for text in (self.last, value)
+            )
+            if is_undone and not was_undone and not edit.before_undone:
+                edit = edit._replace(before_undone=self.previous)
+        self.edit = None if value == self.base else edit._replace(value=value)
         self.remember(value)
 
-    def set_edit(self, value, ancestor):
-        self.edit = None if value == self.base else Edit(value, ancestor)
+    def set_edit(self, value):
+        self.edit = None if value == self.base else Edit(value, self.base)
 
     def ship(self, value):
-        """Take the package's value. A clean merge is stored, unless it is a rollback."""
         if value != self.base:
-            self.earlier.append(self.base)
+            self.previous = self.base
         self.base = value
         self.history.append(value)
-        if value not in self.earlier and not self.has_conflict():
-            self.set_edit(self.merged(), value)
+        self.edit = self.merged()
 
-    def wanted(self, does_edit_win):
-        if not self.has_conflict():
-            return self.merged()
-        return self.edit.value if does_edit_win else self.base
+    def merged(self):
+        """Return the edit as it is after a merge with the package's value."""
+        if not self.edit:
+            return None
+        value, ancestor, is_doubted, before_undone = self.edit
+        if ancestor in (UNKNOWN, self.base):
+            ancestor = self.base
+        elif self.name == "tools":
+            value, ancestor = merge_refs(ancestor, value, self.base), self.base
+        elif self.is_prose(ancestor, value, self.base):
+            value, ancestor, *_ = merge(ancestor, value, self.base)
+        else:
+            return None
+        redone = before_undone and merge(before_undone, value, self.base)
+        if redone and redone.text_with_package == value:
+            before_undone = None
+        edit = Edit(value, ancestor, is_doubted, before_undone)
+        return None if value == self.base else edit
+
+    def with_packages_passages(self):
+        """Return what `resolve --keep package` writes, or None if nothing conflicts."""
+        edit = self.merged()
+        if not edit or self.name == "endpoint":
+            return None
+        if edit.is_doubted or self.name == "tools":
+            return self.base if edit.is_doubted else None
+        if not self.is_prose(edit.value, self.base):
+            return None
+        text = merge(edit.ancestor, edit.value, self.base).text_with_package
+        if edit.before_undone:
+            text = merge(edit.before_undone, text, self.base).text_with_package
+        return None if text == edit.value else text
+
+    def has_conflict(self):
+        return self.with_packages_passages() is not None
+
+    def wanted(self):
+        return self.edit.value if self.edit else self.base
 
     def remember(self, value):
         self.last = value
         if self.edit:
             self.history.append(value)
 
-    def erase(self, in_row, is_shipped, does_edit_win):
+    def erase(self, in_row, is_shipped):
         """Forget all but what the row and the package say now."""
         self.last = in_row
-        wanted = None if in_row is UNKNOWN else self.wanted(does_edit_win)
-        if (
-            in_row is UNKNOWN
-            or wanted == self.base
-            or in_row not in (wanted, self.edit.value)
-        ):
+        if in_row != self.wanted():
             self.edit = None
-        elif self.has_conflict() or not is_shipped:
-            self.edit = Edit(in_row, UNKNOWN)
-        else:
-            self.edit = Edit(wanted, self.base)
         if not is_shipped:
-            self.base = self.last
-        self.earlier = []
+            self.base = in_row
+            self.edit = self.edit and Edit(in_row, UNKNOWN, is_doubted=True)
+        elif edit := self.merged():
+            self.edit = Edit(edit.value, self.base, is_doubted=self.has_conflict())
+        else:
+            self.edit = None
+        self.previous = None
         self.history = [self.base, self.last]
 
 
@@ -180,7 +190,7 @@ class Item:
     """What the oracle remembers of a skill, agent or channel."""
 
     def __init__(self, field_names):
-        self.fields = {name: Field(merge_text) for name in field_names}
+        self.fields = {name: Field(name) for name in field_names}
         self.created_at = None
         self.is_administrators = False
 
@@ -205,10 +215,10 @@ class Item:
             self.is_administrators = False
 
     def wanted_text(self):
-        return {
-            name: field.wanted(self.is_administrators)
-            for name, field in self.fields.items()
-        }
+        return {name: field.wanted() for name, field in self.fields.items()}
+
+    def has_conflict(self):
+        return any(field.has_conflict() for field in self.fields.values())
 
     def remember(self, row):
         self.created_at = row["created_at"]
@@ -243,7 +253,7 @@ class Channel(Item):
 class Skill(Item):
     def __init__(self, slug):
         super().__init__(SKILL_FIELDS)
-        self.fields["tools"] = Field(merge_refs)
+        self.fields["tools"] = Field("tools")
         self.slug = slug
         self.slugs_held = []
         self.holds_slug = False  # against other tenants
@@ -260,10 +270,6 @@ class Skill(Item):
 
     def record_text(self, row, after_other_program):
         is_saved = row["origin"] == "yours"
-        if is_saved and not self.is_administrators:
-            for field in self.fields.values():
-                if not field.is_edit_shown():
-                    field.edit = None
         self.is_administrators |= is_saved
         if not is_saved:
             self.is_administrators &= after_other_program
@@ -274,13 +280,6 @@ class Skill(Item):
 
     def bases(self):
         return {name: field.base for name, field in self.fields.items()}
-
-    def is_skipped(self):
-        """Return whether its slug is taken, or an administrator's edit conflicts."""
-        if self.is_disabled:
-            return False
-        conflicts = [field.has_conflict() for field in self.fields.values()]
-        return not self.is_live or (self.is_administrators and any(conflicts))
 
 
 class Tenant:
@@ -343,15 +342,22 @@ class Oracle:
         skills = [skill for skill in self.tenant.skills if skill.is_shipped]
         entries = self.tenant.last_run.package.skills
         untracked = entries.keys() - {skill.slug for skill in skills}
-        return untracked | {skill.slug for skill in skills if skill.is_skipped()}
+        is_out = [each for each in skills if not (each.is_live or each.is_disabled)]
+        return untracked | {skill.slug for skill in is_out}
 
-    def edited_items(self, tenant_id):
-        """Return the kind and id of each item that has a stored edit."""
-        tenant = self.tenants[tenant_id]
-        items = {("skills", skill.slug): skill for skill in tenant.skills}
-        items |= {("agents", id): agent for id, agent in tenant.agents.items()}
-        items |= {("channels", id): channel for id, channel in tenant.channels.items()}
-        return {key for key, item in items.items() if item.has_edits()}
+    def conflicts(self):
+        """Return the kind and id of each item that the last run found in conflict."""
+        package = self.tenant.last_run.package
+        items = {
+            ("skill", skill.slug): skill
+            for skill in self.tenant.skills
+            if skill.is_shipped and skill.is_live and not skill.is_disabled
+        }
+        for id, entry in package.agents.items():
+            if entry.get("endpoint") != "":
+                items["agent", id] = self.tenant.agents[id]
+        items |= {("channel", id): self.tenant.channels[id] for id in package.channels}
+        return {key for key, item in items.items() if item.has_conflict()}
 
     def command(self, command, rows, version):
         """Return the rows that the command should leave, if it is not refused.
@@ -372,10 +378,13 @@ class Oracle:
             case "revert --version":
                 for name in SKILL_FIELDS:
                     field = skill.fields[name]
-                    field.set_edit(plain(version[name]), field.base)
+                    field.set_edit(plain(version[name]))
                 if (tools := skill.fields["tools"]).edit:
-                    tools.set_edit(tools.last, tools.base)
+                    tools.set_edit(tools.last)
                 self.apply_skills([skill])
+            case "resolve --keep edit" | "resolve --keep package":
+                if self.can_resolve(skill):
+                    self.resolve(skill, keeps_edit=command.name.endswith("edit"))
             case "revert --grants":
                 has_row = skill.is_live and skill.row_slug
                 if has_row and skill.revoked & skill.named_agents:
@@ -385,7 +394,7 @@ class Oracle:
                 row = self.found.skills.get(skill.row_slug, {})
                 for name, field in skill.fields.items():
                     in_row = plain(row.get(name, UNKNOWN))
-                    field.erase(in_row, skill.is_shipped, skill.is_administrators)
+                    field.erase(in_row, skill.is_shipped)
             case "disable":
                 skill.is_disabled = True
                 self.apply_skills([skill])
@@ -393,6 +402,17 @@ class Oracle:
                 skill.is_disabled = False
                 self.apply_skills([skill])
         return self.rows
+
+    def can_resolve(self, skill):
+        is_live = skill.is_live and skill.row_slug and not skill.is_disabled
+        return is_live and skill.is_shipped and skill.has_conflict()
+
+    def resolve(self, skill, keeps_edit):
+        for field in skill.fields.values():
+            if field.has_conflict():
+                edited = field.merged().value
+                field.set_edit(edited if keeps_edit else field.with_packages_passages())
+        self.apply_skills([skill])
 
     def remember(self, rows):
         """Note the rows as the last run or command left them."""
@@ -737,7 +757,7 @@ class Oracle:
             agent.ship_text(entry | keys)
             # An edited endpoint is not stored, so it lasts only while it is in the row.
             endpoint = agent.fields["endpoint"]
-            if not row or row["endpoint"] != endpoint.wanted(does_edit_win=False):
+            if not row or row["endpoint"] != endpoint.wanted():
                 endpoint.edit = None
             if force:
                 agent.discard_edits()
@@ -787,6 +807,8 @@ class Oracle:
         return self.rows.skills.pop(slug, None), grants
 
     def apply_skill(self, skill, is_taken, row, grants):
+        for field in skill.fields.values() if skill.is_shipped else ():
+            field.edit = field.merged()
         skill.is_administrators &= skill.has_edits()
         is_wanted = skill.is_shipped or skill.is_administrators
         may_hold = skill.slug in self.tenant.held_slugs() or not is_taken

@@ -12,6 +12,7 @@ from tests.promises.histories import (
     BackAndForth,
     Command,
     Dump,
+    Edit,
     FailingRun,
     Restore,
     Run,
@@ -25,6 +26,15 @@ from tests.support.server import with_parameters
 SHIFT_FINGERPRINTS = """
     UPDATE seeder_tenants SET fingerprint = fingerprint + {by};
     UPDATE seeder_skills SET row_fingerprint = row_fingerprint + {by}
+"""
+
+SAVE_SKILL = """
+    UPDATE skills SET instructions = %s, origin = coalesce(%s, origin), updated_at = now()
+    WHERE slug = %s
+"""
+SAVE_PROMPT = """
+    UPDATE agents SET configuration = configuration || jsonb_build_object('systemPrompt', %s::text)
+    WHERE id = 'helper'
 """
 
 VERSIONS = """
@@ -50,11 +60,12 @@ class Player:
         self.paths = {}
         self.oracle = Oracle()
         self.removals = checks.Removals()
-        self.deliveries = checks.Deliveries()
+        self.authors = checks.Authors()
         self.rows = read_rows(app)  # as the seeder last left them
         self.last_runs = {}  # by tenant
         self.is_status_checked = False  # since the last step began
-        self.seeded = []  # the packages that were seeded since a history was erased
+        self.before_last_run = self.rows  # what a form that was opened too early shows
+        self.checksums = {}  # by tenant, as its last run left them
 
     def play(self, step):
         self.is_status_checked = False
@@ -67,6 +78,8 @@ class Player:
                 self.back_and_forth(current, other)
             case Command():
                 self.command(step)
+            case Edit():
+                self.edit(step)
             case Statement(sql):
                 # A statement that a constraint refuses fails for a person too.
                 with suppress(psycopg.IntegrityError):
@@ -75,8 +88,17 @@ class Player:
                 self.app.dump(*OWN_TABLES)
             case Restore():
                 self.app.restore()
-                self.deliveries.note_restore()
+                self.authors.note_restore()
                 self.oracle.note_restore(self.read_peoples_changes())
+
+    def edit(self, edit):
+        rows = self.before_last_run if edit.is_form_old else read_rows(self.app)
+        if row := rows.skills.get(edit.slug):
+            if not row["owner_user_id"] and row["instructions"]:
+                text = edit.change.apply(row["instructions"]).strip()
+                self.app.sql(SAVE_SKILL, text, edit.origin, edit.slug)
+        elif not edit.slug and (row := rows.agents.get("helper")):
+            self.app.sql(SAVE_PROMPT, edit.change.apply(row["systemPrompt"]))
 
     def path_of(self, package):
         key = repr(package)
@@ -94,7 +116,7 @@ class Player:
     def read_peoples_changes(self):
         """Return the rows as they are now."""
         rows = read_rows(self.app)
-        self.deliveries.note_peoples_changes(self.rows, rows)
+        self.authors.note_peoples_changes(self.rows, rows)
         self.rows = rows
         return rows
 
@@ -103,7 +125,7 @@ class Player:
         if self.oracle.is_superseded(run):
             return self.check_writes_nothing(run, "superseded")
         tenant = run.package.tenant
-        before = self.read_peoples_changes()
+        before = self.before_last_run = self.read_peoples_changes()
         planned = self.plan_in_full(run)
         last_run = self.last_runs.get(tenant)
         if last_run and not self.is_status_checked:
@@ -115,38 +137,36 @@ class Player:
         after = self.rows = read_rows(self.app)
         history = self.app.column(checks.HISTORY)
         self.last_runs[tenant] = run.again()
-        if not run.skills_only:
-            self.seeded.append(run.package)
 
         self.check_prediction(self.oracle.run(run, before), after)
         if self.oracle.predicts_skills:
             skipped = {notice.id for notice in done.skipped}
             assert skipped == self.oracle.skipped()
+            assert {each[:2] for each in done.conflicts} == self.oracle.conflicts()
         # Promise 2: the checksum is only a shortcut. The oracle takes none either.
         report = done.as_json()
-        for key in ("outcome", "changes", "skipped", "notices"):
+        for key in ("outcome", "changes", "skipped", "conflicts", "notices"):
             assert report[key] == planned.as_json()[key]
         checks.check_ownership(before, after, run)
         checks.check_nothing_is_lost(before, after, history, history[old_entries:])
         checks.check_report(before, after, done.changes)
         if tenant != "globex":
             self.removals.check_run(before, after, run.force)
-        self.deliveries.check_run(run, after, done)
+        old_id = (*run.package.former_ids, tenant)[0]
+        if before.checksums.get(old_id) == self.checksums.get(old_id):
+            checks.check_nothing_is_invented(before, after, run)
+        self.checksums[tenant] = after.checksums[tenant]
+        self.authors.check_run(run, before, after, done)
         self.check_convergence(run.again())
         return done
 
     def back_and_forth(self, current, other):
         self.run(Run(current))
         expected = self.rows
-        may_be_merged = set()
-        if other not in self.seeded:
-            may_be_merged = self.oracle.edited_items(current.tenant)
-            if not self.oracle.predicts_skills:
-                may_be_merged |= {("skills", slug) for slug in current.skills}
         changes = self.run(Run(other)).changes
         adopted = {change.id for change in changes if change.action == "adopt"}
-        self.run(Run(current))
-        checks.check_same_state(self.rows, expected, current, may_be_merged, adopted)
+        conflicts = self.run(Run(current)).passages
+        checks.check_same_state(self.rows, expected, current, other, adopted, conflicts)
 
     def command(self, command):
         before = self.read_peoples_changes()
@@ -173,10 +193,8 @@ class Player:
         self.check_prediction(self.oracle.command(command, before, version), after)
         if command.tenant != "globex":
             self.removals.note_command(command, before, after)
-        if version:
-            self.deliveries.note_written(checks.all_sentences(version))
-        if command.name == "erase":
-            self.seeded.clear()
+        if version or (name == "resolve" and command.slug in after.skills):
+            self.authors.note_choice(after.skills[command.slug])
 
     def choose_version(self, command):
         """Return an entry of the skill's history, or None if it has none."""

@@ -63,12 +63,16 @@ def test_each_slug_has_its_own_skill_after_a_swap_and_a_restore(
     assert app.granted("helper") == sorted(expected)
 
 
+def text_of(words):
+    return long_text([*words, "done"])
+
+
 def ship(*words):
-    return run(aa=[long_text(words)])
+    return run(aa=[text_of(words)])
 
 
 def save_words(*words):
-    return Statement(save(f"instructions = '{long_text(words)}'").format(slug="aa"))
+    return Statement(save(f"instructions = '{text_of(words)}'").format(slug="aa"))
 
 
 def test_a_save_during_a_conflict_does_not_undo_the_packages_change(app, tmp_path):
@@ -76,21 +80,8 @@ def test_a_save_during_a_conflict_does_not_undo_the_packages_change(app, tmp_pat
         ship("red", "red", "red"),
         save_words("mine", "red", "red"),
         ship("blue", "blue", "red"),
-        save_words("blue", "red", "mine"),
+        save_words("red", "blue", "mine"),
         ship("blue", "blue", "red"),
     ]
     play(app, tmp_path, steps)
-    assert app.skills()["aa"] == long_text(["blue", "blue", "mine"])
-
-
-def test_a_save_does_not_bring_back_an_overwritten_edit(app, tmp_path):
-    edit = long_text(["mine", "red", "red"])
-    steps = [
-        ship("red", "red", "red"),
-        Statement(f"UPDATE skills SET instructions = '{edit}'"),
-        ship("blue", "red", "red"),
-        Statement(save("title = 'Mine'").format(slug="aa")),
-        ship("blue", "red", "red"),
-    ]
-    play(app, tmp_path, steps)
-    assert app.skills()["aa"] == long_text(["blue", "red", "red"])
+    assert app.skills()["aa"] == text_of(["blue", "blue", "mine"])

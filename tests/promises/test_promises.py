@@ -1,4 +1,4 @@
-"""The eight promises hold, and every run leaves the values that the oracle predicts.
+"""The promises hold, and every run leaves the values that the oracle predicts.
 
 PROMISE_EXAMPLES sets the number of random histories for each kind of database, and
 PROMISE_FIRST the number of the first, which is its seed.

@@ -1,8 +1,11 @@
 """What a write stores, so that the next run can do less and still be right."""
 
+from unittest.mock import patch
+
 import pytest
 
 import seeder
+from seeder.planning.planner import make_plan
 from tests.support.app import as_role
 from tests.support.packages import PackageFolder, agent, skill
 
@@ -15,8 +18,12 @@ def seeded(app, package):
     return package
 
 
-def planned_skills(plan):
-    return sorted(key.id for key in plan.items if key.kind == "skill")
+def planned_skills(run, package):
+    """Call `app.seed` or `app.plan`, and return the skills that the planner is given."""
+    with patch("seeder.store.reading.make_plan", wraps=make_plan) as planner:
+        run(package)
+    contents, *_ = planner.call_args.args
+    return sorted(key.id for key in contents.entries if key.kind == "skill")
 
 
 def change_cc(package):
@@ -24,18 +31,18 @@ def change_cc(package):
 
 
 def test_only_the_skills_that_changed_or_have_edits_are_planned(app, seeded):
-    assert planned_skills(app.plan(seeded)) == []
-    assert planned_skills(app.seed(change_cc(seeded))) == ["cc"]
-    assert planned_skills(app.plan(seeded)) == []
+    assert planned_skills(app.plan, seeded) == []
+    assert planned_skills(app.seed, change_cc(seeded)) == ["cc"]
+    assert planned_skills(app.plan, seeded) == []
     app.edit_skill("aa")
     app.seed(seeded)
-    assert planned_skills(app.plan(seeded)) == ["aa"]
+    assert planned_skills(app.plan, seeded) == ["aa"]
 
 
 def test_rows_that_were_only_rewritten_are_planned_once(app, seeded):
     app.sql("UPDATE skills SET title = title")
-    assert planned_skills(app.seed(seeded)) == ["aa", "bb", "cc"]
-    assert planned_skills(app.plan(seeded)) == []
+    assert planned_skills(app.seed, seeded) == ["aa", "bb", "cc"]
+    assert planned_skills(app.plan, seeded) == []
 
 
 @pytest.mark.parametrize(
@@ -50,7 +57,7 @@ def test_rows_that_were_only_rewritten_are_planned_once(app, seeded):
 )
 def test_any_change_to_a_skills_rows_has_it_planned(app, seeded, sql):
     app.sql(sql)
-    assert planned_skills(app.seed(change_cc(seeded))) == ["aa", "cc"]
+    assert planned_skills(app.seed, change_cc(seeded)) == ["aa", "cc"]
 
 
 def test_a_skill_that_moves_to_another_file_is_protected_there(app, package):
@@ -115,7 +122,7 @@ def test_a_rename_that_a_policy_stops_is_noticed_by_reading_back(app, seeded):
 def test_a_command_that_changes_only_state_has_the_next_run_look_again(app, seeded):
     app.edit_skill("aa")
     app.seed(seeded.ship(skills=[skill("aa", instructions="New."), "bb", "cc"]))
-    assert app.command("revert", "aa", "--json").json["changes"] == []
+    assert app.command("revert", "aa", "--version", "2", "--json").json["changes"] == []
     assert app.one("SELECT fingerprint FROM seeder_tenants") is None
 
 

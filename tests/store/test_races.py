@@ -162,11 +162,11 @@ def test_a_slug_swapped_after_the_plan_gets_no_grant(app, package, meanwhile):
 def test_an_edit_made_after_the_plan_reaches_the_history(app, package, meanwhile):
     app.seed(package.ship(skills=["one"]))
     meanwhile(lambda: app.edit_skill("one"))
-    app.seed(package.ship(skills=[skill("one", instructions="New.")]))
-    assert [text for _, _, text in app.history("one")] == [
-        "Shipped.",
-        "Edited.",
-        "New.",
+    app.seed(package.ship(skills=[skill("one", title="New")]))
+    assert app.history("one") == [
+        (1, "created", "Shipped."),
+        (2, "edited", "Edited."),
+        (3, "updated", "Edited."),
     ]
 
 

@@ -92,13 +92,13 @@ class App:
     def edit_skill(self, slug, text="Edited."):
         self.sql("UPDATE skills SET instructions = %s WHERE slug = %s", text, slug)
 
-    def save_as_administrator(self, slug, text="Theirs."):
+    def save_as_administrator(self, slug, text="Theirs.", origin="yours"):
         """Save as OpenBot does, which trims every text. None leaves the text as it is."""
         self.sql(
-            "UPDATE skills SET origin = 'yours', updated_at = now(), title = btrim(title, E' \\r\\n'),"
+            "UPDATE skills SET origin = %s, updated_at = now(), title = btrim(title, E' \\r\\n'),"
             " summary = btrim(summary, E' \\r\\n'), instructions = btrim(coalesce(%s, instructions), E' \\r\\n')"
             " WHERE slug = %s",
-            *(text, slug),
+            *(origin, text, slug),
         )
 
     def origin(self, slug):
