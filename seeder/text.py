@@ -1,6 +1,7 @@
 """Helpers that compare users' texts, and put them into messages safely and readably."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 
@@ -28,6 +29,11 @@ def same_text(one: str, other: str) -> bool:
 def with_ends_of(model: str, text: str) -> str:
     """Return `text` normalized, with the whitespace that `model` has at its ends."""
     return model.replace(model.strip(), normalized(text), 1)
+
+
+def composed(name: str) -> str:
+    """Return a name with its accents composed, which macOS keeps apart on disk."""
+    return unicodedata.normalize("NFC", name)
 
 
 def printable(text: str) -> str:

@@ -26,12 +26,11 @@ from seeder.package.finding.folders import (
     is_bundled,
     read_folder,
 )
-from seeder.package.finding.layers import Layer
 from seeder.package.load import load_as_written
 from seeder.package.merging.entries import Entry, renames
 from seeder.package.problems import raising_errors
 from seeder.package.reading.schema import complaints
-from seeder.package.source import read_source
+from seeder.package.source import Layer, read_source
 from seeder.text import quoted
 
 _ZIP_INDEX_BYTES = 2**20  # how much larger than its files a zip may be

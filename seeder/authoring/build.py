@@ -17,6 +17,7 @@ from seeder.authoring.files import (
 from seeder.authoring.openbot import ServerPackage, server_package
 from seeder.authoring.standalone import standalone_files
 from seeder.errors import Problem, SettingsError
+from seeder.package.finding.search import Holds, holding, includes_without_skills
 from seeder.package.load import load, load_as_written
 from seeder.package.model import Package, Skill
 from seeder.package.problems import File, Report
@@ -64,7 +65,8 @@ def build_skills(
     files: Files = {}
     for slug, skill in package.skills.items():
         original = package.merged.skills[slug].folder
-        contents = folder_files(original) if original else {}
+        in_folder = folder_files(original) if original else {}
+        contents = {name: in_folder[name] for name in skill.files}
         contents["SKILL.md"] = Content(_skill_md(skill, warn))
         files |= inside(spec_name(slug), contents)
     _write_build(source, folder, files, overwrite, shared=True)
@@ -126,7 +128,7 @@ def _folders_read(source: Source) -> Iterator[str]:
         if layer.skills_folder:
             yield layer.skills_folder  # it may be a link to somewhere else
         yield from (folder.path for folder in layer.own + layer.included)
-        yield from layer.without_skill_md
+        yield from (path.on_disk for path in holding(layer.unread, Holds.OTHER_FILES))
 
 
 def _files_not_copied(source: Source) -> tuple[Problem, ...]:
@@ -151,12 +153,12 @@ def _files_not_copied(source: Source) -> tuple[Problem, ...]:
 def _refuse_empty_includes(source: Source) -> None:
     """A run keeps the skills of an empty include, but a build would just lack them."""
     message = (
-        "is empty, so the build may lack skills; check out the submodule, "
-        "or put a .gitkeep in it if it is meant to be empty"
+        "holds no skill, so the build may lack some; check out the submodule or, "
+        "if it is meant, exclude it, or leave only a .gitkeep in it"
     )
     report = Report()
     for layer in source.layers:
-        for path in layer.empty_includes():
+        for path in includes_without_skills(layer.unread):
             report.error(File(path).at(), message)
     report.close()
 

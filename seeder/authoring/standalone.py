@@ -13,10 +13,10 @@ from pathlib import Path
 
 from seeder.authoring.files import Content, Files, folder_files, inside
 from seeder.authoring.yaml_text import Value, block_fields
-from seeder.package.finding.layers import Layer
-from seeder.package.paths import PackagePath
+from seeder.package.finding.search import Holds
+from seeder.package.paths import PackagePath, folders_to
 from seeder.package.reading.schema import usable_slug
-from seeder.package.source import Source
+from seeder.package.source import Layer, Source
 
 
 def standalone_files(source: Source) -> Files:
@@ -45,7 +45,8 @@ def _layer_files(layer: Layer, destinations: dict[Layer, str]) -> Files:
     # An image or a ConfigMap may drop an empty folder, so these get a .gitkeep.
     if "agents/" in layer.present:
         files["agents/.gitkeep"] = Content("")
-    if layer.skills_folder and layer.skills_folder not in layer.empty and not layer.own:
+    is_lacking = layer.path_of("skills/") in layer.places(Holds.NO_SKILL)
+    if layer.skills_folder and not layer.own and not is_lacking:
         files["skills/.gitkeep"] = Content("")
 
     for parent, folders in (("skills", layer.own), ("included", layer.included)):
@@ -56,7 +57,7 @@ def _layer_files(layer: Layer, destinations: dict[Layer, str]) -> Files:
         if f"{path}/SKILL.md" not in files:
             files[f"{path}/no-skill-md.txt"] = Content("This folder had no SKILL.md.\n")
     # The same goes for a skill that has moved to where it is not read.
-    for unreached in layer.unreached:
+    for unreached in layer.places(Holds.SKILL):
         for parent, slug in _folders_in_copy(layer, unreached):
             files[f"{parent}/.skipped/{slug}/SKILL.md"] = Content(f"See {unreached}.\n")
     return files or {"skills.yaml": Content("")}
@@ -93,20 +94,22 @@ def _includes(layer: Layer) -> list[Value]:
 
 def _folders_without_skill_md(layer: Layer) -> list[str]:
     """Return the path in the copy of each folder that may once have been a skill."""
-    parents = {parent for each in layer.included for parent in Path(each.path).parents}
-    paths: list[str] = []
-    for path, folder in (layer.without_skill_md | layer.empty).items():
-        if path == layer.skills_folder or Path(path) in parents:
-            continue
-        paths += map("/".join, _folders_in_copy(layer, folder))
-    if paths:
-        paths += [f"included/{slug}" for slug in layer.slugs_given_with_as]
-    return paths
+    read = [folder.declared_in.path for folder in layer.included]
+    parents = {"./", "skills/"}.union(*map(folders_to, read))
+    return [
+        "/".join(in_copy)
+        for path in layer.places(Holds.OTHER_FILES, Holds.NO_SKILL, Holds.FILE)
+        if path.path not in parents
+        for in_copy in _folders_in_copy(layer, path)
+    ]
 
 
 def _folders_in_copy(layer: Layer, path: PackagePath) -> list[tuple[str, str]]:
     """Return each folder and slug under which an earlier copy may have had a skill."""
-    prefixes = ["", *layer.prefixes] if path.included else [""]
+    entries = layer.settings.get("include", ()) if path.included else ()
+    prefixes = {""} | {
+        each.get("prefix", "") for each in entries if isinstance(each, dict)
+    }
     slugs = [usable_slug(prefix + path.name) for prefix in prefixes]
     parent = "included" if path.included else "skills"
     return [(parent, slug) for slug in slugs if slug]

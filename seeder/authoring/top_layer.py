@@ -15,13 +15,13 @@ from seeder.authoring.files import Content, writing
 from seeder.authoring.outline import Node, line_end, line_start
 from seeder.authoring.yaml_text import Value
 from seeder.merge.compare import changes_between, sentences_of
-from seeder.package.finding.layers import Layer
 from seeder.package.merging.entries import Declaration, Entry, add_paragraphs, is_change
 from seeder.package.problems import File
 from seeder.package.reading.document import Map, parseable
 from seeder.package.reading.skill_md import body_of, is_ref, list_entries
 from seeder.package.reading.variables import Variables, escape, splits_a_variable
 from seeder.package.render import word_list
+from seeder.package.source import Layer
 from seeder.text import same_text, with_ends_of
 
 Warn = Callable[[str, str], object]  # takes a slug and a reason

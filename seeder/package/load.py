@@ -9,7 +9,7 @@ from typing import Any
 
 from seeder.errors import SettingsError
 from seeder.package.finding.disk import by_usual_name, children
-from seeder.package.finding.layers import APPLICATION_FILES, Layer, read_yaml
+from seeder.package.finding.search import Holds
 from seeder.package.merging.checks import Checker
 from seeder.package.merging.entries import (
     PROSE,
@@ -30,7 +30,14 @@ from seeder.package.reading.document import Map
 from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import complaints, is_valid
 from seeder.package.reading.skill_md import read_skill
-from seeder.package.source import Source, StrPath, read_source
+from seeder.package.source import (
+    APPLICATION_FILES,
+    Layer,
+    Source,
+    StrPath,
+    read_source,
+    read_yaml,
+)
 
 # What each of a layer's YAML files holds, by its name. None means blank.
 _Contents = Mapping[str, Map | None]
@@ -289,8 +296,8 @@ def _skill(entry: Entry) -> Skill:
         frontmatter = frontmatter | {BY_HAND_ONLY: str(values[BY_HAND_ONLY]).lower()}
     if frontmatter:
         extras["frontmatter"] = frontmatter
-    if (folder := entry.folder) and folder.bundled:
-        extras["files"] = folder.files
+    if (folder := entry.folder) and (files := folder.files):
+        extras["files"] = files
         if folder.executable:
             extras["executable"] = folder.executable
     return Skill(
@@ -342,22 +349,22 @@ def _presence(merged: Merged, shipped: Iterable[Skill], skills_only: bool) -> Pr
     if skills_only:
         parts -= {"agents.yaml", "agents/", "channels.yaml"}
     absent = set(merged.blank)
-    unreached: dict[str, list[PackagePath]] = {}
     for layer in merged.layers:
         # A seeder.yaml is in `present` only if it is not blank.
         there = layer.present | (layer.files.keys() - {"seeder.yaml"})
-        absent.update(map(layer.path_of, parts - there), layer.empty.values())
-        for folder in sorted(layer.unreached):
-            unreached.setdefault(folder.name, []).append(folder)
+        absent.update(map(layer.path_of, parts - there))
+
+    def places(*kinds: Holds) -> list[PackagePath]:
+        return [path for layer in merged.layers for path in layer.places(*kinds)]
+
     # A skill that another one lists as a former slug is renamed, and not switched off.
     switched_off = {slug for slug, skill in merged.skills.items() if not skill.enabled}
     switched_off -= {former for skill in shipped for former in skill.former_slugs}
     return Presence(
-        absent=frozenset(absent),
-        without_skill_md=frozenset(
-            each for layer in merged.layers for each in layer.without_skill_md.values()
-        ),
-        unreached=unreached,
+        absent=frozenset(absent).union(places(Holds.NO_SKILL, Holds.FILE)),
+        cleared=frozenset(places(Holds.MARKER)),
+        without_skill_md=frozenset(places(Holds.OTHER_FILES)),
+        unreached={(path.layers, path.name): path for path in places(Holds.SKILL)},
         files={}
         if skills_only
         else {layer.extends: set(layer.files) for layer in merged.layers},
@@ -377,5 +384,5 @@ def _patched(merged: Merged) -> frozenset[PackagePath]:
         for version in islice(entry.versions(), len(entry.declarations))
         if version.lower
     }
-    excluding = [layer for layer in merged.layers if layer.excludes_a_skill]
+    excluding = [layer for layer in merged.layers if layer.places(Holds.EXCLUDED)]
     return frozenset(paths).union(layer.path_of("seeder.yaml") for layer in excluding)

@@ -1,12 +1,18 @@
 """Paths within a package, and the patterns that stand for several names."""
 
 import os
+import re
 from typing import NamedTuple
 
 
 def is_pattern(name: str) -> bool:
     """Say whether a name has one of the wildcards that `fnmatch` knows."""
     return "*" in name or "?" in name or "[" in name
+
+
+def folders_to(path: str) -> list[str]:
+    """Return each folder on the way to a path: "a/" and "a/b/" for "a/b/c"."""
+    return [path[: slash.end()] for slash in re.finditer("/", path)]
 
 
 class PackagePath(NamedTuple):

@@ -1,16 +1,16 @@
-"""Say which of a package's files and folders are missing, and what that protects.
+"""Decide whether something that is gone from a package was meant to go.
 
-A mount can fail, and a submodule may not be checked out. So each run stores the path
-that declares each skill and agent. When one of them is no longer in the package, the
-planner asks `Presence` whether that path is missing, and if so keeps what it seeded.
+A mount can fail, a submodule may not be checked out, and upstream may move its files.
+So each run stores the place that declares each skill and agent. When one of them is no
+longer in the package, the planner asks `Presence` about that place. Its removal was
+meant only if nothing is left of it, and nothing that leads to the place is absent.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from seeder.errors import Problem
-from seeder.package.paths import PackagePath
+from seeder.package.paths import PackagePath, folders_to
 from seeder.package.problems import File
 
 
@@ -19,6 +19,7 @@ class _Absence(NamedTuple):
     remedy: str  # how a package says "nothing" on purpose
 
 
+_ONLY_A_GITKEEP = "only a .gitkeep in it"
 # The parts that any layer may have. The last two are keys of seeder.yaml.
 PARTS = {
     "skills.yaml": _Absence("skills.yaml is missing or blank", "'skills: []'"),
@@ -26,7 +27,7 @@ PARTS = {
     "channels.yaml": _Absence("channels.yaml is missing or blank", "'channels: []'"),
     "brand.yaml": _Absence("brand.yaml is missing or blank", "'tenant: {}'"),
     "seeder.yaml": _Absence("seeder.yaml is missing or blank", "'exclude: []'"),
-    "skills/": _Absence("skills/ is missing or empty", "a .gitkeep in it"),
+    "skills/": _Absence("skills/ is missing or holds no skill", _ONLY_A_GITKEEP),
     "agents/": _Absence("agents/ is missing or empty", "a .gitkeep in it"),
     "include": _Absence(
         "seeder.yaml or its 'include' is missing or blank", "'include: []'"
@@ -41,10 +42,12 @@ _BRAND = PackagePath("brand.yaml")
 class Presence(NamedTuple):
     """Which files and folders of a package are missing. By default, none is."""
 
-    absent: frozenset[PackagePath] = frozenset()  # missing, blank or empty
+    # Files that are missing or blank, and folders that should give skills and do not.
+    absent: frozenset[PackagePath] = frozenset()
+    cleared: frozenset[PackagePath] = frozenset()  # folders that are empty on purpose
     without_skill_md: frozenset[PackagePath] = frozenset()
-    # The folders in each `Layer.unreached`, by their names.
-    unreached: Mapping[str, list[PackagePath]] = {}
+    # The skill folders that nothing reads or excludes, by their layers and their names.
+    unreached: Mapping[tuple[tuple[str, ...], str], PackagePath] = {}
     # The names of each layer's YAML files, unless only skills were read.
     files: Mapping[tuple[str, ...], set[str]] = {}
     # The files and folders that patch, replace or exclude something. If one of them
@@ -127,16 +130,17 @@ class Presence(NamedTuple):
         return max(candidates, key=lambda paths: len(paths & self.patched))
 
     def _absence_of(self, path: PackagePath) -> _Absence | None:
+        """Say why what was declared at a path may be gone by accident, if it may."""
         if path in self.without_skill_md:
-            cause = f"the folder {path} has no SKILL.md"
-            return _Absence(cause, "removing the folder")
-        for part in _parts_leading_to(path):
+            return _Absence(f"the folder {path} has no SKILL.md", "removing the folder")
+        if folder := self.unreached.get((path.layers, path.name)):
+            cause = f"its folder is now {folder}, which 'include' does not reach"
+            return _Absence(cause, "adding that path to 'exclude'")
+        for part in reversed(list(_parts_leading_to(path))):
+            if part in self.cleared:
+                break
             if part in self.absent:
                 return _describe(part)
-        for folder in self.unreached.get(path.name, ()):
-            if folder.layers == path.layers:
-                cause = f"its folder is now {folder}, which 'include' does not reach"
-                return _Absence(cause, "adding that path to 'exclude'")
         return None
 
     def _deleted_agent_file(self, path: PackagePath) -> _Absence | None:
@@ -153,8 +157,8 @@ def _parts_leading_to(path: PackagePath) -> Iterator[PackagePath]:
         yield PackagePath("extends", path.layers[:depth])
     if path.included:
         yield PackagePath("include", path.layers)
-    for slash in re.finditer("/", path.path):
-        yield path._replace(path=path.path[: slash.end()])
+    for folder in folders_to(path.path):
+        yield path._replace(path=folder)
     yield path
 
 
@@ -165,5 +169,5 @@ def _describe(part: PackagePath) -> _Absence:
             cause = f"in {PackagePath(layers=part.layers)}, {cause}"
         return _Absence(cause, remedy)
     if part.is_folder:
-        return _Absence(f"the folder {part} is empty", "a .gitkeep in it")
+        return _Absence(f"{part} is no folder, or holds no skill", _ONLY_A_GITKEEP)
     return _Absence(f"{part} is blank", "'agents: []'")

@@ -48,10 +48,14 @@ class Place(NamedTuple):
     column: int = 1
     subject: str = ""  # the skill, agent or channel that is declared there
 
+    @property
+    def offset(self) -> int:
+        """How many characters of the file come before it."""
+        return self.file.line_starts[self.line - 1] + self.column - 1
+
     def find(self, word: str) -> "Place":
         """Return where a word next occurs, or this place if it does not."""
-        start = self.file.line_starts[self.line - 1] + self.column - 1
-        offset = self.file.text.find(word, start)
+        offset = self.file.text.find(word, self.offset)
         return self.file.at(offset, self.subject) if offset >= 0 else self
 
     def problem(self, severity: Severity, message: str) -> Problem:

@@ -251,8 +251,16 @@ def test_a_submodule_that_is_not_checked_out_is_refused(package, tmp_path):
     assert "submodule" in run_here("build", package, tmp_path / "out", code=3).stderr
 
 
-@pytest.mark.parametrize("root", ["skills", "vendor"])
-@pytest.mark.parametrize("others", [[], ["two"]])
+@pytest.mark.parametrize("left", ["README.md", "one/notes.md"])
+def test_an_include_that_has_lost_all_its_skills_is_refused(package, tmp_path, left):
+    package.write("seeder.yaml", "include: [./vendor]").write(f"vendor/{left}", "")
+    refusal = run_here("build", package, tmp_path / "out", code=3).stderr
+    assert "vendor:1:1: error: holds no skill" in refusal
+
+
+@pytest.mark.parametrize(
+    "root, others", [("skills", []), ("skills", ["two"]), ("vendor", ["two"])]
+)
 def test_missing_files_delete_no_skill_through_a_build(
     app, package, tmp_path, root, others
 ):
@@ -273,18 +281,22 @@ def test_missing_files_delete_no_skill_through_a_build(
     assert build_and_seed() == seeded - {"one"}
 
 
-@pytest.mark.parametrize("naming", ["as: our-odd", "prefix: our-"])
-def test_a_renamed_include_that_lost_its_skill_md_stays_too(
-    app, package, tmp_path, naming
+@pytest.mark.parametrize("link_as_text", [False, True])
+def test_a_prefixed_skill_that_lost_its_skill_md_stays_too(
+    app, package, tmp_path, link_as_text
 ):
     package.folder_skill("Odd", root="vendor", files={"notes.md": ""})
-    package.write("seeder.yaml", f"include: [{{path: ./vendor/Odd, {naming}}}]")
+    package.folder_skill("two", root="vendor")
+    package.write("seeder.yaml", "include: [{path: ./vendor, prefix: our-}]")
     run_here("build", package, tmp_path / "first")
     app.seed(tmp_path / "first")
     (package.path / "vendor/Odd/SKILL.md").unlink()
+    if link_as_text:
+        shutil.rmtree(package.path / "vendor/Odd")
+        package.write("vendor/Odd", "../shared/Odd")
     run_here("build", package, tmp_path / "second")
     app.seed(tmp_path / "second")
-    assert app.skills().keys() == {"our-odd"}
+    assert app.skills().keys() == {"our-odd", "our-two"}
 
 
 def test_as_skills_writes_valid_folders_beside_other_peoples(package, tmp_path):

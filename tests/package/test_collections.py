@@ -99,6 +99,35 @@ def test_a_made_slug_is_reported_until_its_line_is_pasted(
     assert (valid.skills.keys(), valid.warnings) == ({"my-skill-v2"}, ())
 
 
+@pytest.mark.parametrize(
+    "front, offered",
+    [
+        ("name: translate", "translate"),
+        ('name: "Translate Text" # shown in menus', "translate-text"),
+        ("name: 翻译", "skill-a52a0833"),
+        ("license: MIT", "skill-a52a0833"),
+    ],
+)
+def test_a_name_in_another_script_is_offered_the_frontmatters_name(
+    package, collection, problems, front, offered
+):
+    collection("翻译", f"description: About.\n{front}", body="name: not-this")
+    assert seeder.validate(package).skills.keys() == {"skill-a52a0833"}
+    (warning,) = problems(refused=False)
+    assert warning.endswith(f"as: {offered}}}")
+    paste(package, warning)
+    valid = seeder.validate(package)
+    assert (valid.skills.keys(), valid.warnings) == ({offered}, ())
+
+
+def test_an_exclude_matches_a_name_whose_accents_are_kept_apart(package, collection):
+    collection("one")
+    collection("cafe\u0301")
+    package.write("seeder.yaml", "include: vendor/x/**\nexclude: caf\u00e9")
+    valid = seeder.validate(package)
+    assert (valid.skills.keys(), valid.warnings) == ({"one"}, ())
+
+
 def test_different_skills_of_one_slug_load_once_the_lines_are_pasted(
     package, collection, problems
 ):
@@ -183,9 +212,17 @@ def test_a_search_of_too_many_folders_is_refused(collection, problems, monkeypat
     assert "past the limit of 3 folders" in problems()[0]
 
 
-def test_a_glob_that_finds_no_skill_is_an_error(package, collection, problems):
+def test_a_glob_that_finds_no_skill_gets_one_warning(package, collection, problems):
     package.write("vendor/x/docs/README.md", "")
-    assert "'vendor/x/**/SKILL.md' matches no SKILL.md" in problems()[0]
+    (warning,) = problems(refused=False)
+    assert warning.startswith("vendor/x:1:1: warning: holds no skill")
+
+
+def test_an_empty_submodule_stops_no_boot_whatever_lies_beside_it(package, problems):
+    package.write("seeder.yaml", "include: [{path: v/*/skills, prefix: v-}]")
+    package.folder_skill("unrelated", root="v/tool/examples")
+    (package.path / "v/kit").mkdir()
+    assert "is a submodule not checked out?" in problems(refused=False)[0]
 
 
 def test_an_exclude_may_end_in_a_slash_as_in_gitignore(package):
@@ -326,11 +363,13 @@ def test_a_moved_folder_does_not_uncover_the_skill_that_it_replaced(package, ups
     assert "its folder is now skills/.copies/one" in error.message
 
 
-def test_hidden_skills_can_be_excluded_instead(package):
+def test_hidden_skills_can_be_excluded_instead(package, problems):
     package.write("seeder.yaml", "include: v/skills\nexclude: .drafts")
     package.folder_skill("one", root="v/skills/.drafts")
-    valid = seeder.validate(package)
-    assert (valid.skills, valid.warnings) == ({}, ())
+    (warning,) = problems(refused=False)
+    assert "holds no skill" in warning
+    package.folder_skill("two", root="v/skills")
+    assert problems(refused=False) == []
 
 
 def test_a_new_skill_md_at_the_start_of_a_glob_is_refused(package, problems):
@@ -436,7 +475,8 @@ def test_an_entry_that_misses_the_skills_gives_lines_that_find_them(
 def test_a_misspelt_entry_does_not_lose_its_prefix_unnoticed(package, problems):
     package.write("seeder.yaml", "include: [v/**, {path: v/*/skils, prefix: v-}]")
     package.folder_skill("one", root="v/a/skills")
-    assert "'v/*/skils' matches no SKILL.md" in problems()[0]
+    (problem,) = problems()
+    assert problem.endswith('- {path: "./v/a/skills/*/SKILL.md", prefix: v-}')
 
 
 @pytest.mark.parametrize(
@@ -500,8 +540,8 @@ def test_the_search_for_moved_skills_follows_no_link(package, problems):
     package.write("seeder.yaml", "include: v/**").write("v/notes.md", "")
     package.folder_skill("one", root="elsewhere")
     (package.path / "v/link").symlink_to("../elsewhere")
-    (problem,) = problems()
-    assert "'v/**' matches no SKILL.md" in problem
+    (warning,) = problems(refused=False)
+    assert "holds no skill" in warning
 
 
 def test_a_dangling_link_keeps_what_was_seeded_from_it(package, problems):

@@ -8,10 +8,9 @@ import pytest
 import yaml
 
 import seeder
-from seeder.package.finding.layers import read_files
 from seeder.package.load import load, read_requests
 from seeder.package.model import LeftOut
-from seeder.package.source import read_source
+from seeder.package.source import read_files, read_source
 from tests.support.packages import ROOT, SUPPORT_DESK, agent, channel
 
 
@@ -220,6 +219,38 @@ def test_lint_settings_are_inherited_and_checked(package, upstream, problems):
     assert ignored == [["overlap"], ["unused-skill:one"]]
     upstream.write("seeder.yaml", "lint: {ignore: [overlaps]}")
     assert "'overlaps' is not a rule" in problems()[0]
+
+
+@pytest.mark.parametrize(
+    "lint", ["lint: {ignore: [overlaps]}", "lint: {ignroe: [overlap]}", "lint: overlap"]
+)
+@pytest.mark.parametrize("comes_first", [False, True])
+def test_a_mistake_under_lint_hides_no_other_error(
+    package, upstream, problems, lint, comes_first
+):
+    lines = [lint, "extends: ../upstream", "include: ./nowhere"]
+    package.write("seeder.yaml", "\n".join(lines if comes_first else reversed(lines)))
+    package.write("skills/one/SKILL.md", "No frontmatter.")
+    upstream.write("skills.yaml", "skills: [{slug: A}]")
+    files = [problem.partition(":")[0] for problem in problems()]
+    assert files.count("seeder.yaml") == 2
+    assert {"skills/one/SKILL.md", "../upstream/skills.yaml"} < set(files)
+
+
+def test_a_mistake_under_lint_hides_no_unknown_name(package, problems):
+    package.write("seeder.yaml", "lint: {ignore: [overlaps]}")
+    package.ship(agents=[agent("bot", "absent")])
+    unknown, typo = problems()
+    assert "no skill 'absent'" in unknown and "is not a rule" in typo
+
+
+def test_an_unreadable_file_is_the_only_error_about_its_skills(
+    package, upstream, problems
+):
+    upstream.write("skills.yaml", "skills: [").ship(agents=[agent("bot", "office-*")])
+    package.ship(agents=[{"id": "bot", "skills": {"remove": ["sales-*", "one"]}}])
+    (problem,) = problems()
+    assert problem.startswith("../upstream/skills.yaml:") and "invalid YAML" in problem
 
 
 def test_requests_are_read_with_their_places(package):

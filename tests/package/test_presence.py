@@ -27,12 +27,20 @@ def empty(path):
         path.write_text("# nothing\n")
 
 
-def leave(name):
-    def only_that_file(path):
+def leave(*names):
+    def only_those_files(path):
         empty(path)
-        (path / name).write_text("")
+        for name in names:
+            (path / name).parent.mkdir(exist_ok=True)
+            (path / name).write_text("")
 
-    return only_that_file
+    return only_those_files
+
+
+def link_as_text(path):
+    """Check a link out as git does on Windows."""
+    delete(path)
+    path.write_text("../../shared/somewhere")
 
 
 def say(text):
@@ -57,13 +65,30 @@ def layer(request, package):
         ("skills", leave("..data"), {"own"}),
         ("skills", leave(".gitkeep"), set()),
         ("skills", leave("README.md"), set()),
+        ("skills", leave("moved.txt"), {"own"}),
         ("skills/own", empty, {"own"}),
+        ("skills/own", link_as_text, {"own"}),
         ("skills/own", leave("SKILLS.md"), {"own"}),
         ("skills/own", leave("old.pyc"), set()),
         ("skills/own", delete, set()),
         ("flat", empty, {"child"}),
         ("flat", leave(".git"), {"child"}),
         ("flat", leave(".gitkeep"), set()),
+        ("flat", leave(".gitkeep", ".DS_Store"), set()),
+        ("flat", leave("README.md"), {"child"}),
+        ("flat", leave("MOVED.txt"), {"child"}),
+        ("flat", leave(".gitignore"), {"child"}),
+        ("flat", leave(".gitkeep", "README.md"), {"child"}),
+        ("flat", leave("README.md", "assets/.gitkeep"), {"child"}),
+        ("flat/child", link_as_text, {"child"}),
+        ("flat/child", leave("README.md"), {"child"}),
+        ("flat/child", leave(".gitkeep"), set()),
+        ("vendor/x", leave("README.md"), {"deep", "other"}),
+        ("vendor/x", leave("docs/moved.md"), {"deep", "other"}),
+        ("vendor/y", leave("README.md"), {"starred"}),
+        ("vendor/y", link_as_text, {"starred"}),
+        ("vendor/y/skills", link_as_text, {"starred"}),
+        ("vendor/y/skills", leave("README.md"), {"starred"}),
         ("vendor", empty, {"deep", "other", "starred"}),
         ("vendor/x", empty, {"deep", "other"}),
         ("vendor/x", leave(".gitkeep"), set()),
@@ -97,6 +122,45 @@ def test_only_a_skill_whose_source_is_absent_is_kept(
     why = after.presence.why_skill_stays
     assert gone and after.checksum != before.checksum
     assert {each.slug for each in gone if why(each.slug, each.declared_in)} == kept
+
+
+@pytest.mark.parametrize("entry", ["kit/skills", "kit/skills/*", "kit/**", "*/skills"])
+@pytest.mark.parametrize("note", ["README.md", "MOVED.txt", "docs/moved.md"])
+def test_an_include_whose_skills_moved_away_retires_none(app, package, entry, note):
+    package.write("seeder.yaml", f"include: ['{entry}']\nexclude: docs")
+    package.folder_skill("one", root="kit/skills")
+    app.seed(package.folder_skill("two", root="kit/skills"))
+    leave(note)(package.path / "kit/skills")
+    plan = app.seed(package)
+    assert app.skills().keys() == {"one", "two"}
+    assert "holds no skill" in plan.warnings[0].message
+    assert [notice.what for notice in plan.notices] == ["kept", "kept"]
+
+    leave(".gitkeep")(package.path / "kit/skills")
+    app.seed(package)
+    assert app.skills() == {}
+
+
+@pytest.mark.parametrize(
+    "change, kept", [(leave("README.md"), True), (leave(".gitkeep"), False)]
+)
+def test_each_folder_of_skills_that_a_glob_matches_is_a_source(package, change, kept):
+    package.write("seeder.yaml", "include: v/*/skills")
+    package.folder_skill("one", root="v/a/skills").folder_skill(
+        "two", root="v/b/skills"
+    )
+    place = seeder.validate(package).skills["one"].declared_in
+    change(package.path / "v/a/skills")
+    assert bool(seeder.validate(package).presence.why_skill_stays("one", place)) == kept
+
+
+def test_a_source_whose_other_skills_are_excluded_still_retires_one(package):
+    package.write("seeder.yaml", "include: ./v\nexclude: draft")
+    package.folder_skill("one", root="v").folder_skill("draft", root="v")
+    place = seeder.validate(package).skills["one"].declared_in
+    delete(package.path / "v/one")
+    valid = seeder.validate(package)
+    assert (valid.presence.why_skill_stays("one", place), valid.warnings) == (None, ())
 
 
 @pytest.mark.parametrize(
@@ -167,7 +231,7 @@ def test_an_included_skill_from_version_0_1_is_kept_by_any_empty_include(package
     assert why("old", unknown) is None
     empty(package.path / "vendor")
     valid = seeder.validate(package)
-    assert "vendor is empty" in valid.presence.why_skill_stays("old", unknown)
+    assert "holds no skill" in valid.presence.why_skill_stays("old", unknown)
     assert "is a submodule not checked out?" in valid.warnings[0].message
 
 
@@ -290,5 +354,6 @@ def test_the_advice_on_an_empty_skill_folder_is_for_a_folder(package):
     path = seeder.validate(package.folder_skill("one")).skills["one"].declared_in
     empty(package.path / "skills/one")
     assert seeder.validate(package).presence.why_skill_stays("one", path) == (
-        "the folder skills/one is empty; a .gitkeep in it or --allow-missing retires it"
+        "skills/one is no folder, or holds no skill; "
+        "only a .gitkeep in it or --allow-missing retires it"
     )

@@ -1,3 +1,4 @@
+import os
 import tracemalloc
 from hashlib import sha256
 
@@ -6,6 +7,7 @@ import pytest
 import seeder
 from seeder.package.model import Skill
 from seeder.package.render import render_skill_md, spec_frontmatter, spec_name
+from tests.support.processes import run_here
 
 
 def read(package, text):
@@ -126,6 +128,36 @@ def test_files_are_stored_as_bytes_except_dotfiles(package):
         {"files": {"a/b.bin": digest}},
         {digest: b"\0\r\n"},
     )
+
+
+POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_an_lfs_pointer_is_never_served(package, problems, tmp_path, newline):
+    about_lfs = POINTER + "A pointer starts like that. " * 50
+    files = {"model.bin": POINTER.replace("\n", newline), "lfs.md": about_lfs}
+    package.folder_skill("one", files=files)
+    (package.path / "skills/one/model.bin").chmod(0o755)
+    (warning,) = problems(refused=False)
+    assert warning.startswith("skills/one/model.bin:1:1: warning: is a Git LFS pointer")
+    valid = seeder.validate(package)
+    assert valid.skills["one"].extras.keys() == {"files"}
+    assert valid.skills["one"].files == ["lfs.md"]
+    run_here("validate", package, "--strict", code=3)
+    run_here("build", package, tmp_path / "out", "--as", "skills")
+    assert sorted(os.listdir(tmp_path / "out/one")) == ["SKILL.md", "lfs.md"]
+
+    fetched = seeder.validate(package.write("skills/one/model.bin", b"\0weights"))
+    assert fetched.checksum != valid.checksum and fetched.warnings == ()
+    assert fetched.skills["one"].files == ["lfs.md", "model.bin"]
+
+
+@pytest.mark.parametrize("name", ["skills/one/SKILL.md", "skills.yaml"])
+def test_an_lfs_pointer_in_place_of_a_text_is_refused(package, problems, name):
+    package.write(name, POINTER)
+    (problem,) = problems()
+    assert problem.startswith(f"{name}:1:1: error: is only a Git LFS pointer")
 
 
 def test_links_may_stay_inside_the_skill_or_the_package(package, problems, tmp_path):

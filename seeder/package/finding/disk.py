@@ -26,6 +26,10 @@ _SYSTEM_FOLDERS = frozenset(
         "__MACOSX",
     ]
 )
+# What a checkout without Git LFS has in place of each large file.
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/v1"
+LFS_ADVICE = "run 'git lfs pull' where the package is checked out"
+_CHUNK = 2**18
 _UNSTORABLE = "[\x00-\x1f\ud800-\udfff]"
 
 
@@ -36,6 +40,7 @@ class Hashed(NamedTuple):
     digest: str  # SHA-256
     size: int
     executable: bool
+    is_lfs_pointer: bool  # whether it only stands in for a file that was not fetched
 
 
 class Blobs(Mapping[str, bytes]):
@@ -86,12 +91,14 @@ def visible(entries: list[DirEntry]) -> list[DirEntry]:
     return [entry for entry in entries if not entry.name.startswith(".")]
 
 
-def holds_nothing(entries: list[DirEntry]) -> bool:
-    """Say whether a folder looks like a failed mount or a missing submodule."""
+def shipped(entries: list[DirEntry]) -> list[DirEntry]:
+    """Leave out what even a failed mount or a missing submodule may hold."""
     # The mount of an empty ConfigMap holds only `..data` and `..<time>`.
-    return all(
-        entry.name in _NOT_SHIPPED or entry.name.startswith("..") for entry in entries
-    )
+    return [
+        entry
+        for entry in entries
+        if entry.name not in _NOT_SHIPPED and not entry.name.startswith("..")
+    ]
 
 
 def by_usual_name(entries: list[DirEntry]) -> dict[str, list[DirEntry]]:
@@ -139,12 +146,19 @@ def read_text(entry: DirEntry, limit: int, too_large: str) -> File:
 def hash_file(entry: DirEntry, limit: int, too_large: str) -> Hashed:
     """Hash a file as a stream. One of over `limit` bytes gets `too_large`."""
     _check_file(entry, limit, too_large)
-    digest = sha256()
     executable = bool(entry.stat().st_mode & 0o111)
     with open(entry, "rb", buffering=0) as file:
-        while chunk := file.read(2**18):
+        start = file.read(_CHUNK)
+        digest = sha256(start)
+        while chunk := file.read(_CHUNK):
             digest.update(chunk)
-        return Hashed(entry.path, digest.hexdigest(), file.tell(), executable)
+        size = file.tell()
+    return Hashed(entry.path, digest.hexdigest(), size, executable, _is_pointer(start))
+
+
+def _is_pointer(content: bytes) -> bool:
+    """Git LFS limits a pointer to less than 1,024 bytes."""
+    return content.startswith(_LFS_POINTER) and len(content) < 1024
 
 
 def _check_file(entry: DirEntry, limit: int, too_large: str) -> None:
@@ -158,6 +172,8 @@ def _check_file(entry: DirEntry, limit: int, too_large: str) -> None:
 
 def decode(path: str, data: bytes) -> File:
     """Return a file's text, with plain newlines and without a byte order mark."""
+    if _is_pointer(data):
+        raise unreadable(path, f"is only a Git LFS pointer; {LFS_ADVICE}")
     try:
         # YAML allows the same encodings as JSON.
         text = data.decode(json.detect_encoding(data))

@@ -47,13 +47,17 @@ class Folder(NamedTuple):
 
     @property
     def files(self) -> dict[str, str]:
-        """The SHA-256 of each bundled file."""
-        return {name: file.digest for name, file in self.bundled.items()}
+        """The SHA-256 of each bundled file that is served, as no LFS pointer is."""
+        return {
+            name: file.digest
+            for name, file in self.bundled.items()
+            if not file.is_lfs_pointer
+        }
 
     @property
     def executable(self) -> list[str]:
-        """The paths of the bundled files that have an executable bit."""
-        return sorted(name for name, file in self.bundled.items() if file.executable)
+        """The paths of those files that have an executable bit."""
+        return sorted(name for name in self.files if self.bundled[name].executable)
 
     def is_copy_of(self, other: "Folder") -> bool:
         """Say whether two folders have the same content."""
@@ -71,12 +75,6 @@ def is_bundled(name: str, is_dir: bool) -> bool:
     return name not in _LEFT_BY_SCRIPTS and not name.endswith(".pyc")
 
 
-def find_skill_md(entries: list[DirEntry]) -> DirEntry | None:
-    """Return the SKILL.md among a folder's entries, in any letter case."""
-    spellings = [entry for entry in entries if entry.name.lower() == "skill.md"]
-    return only(spellings) if spellings else None
-
-
 def read_folder(
     path: str,
     slug: str,
@@ -91,9 +89,10 @@ def read_folder(
     has already listed the folder passes its `entries`.
     """
     entries = entries or children(path)
-    skill_md = find_skill_md(entries)
-    if not skill_md:
+    spellings = [entry for entry in entries if entry.name.lower() == "skill.md"]
+    if not spellings:
         raise unreadable(path, "has no SKILL.md; name the folder of one skill")
+    skill_md = only(spellings)
 
     files = {}
     dotfiles = []

@@ -1,10 +1,11 @@
-"""Apply a layer's seeder.yaml: find the skill folders that it includes and excludes.
+"""Find the skill folders that a layer's seeder.yaml includes and excludes.
 
 Both lists take globs, in which `**` stands for any number of folders.
 """
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from hashlib import sha256
@@ -12,124 +13,128 @@ from itertools import count
 from typing import NamedTuple
 
 from seeder.package import limits
-from seeder.package.finding.disk import (
-    is_broken_link,
-    is_folder,
-    unreadable,
-    visible,
-)
+from seeder.package.finding.disk import unreadable
 from seeder.package.finding.folders import NOT_SEARCHED, TOO_DEEP, Folder
-from seeder.package.finding.layers import TOO_MANY_SKILLS, Finder, FolderPath, Layer
+from seeder.package.finding.search import (
+    TOO_MANY_SKILLS,
+    Finder,
+    FolderPath,
+    Holds,
+    Seen,
+    has_skills,
+    holding,
+    includes_without_skills,
+)
 from seeder.package.paths import is_pattern
 from seeder.package.problems import File, Place, Report, UnreadableError
 from seeder.package.reading.document import Map
 from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import is_valid, usable_slug
 from seeder.package.reading.variables import escape
-from seeder.text import did_you_mean, quoted
+from seeder.text import composed, did_you_mean, quoted
 
 _BUILT_INS = os.path.normpath(os.path.join(__file__, "../../../builtin"))
+_NO_SKILL = (
+    "holds no skill, so any that were seeded from it stay; is a submodule not checked "
+    "out? If it is meant, exclude it, leave only a .gitkeep in it, or remove its entry"
+)
 
 
-def apply_settings(
-    layer: Layer, report: Report, variables: Mapping[str, str | None]
-) -> list[tuple[str, Place]]:
-    """Find the skills of a layer that has a seeder.yaml, and return what it extends."""
-    errors_before = len(report.errors)
-    file = layer.files["seeder.yaml"]
-    settings = Reader(report, variables).read(file, "seeder")
-    if len(report.errors) > errors_before:
+def read_settings(
+    file: File, report: Report, variables: Mapping[str, str | None]
+) -> Map | None:
+    """Parse a seeder.yaml. Returns None if an error leaves its paths in doubt."""
+    earlier = set(report.errors)
+    settings = Reader(report, variables).read(file, "seeder") or Map(file)
+    if any(settings.key_above(place) != "lint" for place in report.errors - earlier):
         report.has_gaps = True
-        return []
-    if settings is None:
-        settings = Map(file)
-    else:
-        layer.present.update(["seeder.yaml"], settings.keys() & {"extends", "include"})
-
-    layer.lint_ignore = settings.get("lint", {}).get("ignore", [])
-    excludes = _Excludes(settings.listed("exclude"))
-    finder = Finder(layer, report, excludes.match)
-    with report.skip_if_unreadable():
-        finder.add_own_skills()
-    _Includes(finder).add_all(settings)
-    layer.excludes_a_skill = bool(excludes.used)
-    finder.finish(excludes.excluded_names)
-    # If a folder is empty or unreadable, an entry may match what is missing from it.
-    if not layer.empty and not report.has_gaps:
-        excludes.warn_of_unused(report)
-    return settings.listed("extends")
+        return None
+    return settings
 
 
-class _Pattern:
-    """A path or a glob, split into one step for each folder name."""
+def find_skills(
+    folder: str,
+    extends: tuple[str, ...],
+    skills_folder: str | None,
+    settings: Map,
+    report: Report,
+) -> tuple[list[Folder], list[Folder], Seen]:
+    """Return a layer's own skills, its included ones, and what else was met."""
+    # As in .gitignore, `drafts/` is the name `drafts`.
+    excludes = {text.rstrip("/"): place for text, place in settings.listed("exclude")}
 
-    def __init__(self, written: str) -> None:
-        path = os.path.expanduser(written)
-        self.is_absolute = os.path.isabs(path)
-        self.steps = list(_names_in(path))
-        names_skill_md = os.path.basename(path.rstrip("/")).lower() == "skill.md"
-        if names_skill_md:
-            self.steps.pop()
-        # Any other pattern may also match a folder that holds skills.
-        self.only_skills = names_skill_md or self.steps[-1:] == ["**"]
+    def is_excluded(path: FolderPath) -> bool:
+        return any(_excludes(entry, path) for entry in excludes)
 
-    def covers(self, names: tuple[str, ...]) -> bool:
-        """Say whether the pattern matches a path, or a folder that holds it."""
-        ends = {0}  # how many names the steps so far can have matched
-        for step in self.steps:
-            if step == "**":
-                ends = set(range(min(ends), len(names) + 1))
-            else:
-                ends = {
-                    end + 1
-                    for end in ends
-                    if end < len(names) and _matches(names[end], step)
-                }
-            if not ends:
-                return False
-        return True
+    finder = Finder(folder, extends, report, is_excluded)
+    own, seen = finder.own_skills(skills_folder)
+    searches = _search_all(finder, _entries(settings))
+    included = _read_included(finder, holding(seen, Holds.SKILL), searches)
+    for entry, met in searches.items():
+        seen += met
+        # An empty folder, such as a missing submodule, is reason enough to find none.
+        contents = map(finder.content, holding(met, Holds.NO_SKILL))
+        if not holding(met, Holds.SKILL) and Holds.NO_SKILL not in contents:
+            _report_missed_skills(finder, entry, searches, own)
+    unread = finder.unread(seen, included)
 
-
-def _names_in(path: str) -> tuple[str, ...]:
-    return tuple(name for name in path.split("/") if name not in ("", "."))
-
-
-def _matches(name: str, step: str) -> bool:
-    return name == step or (is_pattern(step) and fnmatchcase(name, step))
+    if not report.has_gaps:
+        without_skills = includes_without_skills(unread)
+        for path in without_skills:
+            report.warn(File(path).at(), _NO_SKILL)
+        # If a folder is empty, an entry may match what is missing from it.
+        if not without_skills:
+            _warn_of_unused(excludes, seen + unread, report)
+    return own, included, unread
 
 
-class _Excludes:
-    """The entries of `exclude`. Each is a folder's name, or a path if it has a "/"."""
-
-    def __init__(self, entries: list[tuple[str, Place]]) -> None:
-        # As in .gitignore, `drafts/` is the name `drafts`.
-        self._places = {entry.rstrip("/"): place for entry, place in entries}
-        self._names = [entry for entry in self._places if "/" not in entry]
-        self._paths = {entry: _Pattern(entry) for entry in self._places if "/" in entry}
-        self._names_seen: set[str] = set()
-        self.used: set[str] = set()  # the entries that have matched
-        self.excluded_names: set[str] = set()
-
-    def match(self, path: FolderPath) -> bool:
-        """Say whether any entry excludes a folder."""
-        name = path.name
-        self._names_seen.add(name)
-        matching = [entry for entry in self._names if _matches(name, entry)]
-        names = _names_in(path.written)
-        matching += [entry for entry, each in self._paths.items() if each.covers(names)]
-        if matching:
-            self.used.update(matching)
-            self.excluded_names.add(name)
-        return bool(matching)
-
-    def warn_of_unused(self, report: Report) -> None:
-        for entry in self._places.keys() - self.used:
-            hint = report.suggest(entry, self._names_seen) or (
+def _warn_of_unused(excludes: dict[str, Place], seen: Seen, report: Report) -> None:
+    excluded = holding(seen, Holds.EXCLUDED)
+    for entry in excludes.keys() - NOT_SEARCHED:
+        if not any(_excludes(entry, path) for path in excluded):
+            hint = report.suggest(entry, {path.name for path, _ in seen}) or (
                 "; to leave out a skill of skills.yaml or of a lower layer, "
                 "give it 'enabled: false' in skills.yaml"
             )
             message = f"{quoted(entry)} matches no folder of this layer's skills{hint}"
-            report.warn(self._places[entry], message)
+            report.warn(excludes[entry], message)
+
+
+def _excludes(entry: str, path: FolderPath) -> bool:
+    """An entry of `exclude` is a folder's name or, if it has a "/", a path."""
+    if "/" not in entry:
+        return _matches(path.name, entry)
+    names = _names_in(path.written)
+    ends = {0}  # how many names the steps so far can have matched
+    for step in _steps(entry):
+        if step == "**" and ends:
+            ends = set(range(min(ends), len(names) + 1))
+        else:
+            ends = {
+                end + 1
+                for end in ends
+                if end < len(names) and _matches(names[end], step)
+            }
+    return bool(ends)
+
+
+def _steps(written: str) -> list[str]:
+    """Split a path or a glob into its folder names, without a final SKILL.md."""
+    names = _names_in(os.path.expanduser(written))
+    return names[:-1] if _ends_in(written, "skill.md") else names
+
+
+def _names_in(path: str) -> list[str]:
+    return [name for name in path.split("/") if name not in ("", ".")]
+
+
+def _ends_in(written: str, *names: str) -> bool:
+    return os.path.basename(written.rstrip("/")).lower() in names
+
+
+def _matches(name: str, step: str) -> bool:
+    name, step = composed(name), composed(step)
+    return name == step or (is_pattern(step) and fnmatchcase(name, step))
 
 
 class _Entry(NamedTuple):
@@ -147,276 +152,244 @@ class _Entry(NamedTuple):
         return f"- {{{pairs}}}" if slug or self.prefix else f"- {keys['path']}"
 
 
-class _Search:
-    """Follows one pattern through the disk, starting from a layer's folder.
+def _entries(settings: Map) -> list[_Entry]:
+    """A folder is read once, so the entries that say most about it go first."""
+    entries = [
+        _Entry(
+            each["path"], each.at("path"), each.get("prefix", ""), each.get("as", "")
+        )
+        for each in settings.get("include", ())
+        if isinstance(each, Map)
+    ]
+    entries += [_Entry(*each) for each in settings.listed("include")]
+    return sorted(entries, key=lambda entry: not entry.slug)
 
-    `folders_seen` counts for all of a layer's searches, which share one limit.
-    """
 
-    def __init__(self, finder: Finder, folders_seen: Iterator[int]) -> None:
+def _search_all(finder: Finder, entries: list[_Entry]) -> dict[_Entry, Seen]:
+    """Return what each entry meets. If it finds no skill, all of that lacks skills."""
+    folders_seen = count(1)
+    searches = {}
+    for entry in entries:
+        with finder.report.skip_if_unreadable():
+            root, steps = _start_of(entry, finder)
+            seen = list(_Glob(finder, entry, folders_seen).follow(root, steps))
+            _refuse_what_is_unclear(finder, entry, seen)
+            if not has_skills(seen):
+                met = holding(seen, Holds.ON_THE_WAY, Holds.OTHER_FILES)
+                seen += [(path, Holds.NO_SKILL) for path in met]
+            searches[entry] = seen
+    return searches
+
+
+def _start_of(entry: _Entry, finder: Finder) -> tuple[FolderPath, list[str]]:
+    """Return the folder that an entry names before any wildcard, and the rest."""
+    written = entry.written
+    if not written.startswith((".", "~")) and "/" not in written:
+        return _built_in(entry), []
+    root = FolderPath(finder.folder, ".")
+    if os.path.isabs(os.path.expanduser(written)):
+        root = FolderPath("/", "/")
+    steps = _steps(written)
+    while steps and not is_pattern(steps[0]):
+        if os.path.isdir(root.child(steps[0]).on_disk):
+            root = root.child(steps.pop(0))
+        elif finder.content(root) in (Holds.NO_SKILL, Holds.MARKER):
+            break  # as in a submodule that is not checked out
+        else:
+            message = f"{written!r} matches no folder; paths start at the package"
+            raise UnreadableError(entry.place, message)
+    return root, steps
+
+
+class _Glob:
+    """Follows one entry through the disk. All entries count in `folders_seen`."""
+
+    def __init__(
+        self, finder: Finder, entry: _Entry, folders_seen: Iterator[int]
+    ) -> None:
         self._finder = finder
         self._folders_seen = folders_seen
-        # Whether it met an empty or an excluded folder. If it did not, finding no
-        # skill is a mistake.
-        self.may_find_nothing = False
-        self.roots: list[FolderPath] = []  # the folders in which it looked for skills
+        # Any other pattern may also match a folder that holds skills.
+        self._only_skills = _ends_in(entry.written, "skill.md", "**")
+        self._followed: set[object] = set()
 
-    def skills(self, pattern: _Pattern) -> list[FolderPath]:
-        """Return the skill folders that the pattern leads to."""
+    def follow(
+        self, path: FolderPath, steps: list[str], depth: int = 0
+    ) -> Iterator[tuple[FolderPath, Holds]]:
+        """Yield what the remaining steps meet, from `path` on."""
         finder = self._finder
-        skills = []
-        for path in self._folders(pattern):
-            if finder.is_excluded(path):
-                self.may_find_nothing = True
-            elif finder.is_skill(path):
-                skills.append(path)
-            elif pattern.only_skills:
-                self.roots = self.roots or [path]
-                self._look_into(path)
-            else:
-                self.roots.append(path)
-                skills.extend(finder.skills_in(path))
-                self.may_find_nothing = True
-        return skills
+        if max(depth, len(steps)) > limits.NESTING:
+            raise unreadable(path.on_disk, TOO_DEEP)
+        # A glob starts in the folder that it names, whatever is excluded.
+        holds = finder.content(path) if steps and not depth else finder.holds(path)
+        if not steps or holds not in (Holds.SKILL, Holds.OTHER_FILES):
+            yield path, holds
+            if holds is Holds.OTHER_FILES and not self._only_skills:
+                yield from finder.look_into(path)
+        # Links can lead to one folder in ever more ways. Follow only the first.
+        elif (way := (path.identity(), len(steps))) not in self._followed:
+            self._followed.add(way)
+            yield path, Holds.ON_THE_WAY
+            step, *rest = steps
+            if step == "**":
+                yield from self.follow(path, rest, depth)
+                rest = steps
+            if step != "**" or holds is not Holds.SKILL:
+                for child in self._children(path, step):
+                    yield from self.follow(child, rest, depth + 1)
 
-    def _folders(self, pattern: _Pattern) -> list[FolderPath]:
-        found = [FolderPath(self._finder.layer.folder, ".")]
-        if pattern.is_absolute:
-            found = [FolderPath("/", "/")]
-        for step in pattern.steps:
-            if found and is_pattern(step):
-                self.roots = self.roots or list(found)
-                # A folder with only a .gitkeep is meant to have no skills.
-                if not any(map(self._finder.has_content, found)):
-                    self.may_find_nothing = True
-            # Links can lead to one folder in ever more ways. Follow only the first.
-            following: dict[tuple[str, int, int], FolderPath] = {}
-            for path in found:
-                for child in self._follow(path, step):
-                    following.setdefault(child.identity(), child)
-            found = list(following.values())
-        return found
-
-    def _follow(
-        self, path: FolderPath, step: str, depth: int = 0
-    ) -> Iterator[FolderPath]:
-        if step == "**":
-            yield path
-            if not self._finder.is_skill(path):
-                for child in self._subfolders(path, step, depth):
-                    yield from self._follow(child, step, depth + 1)
-        elif is_pattern(step):
-            yield from self._subfolders(path, step, depth)
-        elif os.path.isdir(os.path.join(path.on_disk, step)):
-            yield path.child(step)
-        else:
-            self._look_into(path)
-
-    def _subfolders(
-        self, parent: FolderPath, step: str, depth: int
-    ) -> Iterator[FolderPath]:
-        entries = self._look_into(parent)
-        for entry in entries if step.startswith(".") else visible(entries):
-            if not _matches(entry.name, step) or (step == "**" and entry.is_symlink()):
-                continue
-            child = parent.child(entry.name)
-            if self._finder.is_excluded(child):
-                self.may_find_nothing = True
-            elif is_broken_link(entry):
-                self._finder.layer.empty[child.on_disk] = self._finder.in_package(child)
-                self.may_find_nothing = True
-            elif is_folder(entry) and entry.name not in NOT_SEARCHED:
-                if next(self._folders_seen) > limits.SEARCHED_FOLDERS:
-                    raise unreadable(
-                        child.on_disk,
-                        "the includes reach past the limit of "
-                        f"{limits.SEARCHED_FOLDERS:,} folders; name narrower ones",
-                    )
-                if depth >= limits.NESTING:
-                    raise unreadable(child.on_disk, TOO_DEEP)
-                yield child
-
-    def _look_into(self, path: FolderPath) -> list[os.DirEntry[str]]:
-        entries = self._finder.entries(path)
-        self.may_find_nothing |= path.on_disk in self._finder.layer.empty
-        return entries
-
-
-class _Includes:
-    """Reads the skill folders that `include` leads to, and gives each its slug."""
-
-    def __init__(self, finder: Finder) -> None:
-        self._finder = finder
-        self._layer = finder.layer
-        self._report = finder.report
-        self._folders_seen = count(1)
-        self._by_slug: dict[str, Folder] = {}
-        # The advice on these depends on what later entries find, so it comes last.
-        self._clashes: list[tuple[_Entry, FolderPath, Folder]] = []
-        self._without_skills: list[tuple[_Entry, _Search]] = []
-
-    def add_all(self, settings: Map) -> None:
-        entries = [
-            _Entry(
-                each["path"],
-                each.at("path"),
-                each.get("prefix", ""),
-                each.get("as", ""),
+    def _children(self, path: FolderPath, step: str) -> list[FolderPath]:
+        """Return what one step matches in a folder."""
+        if next(self._folders_seen) > limits.SEARCHED_FOLDERS:
+            raise unreadable(
+                path.on_disk,
+                "the includes reach past the limit of "
+                f"{limits.SEARCHED_FOLDERS:,} folders; name narrower ones",
             )
-            for each in settings.get("include", ())
-            if isinstance(each, Map)
+        if not is_pattern(step):
+            child = path.child(step)
+            return [child] if os.path.lexists(child.on_disk) else []
+        look = self._finder.subfolders if step == "**" else self._finder.inside
+        return [
+            child
+            for child in look(path)
+            if _matches(child.name, step) and (step[0] == "." or child.name[0] != ".")
         ]
-        entries += [_Entry(*each) for each in settings.listed("include")]
-        # A folder is read once, so the entries that say most about it go first.
-        for entry in sorted(entries, key=lambda entry: not entry.slug):
-            with self._report.skip_if_unreadable():
-                if entry.slug:
-                    self._add_renamed(entry)
-                else:
-                    self._add_matches(entry)
 
-        self._report_clashes()
-        for entry, search in self._without_skills:
-            with self._report.skip_if_unreadable():
-                self._check_empty_result(entry, search)
-        for path in self._layer.empty_includes():
-            self._report.warn(
-                File(path).at(),
-                "is empty, so skills that were seeded from it stay; "
-                "is a submodule not checked out?",
-            )
 
-    def _add_renamed(self, entry: _Entry) -> None:
-        self._layer.slugs_given_with_as.append(entry.slug)
-        skills = self._skills(entry)
-        if len(skills) > 1:
-            raise UnreadableError(
+def _read_included(
+    finder: Finder, own: list[FolderPath], searches: dict[_Entry, Seen]
+) -> list[Folder]:
+    """Read each skill folder once, and return one for each slug."""
+    identities = {path.identity() for path in own}
+    read = []
+    for entry, seen in searches.items():
+        for path, slug in _slugs(entry, holding(seen, Holds.SKILL)):
+            with finder.report.skip_if_unreadable():
+                if (identity := path.identity()) not in identities:
+                    identities.add(identity)
+                    read.append((entry, path, finder.read(path, slug, entry.prefix)))
+                elif entry.slug:
+                    message = "this folder is in skills/, or is renamed above already"
+                    raise UnreadableError(entry.place, f"{message}; remove this entry")
+
+    taken = {path.name for path in own} | {folder.slug for _, _, folder in read}
+    by_slug: dict[str, Folder] = {}
+    for entry, path, folder in read:
+        first = by_slug.setdefault(folder.slug, folder)
+        if first is folder and folder.slug not in (
+            entry.slug,
+            entry.prefix + path.name,
+        ):
+            finder.report.warn(
                 entry.place,
-                f"'as' renames one skill, but this path leads to {len(skills):,}; to "
-                "take the first, replace this entry with:  "
-                + entry.line(skills[0].written, entry.slug),
+                f"{quoted(entry.prefix + path.name)} is not a valid slug, so the skill "
+                f"is seeded as {folder.slug!r}; to choose its slug, add to 'include':  "
+                + entry.line(path.written, _slug_to_offer(folder)),
             )
-        for path in skills:
-            if self._finder.prefix_of(path) is not None:
-                message = "this folder is in skills/, or is renamed above already"
-                raise UnreadableError(entry.place, f"{message}; remove this entry")
-            self._add(entry, path, entry.slug)
+        elif first is not folder and not folder.is_copy_of(first):
+            numbered = (f"{folder.slug[:33]}-{number}" for number in count(2))
+            free = next(slug for slug in numbered if slug not in taken)
+            taken.add(free)
+            advice = "replace this entry with" if entry.slug else "add to 'include'"
+            finder.report.error(
+                entry.place,
+                f"{first.path} and {folder.path} are different skills with the slug "
+                f"{folder.slug!r}; exclude one, or {advice}:  "
+                + entry.line(path.written, free),
+            )
+    return list(by_slug.values())
 
-    def _add_matches(self, entry: _Entry) -> None:
-        prefix = entry.prefix
-        self._layer.prefixes.append(prefix)
-        skills = self._skills(entry)
-        if len(self._by_slug) + len(skills) > limits.SKILLS:
-            raise unreadable(self._layer.folder, TOO_MANY_SKILLS)
-        # A folder whose name is already a valid slug has the first right to that slug.
-        misnamed = []
-        for path in skills:
-            if is_valid(prefix + path.name, "skill", "slug"):
-                self._add(entry, path, prefix + path.name)
-            else:
-                misnamed.append(path)
-        for path in misnamed:
+
+def _slugs(entry: _Entry, skills: list[FolderPath]) -> list[tuple[FolderPath, str]]:
+    """Give each skill its slug. A valid name has the first right to it."""
+    valid, converted = [], []
+    for path in skills:
+        slug = entry.slug or entry.prefix + path.name
+        if is_valid(slug, "skill", "slug"):
+            valid.append((path, slug))
+        else:
             digest = sha256(os.fsencode(path.name)).hexdigest()[:8]
             own = usable_slug(path.name) or f"skill-{digest}"
-            slug = usable_slug(prefix + own) or own
-            if self._add(entry, path, slug):
-                self._report.warn(
-                    entry.place,
-                    f"{quoted(prefix + path.name)} is not a valid slug, so the "
-                    f"skill is seeded as {slug!r}; to confirm or change that, add to "
-                    f"'include':  {entry.line(path.written, slug)}",
-                )
+            converted.append((path, usable_slug(entry.prefix + own) or own))
+    return valid + converted
 
-    def _add(self, entry: _Entry, path: FolderPath, slug: str) -> bool:
-        """Include a skill folder, and say whether it is new to this layer."""
-        with self._report.skip_if_unreadable():
-            if folder := self._finder.read(path, slug, entry.prefix):
-                first = self._by_slug.setdefault(slug, folder)
-                if first is folder:
-                    self._layer.included.append(folder)
-                    return True
-                if not folder.is_copy_of(first):
-                    self._clashes.append((entry, path, folder))
-        return False
 
-    def _skills(self, entry: _Entry) -> list[FolderPath]:
-        """Return the skill folders that one entry leads to."""
-        if not entry.written.startswith((".", "~")) and "/" not in entry.written:
-            built_in = _built_in(entry.written, entry.place)
-            return [] if self._finder.is_excluded(built_in) else [built_in]
-        pattern = _Pattern(entry.written)
-        search = _Search(self._finder, self._folders_seen)
-        skills = search.skills(pattern)
-        if not skills:
-            self._without_skills.append((entry, search))
-        elif "**" in pattern.steps and skills[0] in search.roots:
-            self._refuse_skill_above_skills(skills[0], entry.place)
-        return skills
+def _skills_beneath(finder: Finder, root: FolderPath) -> list[FolderPath]:
+    return holding(finder.beneath(root, limits.NESTING), Holds.SKILL)
 
-    def _refuse_skill_above_skills(self, root: FolderPath, place: Place) -> None:
-        """Refuse `kit/**` if `kit` is a skill and holds skills: either may be meant."""
+
+def _refuse_what_is_unclear(finder: Finder, entry: _Entry, seen: Seen) -> None:
+    """Refuse an entry that could be meant for one skill, or for several."""
+    skills = holding(seen, Holds.SKILL)
+    if len(skills) > limits.SKILLS:
+        raise unreadable(finder.folder, TOO_MANY_SKILLS)
+    if entry.slug and len(skills) > 1:
+        raise UnreadableError(
+            entry.place,
+            f"'as' renames one skill, but this path leads to {len(skills):,}; to "
+            "take the first, replace this entry with:  "
+            + entry.line(skills[0].written, entry.slug),
+        )
+    root, _ = seen[0]
+    if "**" in _steps(entry.written) and root in skills:
         beneath = (
             skill.on_disk.removeprefix(root.on_disk)
-            for entry in filter(is_folder, self._finder.entries(root))
-            for skill in self._finder.skills_beneath(
-                root.child(entry.name), limits.NESTING
-            )
+            for child in finder.inside(root)
+            for skill in _skills_beneath(finder, child)
         )
         if any("/." not in path for path in beneath):
             raise UnreadableError(
-                place,
+                entry.place,
                 f"{root.on_disk} has a SKILL.md and also holds skills; for the one "
                 f"skill, replace this path with {_as_yaml(root.written + '/SKILL.md')}"
                 ", and for those in it, with "
                 f"{_as_yaml(root.written + '/*/**/SKILL.md')}",
             )
 
-    def _check_empty_result(self, entry: _Entry, search: _Search) -> None:
-        """Refuse an entry that finds no skill, unless there is a reason for that.
 
-        If there are skills further down, the collection has probably moved them, and
-        a run would retire them all. They need an entry of their own.
-        """
-        is_explained = search.may_find_nothing
-        for root in search.roots:
-            for skill in self._finder.skills_beneath(root, limits.NESTING):
-                prefix = self._finder.prefix_of(skill)
-                is_explained = is_explained or prefix in (None, entry.prefix)
-                if prefix is None:
-                    # A `*` would miss a hidden folder, or reach beyond the root.
-                    is_alone = skill == root or skill.name.startswith(".")
-                    glob = os.path.dirname(skill.written) + "/*"
-                    line = entry.line(f"{skill.written if is_alone else glob}/SKILL.md")
-                    self._report.error(
-                        entry.place,
-                        "this finds no skill, but there are some further down; "
-                        f"exclude them, or add to 'include':  {line}",
-                    )
-        if not is_explained:
-            kind = "SKILL.md" if search.roots else "folder"
-            message = f"{entry.written!r} matches no {kind}; paths start at the package"
-            raise UnreadableError(entry.place, message)
-
-    def _report_clashes(self) -> None:
-        taken = {*self._by_slug, *(folder.slug for folder in self._layer.own)}
-        for entry, path, folder in self._clashes:
-            numbered = (f"{folder.slug[:33]}-{number}" for number in count(2))
-            free = next(slug for slug in numbered if slug not in taken)
-            taken.add(free)
-            advice = "replace this entry with" if entry.slug else "add to 'include'"
-            self._report.error(
+def _report_missed_skills(
+    finder: Finder, entry: _Entry, searches: dict[_Entry, Seen], own: list[Folder]
+) -> None:
+    """Refuse an entry that finds no skill, if no other takes those further down."""
+    taken = {os.path.realpath(folder.path) for folder in own} | {
+        os.path.realpath(path.on_disk)
+        for other, seen in searches.items()
+        if other.slug or entry.prefix in ("", other.prefix)  # or the prefix is lost
+        for path in holding(seen, Holds.SKILL)
+    }
+    root, _ = searches[entry][0]
+    for skill in _skills_beneath(finder, root):
+        if os.path.realpath(skill.on_disk) not in taken:
+            # A `*` would miss a hidden folder, or reach beyond the root.
+            is_alone = skill == root or skill.name.startswith(".")
+            glob = os.path.dirname(skill.written) + "/*"
+            line = entry.line(f"{skill.written if is_alone else glob}/SKILL.md")
+            finder.report.error(
                 entry.place,
-                f"{self._by_slug[folder.slug].path} and {folder.path} are different "
-                f"skills with the slug {folder.slug!r}; exclude one, or {advice}:  "
-                + entry.line(path.written, free),
+                "this finds no skill, but there are some further down; "
+                f"exclude them, or add to 'include':  {line}",
             )
+            finder.report.has_gaps = True
 
 
-def _built_in(name: str, place: Place) -> FolderPath:
+def _slug_to_offer(folder: Folder) -> str:
+    """Little is left of a name in another script, so prefer the frontmatter's name."""
+    stated = re.search(
+        r"(?m)^name:([^#\n]*)", folder.skill_md.text.partition("\n---")[0]
+    )
+    if stated and not folder.declared_in.name.isascii() and usable_slug(stated[1]):
+        return usable_slug(folder.prefix + stated[1]) or folder.slug
+    return folder.slug
+
+
+def _built_in(entry: _Entry) -> FolderPath:
+    name = entry.written
     names = os.listdir(_BUILT_INS)
     if name not in names:
         hint = did_you_mean(name, names) or f"; for a folder, write {'./' + name!r}"
-        raise UnreadableError(place, f"there is no built-in skill {quoted(name)}{hint}")
+        message = f"there is no built-in skill {quoted(name)}{hint}"
+        raise UnreadableError(entry.place, message)
     return FolderPath(os.path.join(_BUILT_INS, name), name)
 
 

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from seeder.errors import Problem
 from seeder.merge.compare import compared
 from seeder.package import limits
-from seeder.package.finding.layers import TOO_MANY_SKILLS
+from seeder.package.finding.disk import LFS_ADVICE
+from seeder.package.finding.search import TOO_MANY_SKILLS
 from seeder.package.merging.entries import (
     PROSE,
     Entry,
@@ -95,6 +96,10 @@ class Checker:
             instructions = skill.values.get("instructions")
             if isinstance(instructions, str) and (message := too_long(instructions)):
                 error(skill.at("instructions"), message)
+            for file in skill.folder.bundled.values() if skill.folder else ():
+                if file.is_lfs_pointer and skill.enabled:
+                    message = f"is a Git LFS pointer, so it is left out; {LFS_ADVICE}"
+                    self._report.warn(File(file.path).at(), message)
             if "former_slugs" in skill.values and skill.enabled:
                 self._check_former_slugs(skill, claimed)
 

@@ -6,11 +6,10 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seeder.package.finding.folders import Folder
-from seeder.package.finding.layers import Layer
 from seeder.package.paths import PackagePath, is_pattern
 from seeder.package.problems import Place, Report
 from seeder.package.reading.variables import Variables, escape, splits_a_variable
-from seeder.package.source import Source
+from seeder.package.source import Layer, Source
 from seeder.text import quoted
 
 if TYPE_CHECKING:  # the planner imports this module, and needs no YAML parser

@@ -53,6 +53,11 @@ class Map(dict[str, Any]):
         """Return where a key itself starts."""
         return self.file.at(self.offsets[key][0], self.subject)
 
+    def key_above(self, place: Place) -> str | None:
+        """Return the key in whose text a place lies, if any key starts before it."""
+        earlier = [key for key in self.offsets if self.offsets[key][0] <= place.offset]
+        return max(earlier, key=lambda key: self.offsets[key], default=None)
+
     def template(self, key: str) -> str:
         """Return a text with its variables unexpanded, and any other `${` escaped."""
         return self.templates.get(key) or escape(str(self.get(key, "")))
