@@ -82,6 +82,7 @@ def decode(row: Stored) -> Item:
         holds_slug=row["holds_slug"],
         declared_in=_decode_path(state["declared_in"]),
         created=row["row_created"],
+        saved_at=state.get("saved_at"),  # The statement that stores it adds this.
         **{name: state[key] for key, name in _ATTRIBUTES.items() if key in state},
     )
 

@@ -19,6 +19,7 @@ from tests.promises.histories import (
     Statement,
 )
 from tests.promises.oracle import Oracle, predicted_part
+from tests.promises.past import Past
 from tests.promises.rows import read_rows, read_versions
 from tests.support.server import with_parameters
 
@@ -51,6 +52,7 @@ def play(app, folder, steps):
         for step in steps:
             print(step)
             player.play(step)
+        player.past.check()
 
 
 class Player:
@@ -61,6 +63,7 @@ class Player:
         self.oracle = Oracle()
         self.removals = checks.Removals()
         self.authors = checks.Authors()
+        self.past = Past(app)
         self.rows = read_rows(app)  # as the seeder last left them
         self.last_runs = {}  # by tenant
         self.is_status_checked = False  # since the last step began
@@ -137,6 +140,7 @@ class Player:
         after = self.rows = read_rows(self.app)
         history = self.app.column(checks.HISTORY)
         self.last_runs[tenant] = run.again()
+        self.past.note_run(tenant, after)
 
         self.check_prediction(self.oracle.run(run, before), after)
         if self.oracle.predicts_skills:

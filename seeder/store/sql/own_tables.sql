@@ -26,19 +26,24 @@ FROM json_to_recordset(%(rows)s) AS r (place integer, slug text, version integer
     row_slug text, text text[], tools json, extras json, fields json, grants text, dependents text)
 LEFT JOIN skills s ON s.slug = r.row_slug ORDER BY r.place;
 
+-- name: state_with_saved_at
+-- Only the server knows the `updated_at` that a write has left in an item's row.
+CASE WHEN saved_at IS NULL THEN r.state ELSE overlay(r.state PLACING '"saved_at":"' || saved_at || '",' FROM 2 FOR 0) END::json
+
 -- name: save_skills
 -- An item without `row_created` has a row that was just made. The long `state` is sent apart
 -- from the other columns, which saves the server from parsing it twice. The rows that the run
 -- has locked are measured again.
 INSERT INTO seeder_skills (tenant, slug, status, holds_slug, extras, renamed_to, state, saved_grants,
     entry_digest, row_fingerprint, row_created)
-SELECT %(tenant)s, r.slug, status, holds_slug, extras, renamed_to, state::json, withdrawn::json,
+SELECT %(tenant)s, r.slug, status, holds_slug, extras, renamed_to, ${state_with_saved_at}, withdrawn::json,
     entry_digest, coalesce(measured.total, row_fingerprint),
     coalesce(row_created, round(extract(epoch FROM created_at), 3)::text)
 FROM ROWS FROM (unnest(%(states)b::text[]), json_to_recordset(%(rows)s) AS (
     slug text, status text, holds_slug boolean, extras json, renamed_to text, withdrawn text,
     entry_digest text, row_fingerprint numeric, row_created text)) AS r (state)
-LEFT JOIN (SELECT slug, created_at FROM skills) AS s ON s.slug = coalesce(renamed_to, r.slug)
+LEFT JOIN (SELECT slug, created_at, extract(epoch FROM nullif(updated_at, created_at))::text AS saved_at FROM skills) AS s
+    ON s.slug = coalesce(renamed_to, r.slug)
 LEFT JOIN (${fingerprints}) AS measured ON measured.id = r.slug
 ON CONFLICT (slug, tenant) DO UPDATE
 SET status = excluded.status, holds_slug = excluded.holds_slug, extras = excluded.extras,
@@ -48,12 +53,14 @@ SET status = excluded.status, holds_slug = excluded.holds_slug, extras = exclude
 
 -- name: save_claims
 INSERT INTO seeder_claims (kind, id, tenant, state, saved_members, row_created)
-SELECT r.kind, r.id, %(tenant)s, r.state::json, coalesce(r.withdrawn, '[]')::json,
+SELECT r.kind, r.id, %(tenant)s, ${state_with_saved_at}, coalesce(r.withdrawn, '[]')::json,
     coalesce(r.row_created, round(extract(epoch FROM coalesce(a.created_at, c.created_at)), 3)::text)
 FROM ROWS FROM (unnest(%(states)b::text[]),
     json_to_recordset(%(rows)s) AS (kind text, id text, withdrawn text, row_created text)) AS r (state)
 LEFT JOIN agents a ON r.kind = 'agent' AND a.id = r.id
 LEFT JOIN channels c ON r.kind = 'channel' AND c.id = r.id
+LEFT JOIN agent_profiles p ON p.agent_id = a.id,
+LATERAL (SELECT extract(epoch FROM greatest(a.updated_at, p.updated_at))::text) AS times (saved_at)
 ON CONFLICT (kind, id) DO UPDATE
 SET tenant = excluded.tenant, state = excluded.state, saved_members = excluded.saved_members,
     row_created = excluded.row_created, unconverted = NULL;

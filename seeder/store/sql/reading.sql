@@ -68,19 +68,20 @@ FROM (
 
 -- name: rows
 -- The columns are named as the fields of a `Row`. A skill that has no values stands for
--- grants that have outlived their skill.
+-- grants that have outlived their skill. A channel has no `saved_at`, because the application
+-- updates its row for other reasons all day.
 WITH watched AS MATERIALIZED (
-    SELECT id, slug, title, summary, instructions, origin, owner_user_id, created_at FROM skills
+    SELECT id, slug, title, summary, instructions, origin, owner_user_id, created_at, updated_at FROM skills
     WHERE slug = ANY(%(slugs)s::text[]) OR id = ANY(%(slugs)s::text[])
 ), links AS (
     SELECT l.kind, l.item, json_agg(ARRAY[l.agent, l.granted_by, l.content::text,
-               round(extract(epoch FROM a.created_at), 3)::text]) AS links
+               round(extract(epoch FROM a.created_at), 3)::text, extract(epoch FROM l.created_at)::text]) AS links
     FROM (
-        SELECT 'skill', ref::text, agent_id::text, granted_by::text, to_json(g) FROM plugin_grants g
+        SELECT 'skill', ref::text, agent_id::text, granted_by::text, to_json(g), created_at FROM plugin_grants g
         WHERE kind = 'skill' AND ref = ANY(%(slugs)s::text[])
-        UNION ALL SELECT 'channel', channel_id, agent_id, NULL, to_json(m) FROM channel_agents m
+        UNION ALL SELECT 'channel', channel_id, agent_id, NULL, to_json(m), NULL FROM channel_agents m
         WHERE channel_id = ANY(%(channels)s::text[])
-    ) AS l (kind, item, agent, granted_by, content)
+    ) AS l (kind, item, agent, granted_by, content, created_at)
     LEFT JOIN agents a ON a.id = l.agent
     GROUP BY l.kind, l.item
 ), skill_rows AS (
@@ -91,13 +92,15 @@ WITH watched AS MATERIALIZED (
                'tools', ARRAY(SELECT ref::text FROM skill_tools WHERE skill_id = s.id)
            ) END AS values,
            owner.name AS owner, owner.tenant, owner.is_same_row,
+           extract(epoch FROM nullif(updated_at, created_at))::text AS saved_at,
            round(extract(epoch FROM created_at), 3)::text AS created
     FROM watched s
     CROSS JOIN LATERAL (${owner}) AS owner
     FULL JOIN (SELECT * FROM links WHERE kind = 'skill') AS grants ON item = s.slug
-), others (kind, id, package_id, created, has_owner, has_profile, is_hidden, values) AS (
+), others (kind, id, package_id, created, has_owner, has_profile, is_hidden, saved_at, values) AS (
     SELECT 'agent', a.id::text, a.package_id, extract(epoch FROM a.created_at),
            p.owner_user_id IS NOT NULL, p.agent_id IS NOT NULL, p.deleted_at IS NOT NULL,
+           extract(epoch FROM greatest(a.updated_at, p.updated_at))::text,
            json_build_object('name', a.name, 'type', a.type, 'title', p.title,
                'role_description', p.role_description, 'avatar_seed', p.avatar_seed,
                'endpoint', a.configuration::jsonb -> 'endpoint',
@@ -105,13 +108,13 @@ WITH watched AS MATERIALIZED (
                'remoteAgentId', a.configuration::jsonb -> 'remoteAgentId')
     FROM agents a LEFT JOIN agent_profiles p ON p.agent_id = a.id
     WHERE a.id = ANY(%(agents)s::text[])
-    UNION ALL SELECT 'channel', id, package_id, extract(epoch FROM created_at), false, true, false,
+    UNION ALL SELECT 'channel', id, package_id, extract(epoch FROM created_at), false, true, false, NULL,
            json_build_object('name', name, 'description', description,
                              'allowed_groups', coalesce(allowed_groups, '{{}}'))
     FROM channels WHERE id = ANY(%(channels)s::text[])
 ), other_rows AS (
     -- Deleting a row of deployment_packages clears the link to it. The claim outlasts that.
-    SELECT o.kind, o.id, o.values, links.links, o.has_profile, o.is_hidden,
+    SELECT o.kind, o.id, o.values, links.links, o.has_profile, o.is_hidden, o.saved_at,
            CASE WHEN o.has_owner THEN NULL WHEN d.id IS NOT NULL THEN d.tenant_id
                 WHEN creation.is_same_row THEN claim.tenant END AS tenant, d.id IS NOT NULL AS is_linked,
            round(o.created, 3)::text AS created, creation.is_same_row IS NOT FALSE AS is_same_row
