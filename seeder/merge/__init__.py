@@ -41,6 +41,7 @@ def merge(ancestor: str | None, edit: str, package: str) -> Merged:
         text=as_given(merged.text, package, edit),
         ancestor=as_given(merged.ancestor, package, ancestor),
         text_with_package=as_given(merged.text_with_package, package, edit),
+        text_with_ancestor=as_given(merged.text_with_ancestor or "", package, edit),
     )
 
 

@@ -1,77 +1,70 @@
 """Finds the sentences that a merge has lost, repeated or brought back.
 
 Parts are merged one by one, and that cannot see a sentence which has moved from one to
-another. So the sentences of the whole result are counted, each together with its
-reworded versions. One that has a wrong count is disputed, and in the next attempt every
-change to it is a conflict.
+another. So the sentences that the whole result adds and removes are counted, each
+together with its reworded versions. One that has a wrong count is disputed, and in the
+next attempt every change that adds or removes it is a conflict.
 """
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from seeder.merge.budget import Budget
 from seeder.merge.matching import ALIKE_ELSEWHERE
-from seeder.merge.reading import Part
-from seeder.merge.result import Merged
-from seeder.merge.sentences import Words, split_sentences, without_layout, words_of
+from seeder.merge.reading import INDIVISIBLE, Kind, Part, Reader
+from seeder.merge.sentences import Words
 
-# A sentence of up to this many words, such as "For example:", may repeat by chance.
-_SHORT_SENTENCE = 2
+# How many more copies of each sentence a version has than the ancestor. A negative
+# number means fewer.
+Gains = Counter[Words]
 
-
-class Sentences:
-    """Lists the sentences of texts, and reads each paragraph only once."""
-
-    def __init__(self, budget: Budget) -> None:
-        self.budget = budget
-        self._by_paragraph: dict[str, list[Words]] = {}
-
-    def of(self, text: str) -> list[Words]:
-        found = []
-        for paragraph in text.split("\n\n"):
-            if paragraph not in self._by_paragraph:
-                ends = sum(map(paragraph.count, "\n.!?。！？।۔؟"))
-                self.budget.spend(20 + len(paragraph) // 2 + 30 * ends)
-                sentences = map(without_layout, split_sentences(paragraph))
-                self._by_paragraph[paragraph] = [
-                    *filter(None, map(words_of, sentences))
-                ]
-            found += self._by_paragraph[paragraph]
-        self.budget.spend(10 + len(text) // 50 + 3 * len(found))
-        return found
+# A line of code with up to this many words is not counted if a text repeats it.
+_SHORT_LINE = 3
 
 
 class Checker:
     """Checks the attempts to merge three texts, and knows the disputed sentences."""
 
-    def __init__(
-        self, sentences: Sentences, ancestor: str, edit: str, package: str
-    ) -> None:
-        self._sentences = sentences
+    def __init__(self, reader: Reader, old: Part, edited: Part, shipped: Part) -> None:
+        self._reader = reader
+        self._old = [old]
         self._disputed: set[Words] = set()
-        versions = [Counter(sentences.of(text)) for text in (ancestor, edit, package)]
-        self._origins = _origins(sentences.budget, *versions)
-        self._versions = [self._count(text) for text in (ancestor, edit, package)]
+        self._common_lines = _repeated_lines(old.text, edited.text, shipped.text)
+        self._compare = cache(self._count_differences)
+        self._origins = _origins(
+            reader.budget,
+            self._compare((old,), (edited,)),
+            self._compare((old,), (shipped,)),
+        )
+        self._by_edit = self._gains([old], [edited])
+        self._by_package = self._gains([old], [shipped])
 
-    def accepts(self, merged: Merged) -> bool:
-        """Tell whether all counts are right. The others' sentences become disputed."""
-        old, edited, shipped = self._versions
-        results = (merged.text, merged.ancestor, merged.text_with_package)
-        found, delivered, with_package = map(self._count, results)
+    def accepts(
+        self, merged: list[Part], ancestor: list[Part], with_package: list[Part]
+    ) -> bool:
+        """Tell whether all counts are right. Each wrong one becomes disputed.
+
+        A count must lie between those of the two sides. If only one side has changed
+        it, that side decides, unless it is the package and its change is held back.
+        """
+        found = self._gains(self._old, merged)
+        delivered = self._gains(self._old, ancestor)
+        resolved = self._gains(self._old, with_package)
         wrong = set()
-        for each in old.keys() | edited.keys() | shipped.keys():
-            in_old, in_edit, in_package = old[each], edited[each], shipped[each]
-            fewest, most = sorted([in_edit, in_package])
-            if len(each) <= _SHORT_SENTENCE and max(most, in_old) > 1:
-                continue
+        for each in {*self._by_edit, *self._by_package, *found, *delivered, *resolved}:
+            by_edit, by_package = self._by_edit[each], self._by_package[each]
+            fewest, most = sorted([by_edit, by_package])
             is_right = fewest <= found[each] <= most
-            is_right &= fewest <= with_package[each] <= most
-            if in_package == in_old:
-                is_right &= found[each] == in_edit
-            elif in_edit == in_old:
+            is_right &= fewest <= resolved[each] <= most
+            if not by_package:
+                is_right &= found[each] == by_edit
+            elif not by_edit:
                 is_right &= found[each] == delivered[each]
+                is_right &= resolved[each] == by_package
             if not is_right:
                 wrong.add(each)
         self._disputed |= wrong
@@ -79,28 +72,64 @@ class Checker:
 
     def is_disputed(self, old: list[Part], *versions: list[Part]) -> bool:
         """Tell whether a version of some parts adds or removes a disputed sentence."""
-        if not self._disputed:
-            return False
-        before = self._count_disputed(old)
-        return any(self._count_disputed(parts) != before for parts in versions)
+        return bool(self._disputed) and any(
+            self._disputed.intersection(self._gains(old, new)) for new in versions
+        )
 
-    def _count_disputed(self, parts: list[Part]) -> dict[Words, int]:
-        counts = self._count("\n\n".join(part.text for part in parts))
-        return {each: counts[each] for each in counts if each in self._disputed}
+    def _gains(self, old: list[Part], new: list[Part]) -> Gains:
+        """Count each sentence under its origin, so that a rewording is no gain."""
+        gains: Gains = Counter()
+        for words, count in self._compare(tuple(old), tuple(new)).items():
+            gains[self._origins.get(words, words)] += count
+        self._reader.budget.spend(50 + 20 * len(gains))
+        return Counter({words: count for words, count in gains.items() if count})
 
-    def _count(self, text: str) -> Counter[Words]:
-        sentences = self._sentences.of(text)
-        return Counter(map(self._origins.get, sentences, sentences))
+    def _count_differences(self, old: Sequence[Part], new: Sequence[Part]) -> Gains:
+        """Go down level by level, and open only the parts that differ."""
+        gains: Gains = Counter()
+        while old or new:
+            self._reader.budget.spend(20 * (len(old) + len(new)))
+            removed, added = _without_equal(old, new), _without_equal(new, old)
+            gains.subtract(self._sentences(removed))
+            gains.update(self._sentences(added))
+            old, new = self._children(removed), self._children(added)
+        return gains
+
+    def _children(self, parts: list[Part]) -> list[Part]:
+        divisible = (part for part in parts if part.kind not in INDIVISIBLE)
+        return [child for part in divisible for child in self._reader.children(part)]
+
+    def _sentences(self, parts: list[Part]) -> Iterator[Words]:
+        for part in parts:
+            if part.kind in INDIVISIBLE and (words := self._reader.words(part)):
+                is_short_line = part.kind is Kind.LINE and len(words) <= _SHORT_LINE
+                if not (is_short_line and part.text.strip() in self._common_lines):
+                    yield words
 
 
-def _origins(
-    budget: Budget, old: Counter[Words], edited: Counter[Words], shipped: Counter[Words]
-) -> dict[Words, Words]:
+def _repeated_lines(*texts: str) -> set[str]:
+    counts = [Counter(map(str.strip, text.split("\n"))) for text in texts]
+    return {line for each in counts for line, count in each.items() if count > 1}
+
+
+def _without_equal(parts: Sequence[Part], others: Sequence[Part]) -> list[Part]:
+    """Return the parts that are left once each of `others` has cancelled its equal."""
+    unused = Counter([(other.kind, other.text) for other in others])
+    left = []
+    for part in parts:
+        if unused.get((part.kind, part.text)):
+            unused[part.kind, part.text] -= 1
+        else:
+            left.append(part)
+    return left
+
+
+def _origins(budget: Budget, by_edit: Gains, by_package: Gains) -> dict[Words, Words]:
     """Trace each new sentence to one that a side removed, or that the edit added."""
     origins: dict[Words, Words] = {}
-    sources = list((old - edited) | (old - shipped))
-    for side in (edited, shipped):
-        new = [each for each in side if each not in old and each not in origins]
+    sources = list(-by_edit | -by_package)
+    for gains in (by_edit, by_package):
+        new = [each for each in +gains if each not in origins]
         budget.spend_on_comparing(new, sources)
         for each in new:
             best = process.extractOne(

@@ -1,7 +1,7 @@
 """Finds out which of the ancestor's parts each part of another version stands for."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from rapidfuzz.distance import Indel
@@ -18,31 +18,29 @@ _Anything = TypeVar("_Anything")
 
 
 def match(reader: Reader, old: list[Part], new: list[Part], by_package: bool) -> Pairs:
-    """Pair the ancestor's parts with those of the edit or of the package.
-
-    Only the package's parts can be found out of order. A part that a person has moved
-    counts as deleted and inserted.
-    """
+    """Pair the ancestor's parts with those of the edit or of the package."""
     reader.budget.spend(len(old) * len(new) // 2000 + 20 * (len(old) + len(new)))
     old_names, new_names = list(map(_name, old)), list(map(_name, new))
     if old[0].kind is Kind.LINE:  # Lines of code are too short to be compared.
         return dict(_equal(old_names, new_names))
 
-    # The copies of a repeated part can be told apart only by what they follow.
     repeated = {*_repeated(old_names), *_repeated(new_names)}
-    single = [None if name in repeated else name for name in old_names]
-    pairs = dict(_equal(single, new_names))
-    _add_alike(reader, pairs, old, new, by_package)
+    places = {name: j for j, name in enumerate(new_names) if name not in repeated}
+    pairs = {i: places[name] for i, name in enumerate(old_names) if name in places}
+    _add_alike(reader, pairs, old, new)
 
-    after_old = following(range(len(old)), {i: i for i in pairs})
-    after_new = following(range(len(new)), {j: i for i, j in pairs.items()})
-    for anchor, left in after_old.items():
-        if left and (right := after_new[anchor]):
-            equal = _equal(
-                [old[i].content for i in left], [new[j].content for j in right]
-            )
-            pairs |= {left[i]: right[j] for i, j in equal}
-    _add_replacements(pairs, old, new, by_package)
+    # The copies of a repeated part can be told apart only by what they follow.
+    for left, right in _unpaired(pairs, old, new):
+        equal = _equal([old[i].content for i in left], [new[j].content for j in right])
+        pairs |= {left[i]: right[j] for i, j in equal}
+
+    # Where parts replace as many of the same kinds, each replaces one. But a section
+    # that the package puts in another's place must not receive an edit.
+    for left, right in _unpaired(pairs, old, new):
+        kinds = [old[i].kind for i in left]
+        is_one_for_one = kinds == [new[j].kind for j in right]
+        if is_one_for_one and not (by_package and Kind.SECTION in kinds):
+            pairs.update(zip(left, right, strict=True))
     return pairs
 
 
@@ -99,52 +97,39 @@ def _equal(
         yield from ((block.a + n, block.b + n) for n in range(block.size))
 
 
-def _add_alike(
-    reader: Reader, pairs: Pairs, old: list[Part], new: list[Part], by_package: bool
-) -> None:
+def _add_alike(reader: Reader, pairs: Pairs, old: list[Part], new: list[Part]) -> None:
     """Pair the parts that have the most words in common first."""
-    taken = set(pairs.values())
     repeated = {
         content
         for parts in (old, new)
         for content in _repeated([part.content for part in parts])
     }
-    left = {
-        i: p for i, p in enumerate(old) if i not in pairs and p.content not in repeated
-    }
-    right = {
-        j: p for j, p in enumerate(new) if j not in taken and p.content not in repeated
-    }
-    old_names = {i: _name(part) for i, part in left.items()}
-    new_names = {j: _name(part) for j, part in right.items()}
-    found = [
-        (share + (old_names[i] == new_names[j]), i, j)
-        for share, i, j in similarities(reader, left, right)
-    ]
-    for score, i, j in sorted(
-        found, key=lambda each: (-each[0], abs(each[1] - each[2]))
-    ):
+
+    def candidates(parts: list[Part], paired: Container[int]) -> dict[int, Part]:
+        unpaired = ((n, part) for n, part in enumerate(parts) if n not in paired)
+        return {n: part for n, part in unpaired if part.content not in repeated}
+
+    taken = set(pairs.values())
+    found = similarities(reader, candidates(old, pairs), candidates(new, taken))
+    for share, i, j in sorted(found, key=_best_and_nearest_first):
         if i in pairs or j in taken:
             continue
         reader.budget.spend(len(pairs) // 2)
-        may_have_moved = by_package and score >= ALIKE_ELSEWHERE
+        may_have_moved = share >= ALIKE_ELSEWHERE
         if may_have_moved or all((i < p) == (j < q) for p, q in pairs.items()):
             pairs[i] = j
             taken.add(j)
 
 
-def _add_replacements(
-    pairs: Pairs, old: list[Part], new: list[Part], by_package: bool
-) -> None:
-    """Where parts replace as many of the same kinds, each replaces one.
+def _best_and_nearest_first(similarity: tuple[float, int, int]) -> tuple[float, int]:
+    share, i, j = similarity
+    return -share, abs(i - j)
 
-    But a section that the package puts in another's place must not receive an edit.
-    """
-    after_old = following(range(len(old)), {i: i for i in pairs})
-    after_new = following(range(len(new)), {j: i for i, j in pairs.items()})
-    for anchor, left in after_old.items():
-        right = after_new[anchor]
-        kinds = [old[i].kind for i in left]
-        is_one_for_one = kinds == [new[j].kind for j in right]
-        if is_one_for_one and not (by_package and Kind.SECTION in kinds):
-            pairs.update(zip(left, right, strict=True))
+
+def _unpaired(
+    pairs: Pairs, old: list[Part], new: list[Part]
+) -> list[tuple[list[int], list[int]]]:
+    """List the positions without a partner that follow the same pair on both sides."""
+    left = following(range(len(old)), {i: i for i in pairs})
+    right = following(range(len(new)), {j: i for i, j in pairs.items()})
+    return [(left[i], right[i]) for i in left if left[i] and right[i]]

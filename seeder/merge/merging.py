@@ -1,19 +1,23 @@
 """Decides what becomes of each part. The same steps serve every level of a text."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from seeder.merge.aligning import Alignment, Versions, align
 from seeder.merge.budget import Budget, TooHardError
-from seeder.merge.checking import Checker, Sentences
-from seeder.merge.matching import Pairs, following, match, similarities
+from seeder.merge.checking import Checker
+from seeder.merge.matching import similarities
 from seeder.merge.reading import INDIVISIBLE, Kind, Part, Reader, marker_of
 from seeder.merge.result import Conflict, Merged
-from seeder.merge.subjects import introduction, is_other_subject, replaces_subject
+from seeder.merge.subjects import changes_subject
 from seeder.merge.writing import joined, text_of
 
-_MOST_LEVELS = 40  # of parts within parts
+# How many levels of parts are opened. If that gives no safe result, the sections that
+# both sides have changed are taken as wholes.
+_DEPTHS = (40, 1)
 _MOST_ATTEMPTS = 4
 
 
@@ -29,124 +33,112 @@ class Result(NamedTuple):
 
 def merge_texts(ancestor: str, edit: str, package: str) -> Merged:
     """Merge three different texts. If in doubt, the whole text is one conflict."""
-    budget = Budget()
-    reader, sentences = Reader(budget), Sentences(budget)
+    reader = Reader(Budget())
     with suppress(TooHardError):
-        merged = _checked_merge(reader, sentences, ancestor, edit, package)
-        if not merged.conflicts:
-            return merged
-        # The next run starts from this result, and must come to the same.
-        for _ in range(_MOST_ATTEMPTS):
-            if (merged.ancestor, merged.text) == (ancestor, edit):
-                return merged
-            ancestor_, edit_ = merged.ancestor, merged.text
-            merged = _checked_merge(reader, sentences, ancestor_, edit_, package)
-            if merged.text != edit_ or not merged.conflicts:
-                break
-            if merged.ancestor == ancestor_:
+        for depth in _DEPTHS:
+            if merged := _stable_merge(reader, depth, ancestor, edit, package):
                 return merged
     conflict = Conflict(ancestor, edit, package)
     return Merged(edit, ancestor, (conflict,), package, ancestor)
 
 
-def _checked_merge(reader: Reader, sentences: Sentences, *texts: str) -> Merged:
+def _stable_merge(
+    reader: Reader, depth: int, ancestor: str, edit: str, package: str
+) -> Merged | None:
+    """The next run starts from a result with conflicts, and must come to the same."""
+    merged = _checked_merge(reader, depth, ancestor, edit, package)
+    if merged is None or not merged.conflicts:
+        return merged
+    again = _checked_merge(reader, depth, merged.ancestor, merged.text, package)
+    if again and (again.text, again.ancestor) == (merged.text, merged.ancestor):
+        return again
+    return None
+
+
+def _checked_merge(reader: Reader, depth: int, *texts: str) -> Merged | None:
     """Merge, and do so again without the changes that lose or repeat a sentence."""
-    checker = Checker(sentences, *texts)
-    old, edited, shipped = [Part(Kind.TEXT, "", text, text) for text in texts]
+    old, edited, shipped = (Part(Kind.TEXT, "", text, text) for text in texts)
+    checker = Checker(reader, old, edited, shipped)
     for _ in range(_MOST_ATTEMPTS):
-        result = _Merger(reader, checker).part(old, edited, shipped, level=0)
-        merged = Merged(
-            text_of(result.text),
-            text_of(result.ancestor),
-            tuple(result.conflicts),
-            text_of(result.with_package),
-            text_of(result.with_ancestor),
-        )
-        if checker.accepts(merged):
-            return merged
-    raise TooHardError
+        result = _Merger(reader, checker).part(old, edited, shipped, depth)
+        if checker.accepts(result.text, result.ancestor, result.with_package):
+            return Merged(
+                text_of(result.text).strip(),
+                text_of(result.ancestor).strip(),
+                tuple(result.conflicts),
+                text_of(result.with_package).strip(),
+                text_of(result.with_ancestor).strip(),
+            )
+    return None
 
 
-class _Merger(NamedTuple):
+@dataclass(frozen=True)
+class _Merger:
     reader: Reader
     checker: Checker
 
-    def part(self, old: Part, edited: Part, shipped: Part, level: int) -> Result:
+    def part(self, old: Part, edited: Part, shipped: Part, depth: int) -> Result:
         """Merge three versions of a part, which is opened only if both changed it."""
-        self.reader.budget.spend(30)
-        gap = edited.gap if shipped.gap == old.gap else shipped.gap
+        self.reader.budget.spend(50)
+        if shipped.gap != old.gap:
+            edited = edited._replace(gap=shipped.gap)
+        versions = Versions([old._replace(gap=shipped.gap)], [edited], [shipped])
         taken = _from_one_side(old, edited, shipped)
-        if taken and not self.checker.is_disputed([old], [edited], [shipped]):
-            return _settled([taken._replace(gap=gap)], [shipped])
-        held = _held(
-            [old._replace(gap=shipped.gap)], [edited._replace(gap=gap)], [shipped]
-        )
-        if old.kind in INDIVISIBLE or level > _MOST_LEVELS:
-            return held
-        children = [self.reader.children(part) for part in (old, edited, shipped)]
-        if not all(children):
-            return held
+        if taken and not self.checker.is_disputed(*versions):
+            return _settled([taken._replace(gap=edited.gap)], [shipped])
+        if old.kind in INDIVISIBLE or depth == 0:
+            return _held(*versions)
+        return self._opened(old, edited, shipped, depth) or _held(*versions)
 
-        inner = self._sequence(children[0], children[1], children[2], level + 1)
-        if not inner.text:
-            return held
+    def _opened(
+        self, old: Part, edited: Part, shipped: Part, depth: int
+    ) -> Result | None:
+        """Merge what a part consists of. Returns None if that is not safe."""
+        children = Versions(*map(self.reader.children, (old, edited, shipped)))
+        alignment = align(self.reader, children) if all(children) else None
+        if alignment is None:
+            return None
+        inner = self._sequence(alignment, depth - 1)
         if inner.conflicts and old.kind in (Kind.TABLE, Kind.VERBATIM):
-            return held
+            return None
         both_reworded = old.content not in (edited.content, shipped.content)
-        if both_reworded or inner.conflicts:
-            is_agreed = not replaces_subject(self.reader, edited, shipped)
-            sides = () if is_agreed else (edited, shipped)
-            if any(replaces_subject(self.reader, old, side) for side in sides):
-                return held
-
-        model = shipped if marker_of(edited) == marker_of(old) else edited
+        is_at_stake = both_reworded or inner.conflicts
+        if is_at_stake and changes_subject(self.reader, old, edited, shipped):
+            return None
 
         def join(parts: list[Part], model: Part) -> list[Part]:
-            if not parts:
-                return []
-            return [joined(model, self.reader.children(model), parts)]
+            return [joined(model, self.reader.children(model), parts)] if parts else []
 
-        merged = join(inner.text, model._replace(gap=gap))
+        layout = shipped if marker_of(edited) == marker_of(old) else edited
+        layout = layout._replace(gap=edited.gap)
+        merged = join(inner.text, layout)
         # Joining must not fuse two parts, or put one inside another.
-        if _contents(self.reader.children(merged[0])) != _contents(inner.text):
-            return held
-        if inner.ancestor == children[2]:
-            ancestor = [shipped]
-        else:
-            ancestor = join(inner.ancestor, shipped)
-        if not inner.conflicts:
-            return _settled(merged, ancestor)
+        read_back = self.reader.children(merged[0]) if merged else []
+        if not read_back or _contents(read_back) != _contents(inner.text):
+            return None
+        if inner.ancestor == children.shipped and not inner.conflicts:
+            return _settled(merged, [shipped])
         return Result(
             merged,
-            ancestor,
+            join(inner.ancestor, shipped),
             inner.conflicts,
-            join(inner.with_package, model._replace(gap=gap)),
-            join(inner.with_ancestor, model._replace(gap=gap)),
+            join(inner.with_package, layout),
+            join(inner.with_ancestor, layout),
         )
 
-    def _sequence(
-        self, old: list[Part], edited: list[Part], shipped: list[Part], level: int
-    ) -> Result:
-        """Merge the parts that all three versions have, and what lies between them.
-
-        They come in the package's order, and anything new stays after what it followed.
-        """
-        in_edit = match(self.reader, old, edited, by_package=False)
-        in_package = match(self.reader, old, shipped, by_package=True)
-        shared = in_edit.keys() & in_package.keys()
-        shared -= _introduced_anew(old, edited, shipped, in_edit, in_package)
-        after_old = following(old, {i: i for i in shared})
-        after_edit = following(edited, {in_edit[i]: i for i in shared})
-        after_package = following(shipped, {in_package[i]: i for i in shared})
-        results = []
-        for i in after_package:
-            if i is not None:
-                versions = old[i], edited[in_edit[i]], shipped[in_package[i]]
-                results.append(self.part(*versions, level=level))
-            stretches = after_old[i], after_edit[i], after_package[i]
-            if any(stretches):
-                results.append(self._between(*stretches))
-        return _chained(results)
+    def _sequence(self, alignment: Alignment, depth: int) -> Result:
+        """Merge each part that all three versions have, and what follows it."""
+        results = {}
+        for anchor, after in alignment.after.items():
+            pieces = [self._between(*after)] if any(after) else []
+            if anchor is not None:
+                pieces.insert(0, self.part(*alignment.anchors[anchor], depth))
+            results[anchor] = pieces
+        merged = _chained([each for i in alignment.order for each in results[i]])
+        in_package = (each for i in alignment.order_in_package for each in results[i])
+        return merged._replace(
+            ancestor=[part for each in in_package for part in each.ancestor]
+        )
 
     def _between(
         self, old: list[Part], edited: list[Part], shipped: list[Part]
@@ -161,12 +153,7 @@ class _Merger(NamedTuple):
             return _settled(shipped, shipped)
         if in_package == was:
             return _settled(edited, shipped)
-        is_unambiguous = len(set(was)) == len(was)
-        if (
-            is_unambiguous
-            and _only_deletes(was, in_edit)
-            and _only_deletes(was, in_package)
-        ):
+        if _only_deletes(was, in_edit) and _only_deletes(was, in_package):
             kept = set(in_edit)
             return _settled([each for each in shipped if each.content in kept], shipped)
         return _held(old, edited, shipped)
@@ -174,25 +161,22 @@ class _Merger(NamedTuple):
     def _insertions(self, edited: list[Part], shipped: list[Part]) -> Result:
         """Keep the blocks or items that both sides insert, the person's first."""
         if edited and shipped:
-            are_alike = similarities(
-                self.reader, dict(enumerate(edited)), dict(enumerate(shipped))
-            )
-            if are_alike or (
-                edited[0].kind in INDIVISIBLE and edited[0].kind is not Kind.HEADING
-            ):
+            is_within_block = edited[0].kind in INDIVISIBLE
+            sides = dict(enumerate(edited)), dict(enumerate(shipped))
+            if is_within_block or similarities(self.reader, *sides):
                 return _held([], edited, shipped)
         # Blocks come before sections, or they would become a part of those.
         edit_blocks, *edit_sections = _cut_at_sections(edited)
         package_blocks, *package_sections = _cut_at_sections(shipped)
-        insertions = [(edit_blocks, []), ([], package_blocks)]
-        insertions += [(parts, []) for parts in edit_sections]
-        insertions += [([], parts) for parts in package_sections]
-        return _chained(
-            _held([], by_edit, by_package)
-            if self.checker.is_disputed([], by_edit, by_package)
-            else _settled(by_edit + by_package, by_package)
-            for by_edit, by_package in insertions
-        )
+        results = [self._inserted(edit_blocks, []), self._inserted([], package_blocks)]
+        results += [self._inserted(parts, []) for parts in edit_sections]
+        results += [self._inserted([], parts) for parts in package_sections]
+        return _chained(results)
+
+    def _inserted(self, edited: list[Part], shipped: list[Part]) -> Result:
+        if self.checker.is_disputed([], edited, shipped):
+            return _held([], edited, shipped)
+        return _settled(edited + shipped, shipped)
 
 
 def _from_one_side(old: Part, edited: Part, shipped: Part) -> Part | None:
@@ -209,38 +193,6 @@ def _from_one_side(old: Part, edited: Part, shipped: Part) -> Part | None:
     return None
 
 
-def _introduced_anew(
-    old: list[Part],
-    edited: list[Part],
-    shipped: list[Part],
-    in_edit: Pairs,
-    in_package: Pairs,
-) -> set[int]:
-    """Find the blocks that one side changes, and the other introduces differently.
-
-    Returns their positions and those of their introductions, as both are one conflict.
-    """
-    found = set()
-    for i in in_edit.keys() & in_package.keys():
-        sides = [(edited, in_edit[i]), (shipped, in_package[i])]
-        if (
-            old[i].content
-            == edited[in_edit[i]].content
-            == shipped[in_package[i]].content
-        ):
-            continue
-        was = introduction(old, i)
-        now = [introduction(parts, j) for parts, j in sides]
-        is_replaced = any(is_other_subject(was, each) for each in now)
-        both_changed = all(
-            (each, parts[j].content) != (was, old[i].content)
-            for each, (parts, j) in zip(now, sides, strict=True)
-        )
-        if is_replaced and both_changed and is_other_subject(*now):
-            found |= {i - 1, i} if was else {i}
-    return found
-
-
 def _settled(parts: list[Part], ancestor: list[Part]) -> Result:
     return Result(parts, ancestor, [], parts, parts)
 
@@ -253,12 +205,14 @@ def _held(old: list[Part], edited: list[Part], shipped: list[Part]) -> Result:
     return Result(edited, old, conflicts, shipped, old)
 
 
-def _chained(results: Iterable[Result]) -> Result:
-    total = Result([], [], [], [], [])
-    for result in results:
-        for so_far, more in zip(total, result, strict=True):
-            so_far.extend(more)  # type: ignore[attr-defined]
-    return total
+def _chained(results: Sequence[Result]) -> Result:
+    return Result(
+        [part for each in results for part in each.text],
+        [part for each in results for part in each.ancestor],
+        [conflict for each in results for conflict in each.conflicts],
+        [part for each in results for part in each.with_package],
+        [part for each in results for part in each.with_ancestor],
+    )
 
 
 def _contents(parts: list[Part]) -> list[str]:

@@ -1,13 +1,13 @@
 """Cuts a text into its parts, one level at a time."""
 
 import re
-from enum import Enum, auto
+from enum import StrEnum, auto
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyromark
 
-from seeder.merge.budget import Budget, TooHardError
+from seeder.merge.budget import Budget
 from seeder.merge.sentences import (
     MARKER,
     Words,
@@ -17,7 +17,7 @@ from seeder.merge.sentences import (
 )
 
 
-class Kind(Enum):
+class Kind(StrEnum):
     TEXT = auto()  # consists of blocks and sections
     SECTION = auto()  # of its heading, blocks and subsections
     LIST = auto()  # of items
@@ -34,7 +34,6 @@ class Kind(Enum):
 INDIVISIBLE = (Kind.HEADING, Kind.SENTENCE, Kind.ROW, Kind.LINE)
 
 _KINDS = {
-    "Heading": Kind.HEADING,
     "Paragraph": Kind.PARAGRAPH,
     "List": Kind.LIST,
     "Item": Kind.ITEM,
@@ -42,9 +41,8 @@ _KINDS = {
 }
 _NO_RANK = 7  # Headings have the ranks 1 to 6.
 _XML_TAG = re.compile(r"(?m)^<(/?)([A-Za-z][-\w]*+)(?: [^<>\n]*)?>(?= *$)")
-# The parser needs up to 2 kB of memory for each of these characters.
-_SYNTAX = "\n-+*>.)|`_[<&\\"
-_MOST_SYNTAX = 60_000
+# Most of the work of reading is caused by these characters.
+_SYNTAX = "\n-+*>)|`_[<&\\.!?。！？।۔؟"
 
 
 class Part(NamedTuple):
@@ -75,9 +73,7 @@ class Reader:
         key = (part.kind, part.text)
         if key not in self._children:
             syntax = sum(map(part.text.count, _SYNTAX))
-            if syntax > _MOST_SYNTAX:
-                raise TooHardError
-            self.budget.spend(100 + len(part.text) // 4 + 10 * syntax)
+            self.budget.spend(100 + len(part.text) // 4 + 25 * syntax)
             self._children[key] = _children(part)
             self.budget.spend(30 * len(self._children[key]))
         return self._children[key]
@@ -165,25 +161,25 @@ def _blocks(text: str, depth: int = 0) -> list[_Block]:
     blocks: dict[int, _Block] = {}
     level = 0
     for event, span in events:
-        is_start = "Start" in event
-        if level == depth and (is_start or event == "Rule"):
+        if level == depth and (event == "Rule" or "Start" in event):
             start = plain.rfind("\n", 0, span["start"]) + 1
             blocks.setdefault(start, _block(text, start, event))
-        level += is_start - ("End" in event)
+        if "Start" in event:
+            level += 1
+        elif "End" in event:
+            level -= 1
     return list(blocks.values())
 
 
-def _block(text: str, start: int, event: "pyromark.event.Event") -> _Block:
-    if _XML_TAG.match(text, start):
+def _block(text: str, start: int, event: Any) -> _Block:
+    """The event is "Rule", or names what starts, alone or as the key of details."""
+    if event == "Rule" or _XML_TAG.match(text, start):
         return _Block(start, Kind.VERBATIM)
-    match event:
-        case {"Start": {"Heading": {"level": str(level)}}}:
-            return _Block(start, Kind.HEADING, int(level.removeprefix("H")))
-        case {"Start": str(name)}:
-            return _Block(start, _KINDS.get(name, Kind.VERBATIM))
-        case {"Start": dict(details)}:
-            return _Block(start, _KINDS.get(next(iter(details)), Kind.VERBATIM))
-    return _Block(start, Kind.VERBATIM)
+    tag = event["Start"]
+    name = tag if isinstance(tag, str) else next(iter(tag))
+    if name == "Heading":
+        return _Block(start, Kind.HEADING, int(tag[name]["level"].removeprefix("H")))
+    return _Block(start, _KINDS.get(name, Kind.VERBATIM))
 
 
 def _outline(parent: Part) -> list[_Block]:

@@ -16,17 +16,27 @@ _OTHER_SUBJECT = 0.5
 _SETTING = re.compile(r"([^:]+):\S* .*[^.!?:]")  # such as "tone: formal"
 
 
-def replaces_subject(reader: Reader, old: Part, new: Part) -> bool:
-    """Tell whether `new`, a version of `old`, is about something else."""
+def changes_subject(reader: Reader, old: Part, edited: Part, shipped: Part) -> bool:
+    """Tell whether one of two versions of a part is about something else."""
+    versions = (old, edited, shipped)
     if old.kind is Kind.SECTION:
-        return is_other_subject(title_of(old), title_of(new))
+        return is_replaced(*map(title_of, versions))
     if old.kind is Kind.TABLE:
-        return reader.children(old)[0].content != reader.children(new)[0].content
+        _, in_edit, in_package = (reader.children(each)[0] for each in versions)
+        return in_edit.content != in_package.content
     if old.kind not in (Kind.PARAGRAPH, Kind.ITEM):
         return False
-    before, after = _sentences(reader, old), _sentences(reader, new)
-    is_only_displaced = before[0] in after or after[0] in before
-    return not is_only_displaced and is_other_subject(before[0], after[0])
+    was, *sides = (_sentences(reader, each) for each in versions)
+    # A first sentence that is only moved, or that makes way for the second, is no loss.
+    first = was[0]
+    by_edit, by_package = (
+        first if first in now or now[0] in was else now[0] for now in sides
+    )
+    # A person who changes one word of two, as for a typo, still means the same.
+    is_correction = Indel.normalized_similarity(first, by_edit) >= _OTHER_SUBJECT
+    if is_correction and by_package == first:
+        return False
+    return is_replaced(first, by_edit, by_package)
 
 
 def introduction(parts: list[Part], position: int) -> Words:
@@ -40,8 +50,13 @@ def introduction(parts: list[Part], position: int) -> Words:
     return words_of(split_sentences(above.text)[-1])
 
 
-def is_other_subject(old: Words, new: Words) -> bool:
-    return Indel.normalized_similarity(old, new) <= _OTHER_SUBJECT
+def is_replaced(old: Words, edited: Words, shipped: Words) -> bool:
+    """Tell whether a side has another subject, and the other side does not agree."""
+
+    def differ(one: Words, other: Words) -> bool:
+        return Indel.normalized_similarity(one, other) <= _OTHER_SUBJECT
+
+    return differ(edited, shipped) and (differ(old, edited) or differ(old, shipped))
 
 
 def _sentences(reader: Reader, part: Part) -> list[Words]:

@@ -92,6 +92,15 @@ CLEAN = {
     "a word and curly quotes": Case(
         'Say "yes" now.', 'Say "yes" later.', "Say “yes”\u00a0now.", 'Say "yes" later.'
     ),
+    "a typo in a short first sentence": Case(
+        f"Greet tehm. {D}", f"Greet them. {D}", f"Greet tehm. {D2}", f"Greet them. {D2}"
+    ),
+    "an update follows a step that a person moved": Case(
+        steps(A, B, D), steps(D, A, B), steps(A, B, D2), steps(D2, A, B)
+    ),
+    "a new first step, above steps that a person swapped": Case(
+        steps(A, B), steps(B, A), steps(NEW, A, B), steps(NEW, B, A)
+    ),
     "short lines in lower case": Case(
         "limit: 30\ntone: formal\nlanguage: en",
         "limit: 45\ntone: formal\nlanguage: en",
@@ -198,7 +207,7 @@ CONFLICTS = {
     "another task for an edited step": (
         steps(CLOSE, RESEND),
         steps(CLOSE, "Resend it. Ask nobody."),
-        steps(CLOSE, "Delete it. Ask a manager."),
+        steps(CLOSE, "Delete the account. Ask a manager."),
     ),
     "another introduction for a longer list": (
         f"You may:\n\n- {A}\n- {B}",
@@ -232,6 +241,13 @@ CONFLICTS = {
         f"## One\n\n{A}\n\n## Two\n\n{B}",
         f"## One\n\n{A}\n\n## Two\n\n{B} Never refund any gift card.",
     ),
+    "two different orders": (steps(A, B, C), steps(B, A, C), steps(A, C, B)),
+    "a new last step, after one that moves": (
+        steps(A, B, C), steps(A, B, C, E), steps(C, A, B)
+    ),
+    "a deleted line of code that moves": (
+        "```\na = 1\nb = 2\nc = 3\n```", "```\nb = 2\nc = 3\n```", "```\nb = 2\nc = 3\na = 1\n```"
+    ),
     "a deletion and a change": (f"{A} {D} {E}", f"{A} {E}", f"{A} {D2} {E}"),
     "two sentences at one place": (f"{A} {E}", f"{A} {B} {E}", f"{A} {D} {E}"),
     "two items that are alike": (f"- {A}", f"- {A}\n- {D}", f"- {A}\n- {D2}"),
@@ -251,6 +267,14 @@ def test_the_persons_text_stays_in_a_conflict(texts, sides):
     assert merged.conflicts
     assert (merged.text, merged.ancestor) == (edit, ancestor)
     assert merge(merged.ancestor, merged.text, package) == merged
+
+
+def test_one_word_of_the_package_can_make_a_short_step_another_task():
+    edit = steps(CLOSE, "Resend it. Ask nobody.")
+    merged = merge(
+        steps(CLOSE, RESEND), edit, steps(CLOSE, "Delete it. Ask a manager.")
+    )
+    assert merged.conflicts and merged.text == edit
 
 
 def test_the_rest_of_an_update_arrives_beside_a_conflict():
