@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
@@ -25,7 +25,7 @@ T = TypeVar("T")
 Operation = Callable[Concatenate["Transaction", str, P], T]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)  # a repr would show the password
 class ConnectionOptions:
     """The values of --database-url and --wait.
 
@@ -33,7 +33,7 @@ class ConnectionOptions:
     database does not spend time loading psycopg.
     """
 
-    url: str | None = field(repr=False)
+    url: str | None
     wait: float
 
     def open(self, create_tables: bool = False) -> "Database":

@@ -6,9 +6,8 @@ import os
 import sys
 import traceback
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 from click.shell_completion import CompletionItem
@@ -21,8 +20,7 @@ from seeder.text import did_you_mean, printable, without_passwords
 TERMINATION_LOG_BYTES = 4096
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(NamedTuple):
     """A command as the help lists it, without importing its module."""
 
     name: str

@@ -6,7 +6,6 @@ can therefore serve a run, and also `status`, which has no package.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from seeder.errors import Problem
@@ -34,8 +33,7 @@ class Entry(NamedTuple):
     former_slugs: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Contents:
+class Contents(NamedTuple):
     """Everything that a package says about its tenant."""
 
     tenant: str
@@ -43,11 +41,11 @@ class Contents:
     path: str = ""
     former_ids: Sequence[str] = ()
     skills_only: bool = False
-    entries: Mapping[Key, Entry] = field(default_factory=dict)
-    left_out: Mapping[str, LeftOut] = field(default_factory=dict)  # agents, by id
-    presence: Presence = field(default_factory=Presence)
+    entries: Mapping[Key, Entry] = {}
+    left_out: Mapping[str, LeftOut] = {}  # agents, by id
+    presence: Presence = Presence()
     # The items that have no entry only because a file is missing, each with the reason.
-    missing: Mapping[Key, str] = field(default_factory=dict)
+    missing: Mapping[Key, str] = {}
     warnings: tuple[Problem, ...] = ()
 
     @property

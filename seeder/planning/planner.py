@@ -255,7 +255,7 @@ def _with_missing_items(contents: Contents, drafts: Mapping[Key, Draft]) -> Cont
             reason = contents.presence.why_skill_stays(key.id, item.declared_in)
         if reason:
             missing[key] = reason
-    return replace(contents, missing=missing)
+    return contents._replace(missing=missing)
 
 
 def _refuse_ids_in_use(contents: Contents, tables: Tables) -> None:
@@ -360,7 +360,7 @@ def _as_seeded(
 def plan_against(contents: Contents, old: Contents, options: Options) -> Plan:
     """Return the plan for a database that holds only the package `old`."""
     tenant = contents.tenant
-    first_run = replace(old, tenant=tenant, former_ids=())
+    first_run = old._replace(tenant=tenant, former_ids=())
     seeded = make_plan(first_run, Tables(), State([tenant]), Options())
     rows = {
         Key(change.kind, change.id): change.after

@@ -62,7 +62,7 @@ class Row(NamedTuple):
         return self.owner is Owner.US
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tables:
     """The rows that a tenant owns, and those that hold an id which it wants."""
 

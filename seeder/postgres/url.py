@@ -134,7 +134,7 @@ _TLS_SYNONYMS = {
 }
 
 
-@dataclass(frozen=True, repr=False)  # a repr would show the password
+@dataclass(frozen=True, eq=False, repr=False)  # a repr would show the password
 class Address:
     """Where the database is, and how to log in to it."""
 

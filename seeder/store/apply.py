@@ -64,7 +64,7 @@ def apply_run(
         own_tables.save_package(transaction, package, plan, is_new=False)
     outcome = None if plan.outcome == "unchanged" else plan.outcome
     label = Label(options.release, revision)
-    writer = Writer(transaction, snapshot, package_id, package.agents)
+    writer = Writer(transaction, snapshot, package_id, package.agents, notices=[])
     return _write(writer, planned, locked, package, outcome, label)
 
 
@@ -75,7 +75,7 @@ def apply_command(
     snapshot, planned, locked = _plan_and_lock(transaction, planner)
     no_package = Package(planned.plan.tenant, checksum="")
     recorded = outcome if planned.plan.changes else None
-    writer = Writer(transaction, snapshot, package_id=None, agents={})
+    writer = Writer(transaction, snapshot, package_id=None, agents={}, notices=[])
     plan = _write(writer, planned, locked, no_package, recorded, label)
     if plan.changes or planned.versions or _changed_items(snapshot, planned):
         own_tables.forget_fingerprint(transaction, snapshot.state)

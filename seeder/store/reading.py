@@ -49,7 +49,7 @@ class Survey(NamedTuple):
     columns: Mapping[str, Mapping[str, tuple[str, str]]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
     """What the planner needs, and what is needed to write its plan.
 
@@ -147,7 +147,7 @@ def read_snapshot(
         is_only_tenant=survey.is_only_tenant,
     )
     return Snapshot(
-        contents=replace(contents, entries=entries),
+        contents=contents._replace(entries=entries),
         tables=tables,
         state=_with_signs_of_a_restore(state, survey, tables),
         survey=survey,

@@ -7,8 +7,7 @@ count proves nothing, and the rows are read back instead.
 import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import psycopg
 
@@ -42,8 +41,7 @@ _DOES_NOT_FIT = (
 )
 
 
-@dataclass(frozen=True)
-class Writer:
+class Writer(NamedTuple):
     """Writes to the application's tables, for one tenant and in one transaction."""
 
     transaction: Transaction
@@ -51,7 +49,7 @@ class Writer:
     package_id: str | None
     agents: Mapping[str, Agent]  # the package's, which have the real endpoints
     # The writer adds a notice here for each saved row that no longer fits its table.
-    notices: list[Notice] = field(default_factory=list)
+    notices: list[Notice]
 
     def write(self, writes: Sequence[Write], verb: str) -> None:
         """Run the writes that have this verb, with one statement for each table."""
