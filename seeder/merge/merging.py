@@ -153,9 +153,11 @@ class _Merger:
             return _settled(shipped, shipped)
         if in_package == was:
             return _settled(edited, shipped)
-        if _only_deletes(was, in_edit) and _only_deletes(was, in_package):
-            kept = set(in_edit)
-            return _settled([each for each in shipped if each.content in kept], shipped)
+        for deleting, other in ((edited, shipped), (shipped, edited)):
+            if _only_deletes(old, deleting) and _allows_deletions(old, other):
+                deleted = set(was).difference(_contents(deleting))
+                left = [part for part in other if _content(part) not in deleted]
+                return _settled(left, shipped)
         return _held(old, edited, shipped)
 
     def _insertions(self, edited: list[Part], shipped: list[Part]) -> Result:
@@ -215,13 +217,26 @@ def _chained(results: Sequence[Result]) -> Result:
     )
 
 
-def _contents(parts: list[Part]) -> list[str]:
-    return [part.content for part in parts]
+def _content(part: Part) -> tuple[Kind, str]:
+    return part.kind, part.content
 
 
-def _only_deletes(old: list[str], new: list[str]) -> bool:
-    kept = set(new)
-    return new == [each for each in old if each in kept]
+def _contents(parts: list[Part]) -> list[tuple[Kind, str]]:
+    return list(map(_content, parts))
+
+
+def _only_deletes(old: list[Part], new: list[Part]) -> bool:
+    kept = set(_contents(new))
+    return _contents(new) == [each for each in _contents(old) if each in kept]
+
+
+def _allows_deletions(old: list[Part], new: list[Part]) -> bool:
+    """Tell whether `new` only deletes some of `old`, or puts blocks or items above it.
+
+    Those below it might go on from what is deleted.
+    """
+    only_prepends = _contents(new[-len(old) :]) == _contents(old)
+    return _only_deletes(old, new) or (only_prepends and old[0].kind not in INDIVISIBLE)
 
 
 def _cut_at_sections(parts: list[Part]) -> list[list[Part]]:

@@ -101,6 +101,15 @@ CLEAN = {
     "a new first step, above steps that a person swapped": Case(
         steps(A, B), steps(B, A), steps(NEW, A, B), steps(NEW, B, A)
     ),
+    "a new paragraph above a deleted one": Case(
+        f"{A}\n\n{D}", f"{A}\n\n{E}\n\n{D}", A, f"{A}\n\n{E}"
+    ),
+    "a paragraph that becomes a list": Case(
+        f"{A} {B}\n\n## Pay\n\n{D}",
+        f"- {A}\n- {B}\n\n## Pay\n\n{D}",
+        f"{A} {B}\n\n## Pay\n\n{D2}",
+        f"- {A}\n- {B}\n\n## Pay\n\n{D2}",
+    ),
     "short lines in lower case": Case(
         "limit: 30\ntone: formal\nlanguage: en",
         "limit: 45\ntone: formal\nlanguage: en",
@@ -248,6 +257,7 @@ CONFLICTS = {
     "a deleted line of code that moves": (
         "```\na = 1\nb = 2\nc = 3\n```", "```\nb = 2\nc = 3\n```", "```\nb = 2\nc = 3\na = 1\n```"
     ),
+    "a new paragraph below a deleted one": (f"{A}\n\n{D}", f"{A}\n\n{D}\n\n{E}", A),
     "a deletion and a change": (f"{A} {D} {E}", f"{A} {E}", f"{A} {D2} {E}"),
     "two sentences at one place": (f"{A} {E}", f"{A} {B} {E}", f"{A} {D} {E}"),
     "two items that are alike": (f"- {A}", f"- {A}\n- {D}", f"- {A}\n- {D2}"),

@@ -84,7 +84,9 @@ def test_an_edit_is_dated_by_its_row(app, seeded, cli, is_seen):
         f"{monday}  agent bot v2 edited  (the application)",
         f"{monday}  aa v2 edited  (the application)",
     ]
-    assert cli("history", "aa", "--json").json["versions"][1]["at"] == MONDAY.isoformat()
+    assert (
+        cli("history", "aa", "--json").json["versions"][1]["at"] == MONDAY.isoformat()
+    )
     assert shown(cli, "aa", MONDAY - timedelta(seconds=1)) == ("Shipped.", [])
     assert shown(cli, "aa", monday) == ("Theirs.", [])
     assert log(cli, "--since", str(MONDAY)) == log(cli)[:2]
@@ -92,7 +94,12 @@ def test_an_edit_is_dated_by_its_row(app, seeded, cli, is_seen):
 
 @pytest.mark.parametrize(
     "updated_at",
-    ["updated_at", "now() - interval '8 days'", "now() + interval '1 day'", "'infinity'"],
+    [
+        "updated_at",
+        "now() - interval '8 days'",
+        "now() + interval '1 day'",
+        "'infinity'",
+    ],
 )
 def test_an_edit_that_its_row_does_not_date_is_known_to_lie_between_two_times(
     app, seeded, cli, updated_at
@@ -180,7 +187,11 @@ def test_a_skill_that_was_not_in_effect_is_reported_as_that(app, seeded, cli):
     assert listed(cli, out) == {"aa": "disabled"}
     assert listed(cli, out, "--all") == {"aa": "disabled", "bb": "retired"}
     assert listed(cli, out, "--all", "--agent", "bot") == {}
-    for slug, words in ("aa", "was disabled"), ("bb", "was retired"), ("cc", "not exist"):
+    for slug, words in (
+        ("aa", "was disabled"),
+        ("bb", "was retired"),
+        ("cc", "not exist"),
+    ):
         refusal = cli("show", slug, "--at", out, code=2)
         assert words in refusal.stderr and not refusal.stdout
     assert "no skill 'dd'" in cli("show", "dd", "--at", out, code=2).stderr
