@@ -5,8 +5,10 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from statistics import mode
 
 import yaml
+from rapidfuzz.distance import Postfix, Prefix
 
 from seeder.authoring.outline import Node, Outline, line_end, line_start
 from seeder.authoring.yaml_text import (
@@ -107,13 +109,21 @@ class Editor:
         # The offsets in `text` at which the original has two characters for one.
         found_crlfs = enumerate(re.finditer("\r\n", self._original))
         crlfs = [found.start() - number for number, found in found_crlfs]
+        newline = mode(re.findall(r"\r\n?|\n", self._original) or ["\n"])
         pieces = []
         copied = 0
-        for start, end, text in sorted(self._replacements, key=lambda each: each[:2]):
+        for change in sorted(self._replacements, key=lambda each: each[:2]):
+            start, end, text = self._narrowed(*change)
             pieces.append(self._original[copied : start + bisect_left(crlfs, start)])
-            pieces.append(text.replace("\n", "\r\n") if crlfs else text)
+            pieces.append(text.replace("\n", newline))
             copied = end + bisect_left(crlfs, end)
         return ("".join(pieces) + self._original[copied:]).encode(self._encoding)
+
+    def _narrowed(self, start: int, end: int, text: str) -> tuple[int, int, str]:
+        """Leave out what a replacement keeps at both ends, as line ends may differ."""
+        head = Prefix.similarity(self.text[start:end], text)
+        tail = Postfix.similarity(self.text[start + head : end], text[head:])
+        return start + head, end - tail, text[head : len(text) - tail]
 
     def _outgrows_brackets(self, mapping: Node, node: Node, value: Value) -> bool:
         """Tell whether a value gets a line break, which brackets could only escape."""

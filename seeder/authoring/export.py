@@ -1,19 +1,21 @@
 """`seeder export`: write a deployment's skills into its package, or into a new one.
 
 For an existing package, each edit that a row shows is merged with what the files say
-now. Texts are merged as the files have them, with variables and escapes.
+now.
 """
 
-import glob
-import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from seeder.authoring.editor import CannotEditError
+from seeder.authoring.field_merge import (
+    MergedField,
+    in_conflict,
+    merge_field,
+    shipped_value,
+)
 from seeder.authoring.files import (
     Content,
     Files,
@@ -24,17 +26,13 @@ from seeder.authoring.starter import brand_yaml, known_tenant, write_package
 from seeder.authoring.top_layer import TopLayer, Warn, escaped
 from seeder.authoring.yaml_text import block_entries, indented
 from seeder.errors import PackageError, SeederError, SettingsError
-from seeder.merge import Conflict, merge
-from seeder.merge.compare import differences, sentences_of
 from seeder.package.load import load_as_written
 from seeder.package.merging.entries import Entry
 from seeder.package.model import Package, Skill, digests_of, file_digests
 from seeder.package.reading.schema import is_valid
 from seeder.package.reading.skill_md import is_ref, too_long
-from seeder.package.reading.variables import VARIABLE, escape, named_in
 from seeder.package.render import render_skill_md
 from seeder.package.source import read_source
-from seeder.planning.edits import merged_refs
 from seeder.planning.items import SAVED_FIELDS, TEXT_FIELDS
 from seeder.postgres.transaction import Transaction
 from seeder.store.catalogue import (
@@ -45,21 +43,19 @@ from seeder.store.catalogue import (
 from seeder.store.lookup import read_blobs
 from seeder.store.reading import read_tenant
 from seeder.text import (
-    as_lines,
     did_you_mean,
-    listed,
     normalized,
-    one_line,
     quoted,
-    with_ends_of,
 )
 
 _PACKAGE_NAMES = {"brand.yaml", "seeder.yaml", "skills.yaml", "skills"}
 _NOT_WRITTEN = "nothing was written, as {}; export into a new folder"
-_LONGEST_SIDE = 500  # characters that a warning shows of each side of a conflict
+_WAYS_OUT = (
+    "edit the package by hand, pass --prefer-database or, if that text is deployed, "
+    "run 'seeder resolve'"
+)
 
 Fields = dict[str, Any]  # some of the text fields and "tools"
-_Merge = tuple[Any, Sequence[Conflict]]  # a field's value, with the edit's passages
 
 
 @dataclass(frozen=True)
@@ -102,9 +98,9 @@ def read_deployment(
     skills = deployment_skills(transaction, snapshot, personal)
     known = {each.skill.slug for each in skills}
     known.update(key.id for key in snapshot.items if key.kind == "skill")
-    for slug in sorted(set(only) - known):
-        hint = did_you_mean(slug, known)
-        raise SettingsError(f"there is no skill {quoted(slug)} to export{hint}")
+    if unknown := sorted(set(only) - known):
+        hint = did_you_mean(unknown[0], known)
+        raise SettingsError(f"there is no skill {quoted(unknown[0])} to export{hint}")
     skills = [each for each in skills if not only or each.skill.slug in only]
     notes = edit_notes(snapshot)
     if not _PACKAGE_NAMES.isdisjoint(names_on_disk(folder)):
@@ -243,126 +239,31 @@ class _EditWriter:
 
     def _write_fields(self, stored: DeployedSkill, entry: Entry) -> None:
         edited = _valid_fields(stored.skill, self.leave)
-        # A skill that the package has not seeded shares no ancestor with it.
         ancestors = stored.ancestors
-        for name in edited if ancestors is None else ancestors:
-            ancestor = ancestors[name] if ancestors else None
+        if ancestors is None:  # A skill that the package has not seeded shares none.
+            ancestors = dict.fromkeys(edited)
+        for name, ancestor in ancestors.items():
+            is_doubtful = name in stored.doubtful
             try:
-                self._write_field(
-                    entry, name, ancestor, edited[name], name in stored.doubtful
-                )
+                merged = merge_field(entry, name, ancestor, edited[name], is_doubtful)
+                if _comparable(merged.value) != _comparable(shipped_value(entry, name)):
+                    self._write_field(entry, name, merged)
             except CannotEditError as error:
                 reason = f"the edit of its {name} was not exported: {error}"
                 self.leave(stored.skill.slug, reason)
 
-    def _write_field(
-        self, entry: Entry, name: str, ancestor: Any, edit: Any, is_doubtful: bool
-    ) -> None:
-        shipped = _shipped(entry, name)
-        merged = _merged_tools if name == "tools" else _merged_text
-        value, conflicts = merged(entry, name, ancestor, edit)
-        if _comparable(value) == _comparable(shipped):
-            return
-        if is_doubtful or ancestor is None:
-            conflicts = differences(
-                *("\n".join(as_lines(each)) for each in (value, shipped))
-            )
+    def _write_field(self, entry: Entry, name: str, merged: MergedField) -> None:
+        value, conflicts = merged
         if conflicts and not self.prefer_database:
-            raise _in_conflict(entry, name, conflicts, "or pass --prefer-database")
+            raise in_conflict(entry, name, conflicts, _WAYS_OUT)
+        if name != "tools" and not _can_hold(name, value):
+            raise CannotEditError("a package cannot hold empty text, or over 1 MiB")
         self.top.change(entry, name, value)
         self.written.setdefault(entry.name, {})[name] = value
         self.replaced += [
-            {
-                "slug": entry.name,
-                "field": name,
-                "package": each.package,
-                "edit": each.edit,
-            }
-            for each in conflicts
+            {"slug": entry.name, "field": name, "package": package, "edit": edit}
+            for _, edit, package in conflicts
         ]
-
-
-def _merged_tools(entry: Entry, name: str, ancestor: Any, edit: Any) -> _Merge:
-    """Give the package's tool refs the edit's additions and removals."""
-    shipped = entry.listed(name)
-    before = shipped if ancestor is None else ancestor
-    # Here a variable may not have the deployment's value, so its ref is unknown.
-    has_variable = any(name in each.fields.variables for each in entry.in_force(name))
-    if has_variable and set(before) - set(edit):
-        raise CannotEditError(f"{entry.at(name)} holds a variable")
-    return merged_refs(before, edit, shipped), ()
-
-
-def _merged_text(entry: Entry, name: str, ancestor: Any, edit: Any) -> _Merge:
-    """Merge an edit into a text of the package, which keeps all its variables."""
-    shipped = entry.template(name)
-    unexpanded = _unexpanded_sentences(ancestor or "", edit, shipped)
-    merged = merge(
-        ancestor and _as_template(ancestor, unexpanded),
-        _as_template(edit, unexpanded),
-        shipped,
-    )
-    # If a variable was not found in the edit, any conflict may be about its value.
-    if merged.conflicts and _with_variables(shipped) - set(unexpanded.values()):
-        raise _in_conflict(
-            entry, name, merged.conflicts, "as the text holds a variable"
-        )
-    if not _can_hold(name, merged.text):
-        raise CannotEditError("a package cannot hold empty text, or over 1 MiB")
-    return with_ends_of(shipped, merged.text), merged.conflicts
-
-
-def _unexpanded_sentences(ancestor: str, edit: str, shipped: str) -> dict[str, str]:
-    """Map sentences that the edit left alone to those that they were expanded from.
-
-    Otherwise they would count as changed, and conflict with an insertion beside them.
-    """
-    if not named_in(shipped):
-        return {}
-    before, after, written = (
-        Counter(map(str.strip, sentences_of(text)))
-        for text in (escape(ancestor), escape(edit), shipped)
-    )
-    expanded = before.keys() - written.keys() - {""}
-    unexpanded = {}
-    for sentence in filter(named_in, written):
-        pattern = re.sub(VARIABLE, _wildcard, glob.escape(sentence))
-        found = [each for each in expanded if fnmatchcase(each, pattern)]
-        if len(found) == 1 and before[found[0]] == after[found[0]]:
-            unexpanded[found[0]] = sentence
-            expanded.remove(found[0])
-    return unexpanded
-
-
-def _wildcard(variable: re.Match[str]) -> str:
-    """A default that goes on in the next sentence matches nothing."""
-    return "*" if variable["end"] else variable[0]
-
-
-def _with_variables(text: str) -> set[str]:
-    return {sentence.strip() for sentence in sentences_of(text) if named_in(sentence)}
-
-
-def _as_template(text: str, unexpanded: Mapping[str, str]) -> str:
-    """Return a text from the database as the package would write it."""
-    return "".join(
-        with_ends_of(sentence, unexpanded.get(sentence.strip(), sentence))
-        for sentence in sentences_of(escape(text))
-    )
-
-
-def _in_conflict(
-    entry: Entry, name: str, conflicts: Sequence[Conflict], advice: str
-) -> CannotEditError:
-    sides = [
-        f"the database has {one_line(edit, _LONGEST_SIDE)!r} "
-        f"where the package has {one_line(package, _LONGEST_SIDE)!r}"
-        for _, edit, package in conflicts
-    ]
-    return CannotEditError(
-        f"it is in conflict with {entry.at(name)}: {listed(sides, most=5)}; "
-        f"use 'seeder resolve' if that is deployed, or edit the package, {advice}"
-    )
 
 
 def _check_result(
@@ -372,15 +273,13 @@ def _check_result(
     try:
         after = _fields_by_slug(load_as_written(read_source(folder, skills_only=True)))
     except PackageError as error:
-        raise SeederError(
-            _NOT_WRITTEN.format(f"the package would be refused: {error}")
-        ) from None
+        cause = f"the package would be refused: {error}"
+        raise SeederError(_NOT_WRITTEN.format(cause)) from None
     for slug in sorted(before | written | after):
         expected = before.get(slug, {}) | written.get(slug, {})
         if _comparable(expected) != _comparable(after.get(slug)):
-            raise SeederError(
-                _NOT_WRITTEN.format(f"{quoted(slug)} would not read back correctly")
-            )
+            cause = f"{quoted(slug)} would not read back correctly"
+            raise SeederError(_NOT_WRITTEN.format(cause))
 
 
 def _comparable(value: Any) -> Any:
@@ -427,13 +326,9 @@ def _as_entry(skill: Skill) -> Fields:
 
 def _fields_by_slug(package: Package) -> dict[str, Fields]:
     return {
-        slug: {name: _shipped(entry, name) for name in SAVED_FIELDS}
+        slug: {name: shipped_value(entry, name) for name in SAVED_FIELDS}
         for slug, entry in package.merged.skills.items()
     }
-
-
-def _shipped(entry: Entry, name: str) -> str | list[str]:
-    return sorted(entry.listed(name)) if name == "tools" else entry.template(name)
 
 
 def _fields_of(skill: Skill) -> Fields:

@@ -68,15 +68,14 @@ class TopLayer:
         inherits = not own or len(entry.declarations) > 1
         follows = inherits and (stated is None or is_change(stated))
         lower = entry.lower if own and entry.lower else entry
+        inherited = lower.template(field)
         if field == "tools" and own and field in own[-1].fields.variables:
             raise CannotEditError(f"{entry.at(field)} holds a variable")
         if field == "tools":
             refs = _tools_patch(lower, value, stated) if follows else value
             value = escaped(refs)
         elif follows:
-            value = _text_patch(
-                lower.template(field), entry.template(field), value, stated
-            )
+            value = _text_patch(inherited, entry.template(field), value, stated)
 
         if own:
             editor = self._editor(self._skills_yaml)
@@ -86,11 +85,7 @@ class TopLayer:
         else:
             self.add(entry.name, {field: value})
         # Of a single sentence, such as a title, nothing would be left to follow.
-        if (
-            follows
-            and isinstance(value, str)
-            and sentences_of(lower.template(field))[1:]
-        ):
+        if follows and isinstance(value, str) and len(sentences_of(inherited)) > 1:
             reason = f"is a whole copy, which no longer follows {lower.at(field)}"
             self._warn(entry.name, f"the edit of its {field} {reason}")
 
@@ -165,7 +160,9 @@ def _text_patch(lower: str, shipped: str, text: str, stated: Map | None) -> Valu
     ]
     patch: dict[str, Value] = {"replace": replacements} if replacements else {}
     for key, paragraph in paragraphs.items():
-        patch[key] = with_ends_of(stated.template(key) if stated else "", paragraph)
+        # A `|` block stays one. Its final line break makes no difference to the text.
+        is_block = stated and stated.template(key).endswith("\n")
+        patch[key] = paragraph + "\n" if is_block else paragraph
     return patch or None
 
 
@@ -189,7 +186,7 @@ def _without_added_paragraphs(lower: str, text: str) -> tuple[str, dict[str, str
 
     middle = "".join(new[start:end])
     ends = {"prepend": new[:start], "append": new[end:]}
-    paragraphs = {key: "".join(each).strip() for key, each in ends.items() if each}
+    paragraphs = {key: "".join(each).strip("\n") for key, each in ends.items() if each}
     # A paragraph is always set off by one blank line, which `text` may not have.
     if same_text(add_paragraphs(with_ends_of(lower, middle), **paragraphs), text):
         return middle, paragraphs

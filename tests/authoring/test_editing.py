@@ -154,6 +154,14 @@ def test_the_encoding_and_each_line_end_stay(package, encoding):
     )
 
 
+@pytest.mark.parametrize("usual, odd", [("\n", "\r\n"), ("\r\n", "\n"), ("\r", "\r")])
+def test_a_pasted_line_with_another_line_end_changes_no_others(package, usual, odd):
+    before = entry_with("instructions", "|\n      a\n      b\n      c")
+    before = before.replace("\n", usual).replace(f" a{usual}", f" a{odd}")
+    export(package.write("skills.yaml", before), one={"instructions": "a\nb\nx\nc"})
+    assert read(package) == before.replace(" c", f" x{usual}      c")
+
+
 @pytest.mark.parametrize(
     "before",
     [
@@ -442,6 +450,8 @@ LOWER = "Up to 5.\nBe kind.\n"
         ("\n      append: Z.", f"A.\n\n{LOWER}", "\n      prepend: A."),
         (" {append: Z.}", f"A.\n\n{LOWER}", " {prepend: A.}"),
         (" {append: Z.}", LOWER, " null"),
+        (" {prepend: 'A. '}", f"B.\n\n{LOWER}", " {prepend: 'B.'}"),
+        (None, f"{LOWER}\n\u3000退款。", '\n      append: "\u3000退款。"'),
         (
             " Ours alone.",
             f"{LOWER}\nZ.",
@@ -627,7 +637,7 @@ def test_a_patch_that_has_rewritten_the_text_stays_a_patch(included):
 def test_dropping_a_long_paragraph_of_a_patch_makes_no_copy(included):
     included.ship(skills=[{"slug": "one", "instructions": {"append": "Ours. " * 50}}])
     assert export(included, one={"instructions": f"{TEXT}\n\nShort."}) == []
-    assert patch_in(included) == {"append": "Short. "}
+    assert patch_in(included) == {"append": "Short."}
 
 
 def test_a_patch_builds_on_a_lower_layers_patch(included, tmp_path):
