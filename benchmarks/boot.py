@@ -1,5 +1,6 @@
 """Whole boots of `seeder run`, beside a batched loader, bare imports and another seeder."""
 
+import shutil
 import sys
 import time
 from collections import defaultdict
@@ -7,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
+from benchmarks.collection import SKILLS, write_collection
 from benchmarks.tools import SEEDER, heading, make_skills, row, timed, write_skills
 from tests.support.network import Relay
 from tests.support.packages import PackageFolder
@@ -28,17 +30,21 @@ def run(server, folder, options):
     if options.against:
         programs["other seeder"] = (options.against, "run")
 
+    sizes = options.sizes or SIZES
+    cases = {f"{size:,}": write_packages(folder / str(size), size) for size in sizes}
+    if not options.sizes:
+        cases[f"{SKILLS} with files"] = write_collections(folder / "collection")
+
     for delay in options.delays:
         title = (
             f"Boots, with {delay} ms added to each round trip. "
             "In brackets is the seeder's time as a multiple of that program's."
         )
         heading(title, "Skills", "Program", *STEPS, "Peak memory", "Rounds")
-        for size in options.sizes or SIZES:
-            packages = write_packages(folder, size)
+        for label, packages in cases.items():
             timings = measure(server, programs, packages, delay, options)
             for name in programs:
-                report(size, name, timings)
+                report(label, name, timings)
 
 
 def write_packages(folder, size):
@@ -47,6 +53,15 @@ def write_packages(folder, size):
     first = write_skills(PackageFolder(folder / "first"), skills)
     skills[size // 2]["instructions"] += "One more line.\n"
     edited = write_skills(PackageFolder(folder / "edited"), skills)
+    return dict(zip(STEPS, (first, first, edited), strict=True))
+
+
+def write_collections(folder):
+    """Return the same for skills of real length, with bundled files."""
+    first = write_collection(folder / "first")
+    edited = shutil.copytree(first, folder / "edited")
+    with (edited / "skills/skill-0/SKILL.md").open("a") as file:
+        file.write("One more line.\n")
     return dict(zip(STEPS, (first, first, edited), strict=True))
 
 
@@ -79,7 +94,7 @@ def open_database(stack, server, delay):
     return stack.enter_context(Relay(url, delay / 1000)).url
 
 
-def report(size, name, timings):
+def report(label, name, timings):
     cells = []
     for step in STEPS:
         cell = f"{median(each.seconds for each in timings[name, step]):.3f} s"
@@ -90,4 +105,4 @@ def report(size, name, timings):
         cells.append(cell)
     memory = max(each.megabytes for step in STEPS for each in timings[name, step])
     rounds = len(timings[name, STEPS[0]])
-    row(f"{size:,}", name, *cells, f"{memory:.0f} MB", rounds)
+    row(label, name, *cells, f"{memory:.0f} MB", rounds)
