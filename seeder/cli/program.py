@@ -180,8 +180,25 @@ def _report_wrong_usage(error: click.ClickException) -> int:
     error.show(shown)
     usage = without_passwords(shown.getvalue())  # click quotes the arguments
     sys.stderr.write(printable(usage))
+    if _asks_for_json(*sys.argv[1:]):
+        message = without_passwords(error.format_message())
+        with suppress(OSError):
+            output.print_json({"error": message, "exit_code": error.exit_code})
     _write_termination_log(usage)
     return error.exit_code
+
+
+def _asks_for_json(name: str = "", *arguments: str) -> bool:
+    """Read a command's options again, and this time past any mistake in them."""
+    chosen = output.Format()
+    if name in COMMANDS:
+        command = _load(COMMANDS[name])
+        context = click.Context(
+            command, obj=chosen, resilient_parsing=True, ignore_unknown_options=True
+        )
+        with suppress(click.ClickException):
+            command.parse_args(context, list(arguments))
+    return chosen.name == "json"
 
 
 def _report_failure(error: SeederError, as_json: bool) -> int:

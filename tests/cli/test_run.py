@@ -133,6 +133,30 @@ def test_a_password_in_a_label_is_masked(cli_here):
     assert result.logged("run_finished")[0]["revision"] == "postgres://me:***@db/app"
 
 
+@pytest.mark.parametrize(
+    "words, cause",
+    [
+        ("run . --json --wait soon", "'soon' is not a valid"),
+        ("run . --wait soon --json", "'soon' is not a valid"),
+        ("run . --nonsense --json", "--nonsense"),
+        ("run . --json --release", "--release"),
+        ("run --json", "PACKAGE"),
+        ("plan . --wait soon --format json", "'soon' is not a valid"),
+        ("run . --json --wait postgres://me:hunter2@db", "me:***@db"),
+    ],
+)
+def test_a_wrong_option_is_reported_in_json_too(words, cause):
+    document = run_here(*words.split(), code=2).json
+    assert document.keys() == {"error", "exit_code"}
+    assert document["exit_code"] == 2 and cause in document["error"]
+
+
+def test_a_wrong_option_prints_json_only_if_the_seeder_is_asked_for_it():
+    wrong = ["run", ".", "--wait", "soon"]
+    assert run_here(*wrong, "--", "server", "--json", code=2).stdout == ""
+    assert run_here(*wrong, code=2, env={"SEEDER_JSON": "1"}).json["exit_code"] == 2
+
+
 def test_json_is_one_document_even_if_the_command_cannot_be_run(cli):
     result = cli("run", SUPPORT_DESK, "--json", "--", "no-such-program", code=2)
     assert result.json["outcome"] == "seeded"
