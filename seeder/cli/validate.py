@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -14,18 +14,33 @@ from seeder.cli import options, output, prompt_options
 from seeder.cli.options import example, option
 from seeder.errors import PackageError, Problem
 from seeder.package.load import load
-from seeder.package.source import read_source
-from seeder.text import counted, printable
+from seeder.package.source import Source, read_source
+from seeder.text import counted, printable, without_passwords
 
 formats = options.formats("github", help="github annotates a pull request.")
 
 
+class _Result(NamedTuple):
+    """What a check has found, for every format."""
+
+    document: dict[str, Any]
+    problems: Sequence[Problem]
+    verdict: str
+    exit_code: int = 0
+    tenant: str = ""  # of a valid package
+
+
 @click.command(
     epilog=example(
-        "seeder validate ./package --strict", "seeder validate ./package --mode inline"
+        "seeder validate ./package --strict",
+        "seeder validate tenants/*",
+        "seeder validate ./package --mode inline",
     )
 )
 @options.package
+@click.argument(
+    "others", metavar="[PACKAGE]...", nargs=-1, type=click.Path(readable=False)
+)
 @option("--strict", is_flag=True, help="Fail on warnings too.")
 @prompt_options.prompt_mode(
     "inline also checks that each agent's skills fit a system prompt."
@@ -36,6 +51,7 @@ formats = options.formats("github", help="github annotates a pull request.")
 @formats
 def validate(
     package: str,
+    others: tuple[str, ...],
     strict: bool,
     mode: str,
     warn_bytes: int | None,
@@ -43,29 +59,49 @@ def validate(
     skills_only: bool,
     tenant: str | None,
 ) -> int:
-    """Check that a package can be seeded. Needs no database.
+    """Check that a package can be seeded, or each of several. Needs no database.
 
     PACKAGE defaults to TENANT_PACKAGE_DIR.
     """
+    budget = Budget(warn_bytes, max_bytes) if mode == "inline" else None
+    results = {
+        path: _check(read_source(path, tenant, skills_only), budget, strict)
+        for path in (package, *others)
+    }
+    return _show(_together(results) if others else results[package])
+
+
+def _check(source: Source, budget: Budget | None, strict: bool) -> _Result:
     try:
-        source = read_source(package, tenant, skills_only)
-        if mode == "inline":
-            valid = load_within(source, Budget(warn_bytes, max_bytes))
-        else:
-            valid = load(source)
+        valid = load_within(source, budget) if budget else load(source)
     except PackageError as error:
-        return _refuse(error.problems, {})
+        return _refusal(error.problems, {})
     # The origins of every field take time to collect, and only JSON shows them.
     document = valid.as_json() if output.chosen_format() == "json" else {}
     if strict and valid.warnings:
-        return _refuse(valid.warnings, document)
+        return _refusal(valid.warnings, document)
     counts = [
         counted(len(valid.skills), "skill"),
         counted(len(valid.agents) + len(valid.left_out), "agent"),
         counted(len(valid.channels), "channel"),
     ]
-    _show(document, valid.warnings, f"{valid.tenant}: valid ({', '.join(counts)})")
-    return 0
+    verdict = f"valid ({', '.join(counts)})"
+    return _Result(document, valid.warnings, verdict, tenant=valid.tenant)
+
+
+def _together(results: dict[str, _Result]) -> _Result:
+    """Join several packages' results. A problem of a shared base is listed once."""
+    problems = sorted({each for result in results.values() for each in result.problems})
+    exit_code = max(result.exit_code for result in results.values())
+    # A path may be a database's URL, given by mistake.
+    named = [(without_passwords(path), result) for path, result in results.items()]
+    document = {
+        "valid": not exit_code,
+        "problems": [problem._asdict() for problem in problems],
+        "packages": [{"path": path} | result.document for path, result in named],
+    }
+    verdicts = "\n".join(f"{path}: {result.verdict}" for path, result in named)
+    return _Result(document, problems, verdicts, exit_code)
 
 
 @click.command(
@@ -112,29 +148,31 @@ def lint(
                 tools += database.read(connected_tools)
         findings = rules.lint(package, tools=tools, all_layers=all_layers)
     except PackageError as error:
-        return _refuse(error.problems, {})
+        return _show(_refusal(error.problems, {}))
     document = {"findings": [asdict(finding) for finding in findings]}
+    problems = [finding.as_problem() for finding in findings]
     verdict = counted(len(findings), "finding") if findings else "no findings"
-    _show(document, [finding.as_problem() for finding in findings], verdict)
-    return options.CHECK_FAILED if findings else 0
+    exit_code = options.CHECK_FAILED if findings else 0
+    return _show(_Result(document, problems, verdict, exit_code))
 
 
-def _refuse(problems: Sequence[Problem], document: dict[str, Any]) -> int:
+def _refusal(problems: Sequence[Problem], document: dict[str, Any]) -> _Result:
     errors = sum(problem.severity == "error" for problem in problems)
     counts = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}"
     listed = [problem._asdict() for problem in problems]
-    _show(
-        document | {"valid": False, "problems": listed}, problems, f"refused: {counts}"
-    )
-    return PackageError.exit_code
+    document = document | {"valid": False, "problems": listed}
+    return _Result(document, problems, f"refused: {counts}", PackageError.exit_code)
 
 
-def _show(document: dict[str, Any], problems: Sequence[Problem], verdict: str) -> None:
+def _show(result: _Result) -> int:
+    """Print a result, and return its exit code."""
     if output.chosen_format() == "github":
-        _print_annotations(problems)
+        _print_annotations(result.problems)
     elif output.chosen_format() == "text":
-        output.print_problems(problems, sys.stdout)
-    output.show(document, verdict)
+        output.print_problems(result.problems, sys.stdout)
+    label = f"{result.tenant}: " if result.tenant else ""
+    output.show(result.document, label + result.verdict)
+    return result.exit_code
 
 
 def _print_annotations(problems: Sequence[Problem]) -> None:
