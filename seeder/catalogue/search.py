@@ -59,6 +59,8 @@ _HANGUL = "\uac00-\ud7af"  # Korean has spaces, but attaches particles to its wo
 _THAI_LAO_MYANMAR_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _UNSPACED = re.compile(f"[{_HAN}{_KANA}{_HANGUL}{_THAI_LAO_MYANMAR_KHMER}]+")
 _IDEOGRAPH = re.compile(f"[{_HAN}]")
+# Greek has no accents in capitals, and FTS5 removes only those of Latin letters.
+_GREEK = re.compile("[\u0370-\u03ff\u1f00-\u1fff][\u0300-\u03ff\u1f00-\u1fff]*")
 # FTS5 drops these signs, so after a single letter they are spelt out: csharp, cpp.
 _SHARP = re.compile(r"#(?<=\b[A-Za-z]#)")
 _PLUS_PLUS = re.compile(r"\+\+(?<=\b[A-Za-z]\+\+)")
@@ -132,8 +134,13 @@ def _as_words(text: str) -> str:
     """Return the text in a form in which FTS5 finds its words, in any script."""
     if not text.isascii():
         plain = unicodedata.normalize("NFKC", storable(text)).casefold()
-        text = _UNSPACED.sub(_split_into_pairs, plain)
+        text = _UNSPACED.sub(_split_into_pairs, _GREEK.sub(_without_accents, plain))
     return _PLUS_PLUS.sub("pp ", _SHARP.sub("sharp ", text))
+
+
+def _without_accents(greek: re.Match[str]) -> str:
+    apart = unicodedata.normalize("NFD", greek[0])
+    return "".join(each for each in apart if not unicodedata.combining(each))
 
 
 def _split_into_pairs(unspaced: re.Match[str]) -> str:

@@ -72,6 +72,25 @@ def test_any_text_can_be_indexed_and_searched(text):
     assert SearchIndex([skill]).search(f"marker {text}", 5) == [skill]
 
 
+@pytest.mark.parametrize(
+    "written, typed",
+    [
+        ("Άδεια", "ΑΔΕΙΑ"),
+        ("ΑΔΕΙΑ", "άδεια"),
+        ("προϊόν", "ΠΡΟΪΟΝ"),
+        ("Μαΐου", "ΜΑΪΟΥ"),
+        ("οδός", "ΟΔΟΣ"),
+        ("ἡμέρα", "ΗΜΕΡΑ"),
+    ],
+)
+def test_greek_capitals_find_words_with_accents(written, typed):
+    skills = [
+        Skill("one", written, "", "", [], {}),
+        Skill("two", "Μισθός", "", "", [], {}),
+    ]
+    assert SearchIndex(skills).search(typed, 5) == skills[:1]
+
+
 def with_word(name, field, times):
     """A skill that has "zebra" so many times in one field, and always as many words."""
     texts = dict.fromkeys(
