@@ -101,7 +101,7 @@ def plan(
     With `against`, the folder of an older package, no database is used. The plan is
     then for a database that holds that package.
     """
-    from seeder.package.merging.checks import hidden_changes
+    from seeder.package.merging.hidden import hidden_changes
     from seeder.planning.contents import contents_of
     from seeder.planning.planner import Options, plan_against
     from seeder.store.apply import plan_run

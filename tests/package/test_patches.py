@@ -1,9 +1,10 @@
 """Patches that add to inherited text, and what a patch hides."""
 
 import pytest
+import yaml
 
 import seeder
-from seeder.package.merging.checks import hidden_changes
+from seeder.package.merging.hidden import hidden_changes
 from tests.support.packages import PackageFolder, agent, channel, skill
 from tests.support.processes import run_here
 
@@ -189,6 +190,39 @@ def test_a_replacement_never_lapses(package, upstream, problems, lower, typed, c
     (problem,) = problems()
     assert cause in problem
     assert problem.startswith("skills.yaml:4:") or lower == "${UNSET} b"
+
+
+@pytest.mark.parametrize(
+    "old, now, line",
+    [
+        ("Refund within 30 days.", "Refund an order within 14 days.", 8),
+        ("within 30 days", "Refund an order within 14 days.", 8),
+        ('- Say "sorry".\n- Stop.', '- Say "we are sorry".\n- Then stop.', 10),
+        ("Не платите больше 200 евро.", "Не платите больше 500 евро.", 13),
+    ],
+)
+def test_a_stale_patch_is_shown_what_its_passage_has_become(
+    package, upstream, problems, old, now, line
+):
+    upstream.folder_skill(
+        "one",
+        "# Refunds\n\nBe brief. Refund an order within 14 days. Ask for the receipt."
+        '\n\n- Say "we are sorry".\n- Then stop.\n\nНе платите больше 500 евро.',
+    )
+    package.ship(skills=[{"slug": "one", "instructions": replacing((old, "Ours."))}])
+    (problem,) = problems()
+    assert f"../upstream/skills/one/SKILL.md:{line}:" in problem
+    shown = problem.partition("seems to have become ")[2].rpartition("; update")[0]
+    assert yaml.safe_load(shown) == now
+    package.ship(skills=[{"slug": "one", "instructions": replacing((now, "Ours."))}])
+    assert "Ours." in seeder.validate(package).skills["one"].instructions
+
+
+def test_a_stale_patch_is_shown_no_unrelated_passage(package, upstream, problems):
+    upstream.ship(skills=[skill("one", summary="Be brief. Ask for the receipt.")])
+    change = replacing(("Refund within 30 days.", "Ours."))
+    package.ship(skills=[{"slug": "one", "summary": change}])
+    assert "nothing there is like it" in problems()[0]
 
 
 def test_json_shows_what_an_added_paragraph_builds_on(package, upstream):

@@ -2,10 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from seeder.errors import Problem
-from seeder.merge.compare import compared
 from seeder.package import limits
 from seeder.package.finding.disk import LFS_ADVICE
 from seeder.package.finding.search import TOO_MANY_SKILLS
@@ -23,10 +21,9 @@ from seeder.package.problems import File, Place, Report
 from seeder.package.reading.schema import complaints, is_valid, missing, missing_keys
 from seeder.package.reading.skill_md import too_long
 from seeder.package.source import Source
-from seeder.text import as_lines, quoted
+from seeder.text import quoted
 
 _Complain = Callable[[Place, str], None]  # Report.error or Report.warn
-_MOST_DIFF_LINES = 40
 
 
 class Checker:
@@ -241,47 +238,3 @@ def _conflict_marker(text: str) -> str | None:
             prose[span["start"] : span["end"]] = b"\n" * (span["end"] - span["start"])
     found = re.search(r"(?m)^(<{7}|>{7})( .*)?$", prose.decode())
     return found[0] if found else None
-
-
-def hidden_changes(old: Merged, new: Merged) -> list[Problem]:
-    """Return a warning for each change in a lower layer that a patch of `new` hides.
-
-    Each warning points at the patch, and its message ends with a diff of the change.
-    """
-    kinds = [
-        (old.skills, new.skills),
-        (old.agents, new.agents),
-        (old.channels, new.channels),
-    ]
-    return sorted(
-        warning
-        for old_entries, new_entries in kinds
-        for name, entry in new_entries.items()
-        if entry.lower and entry.enabled and name in old_entries
-        for warning in _hidden_changes_in(old_entries[name], entry)
-    )
-
-
-def _hidden_changes_in(old: Entry, new: Entry) -> Iterator[Problem]:
-    for key in {key for version in new.versions() for key in version.values}:
-        hidden = new.hidden(key)
-        if hidden is None:
-            continue
-        after = hidden.values.get(key)
-        # Say nothing if the old package had this value, or if the patch agrees with it.
-        if any(version.values.get(key) == after for version in [*old.versions(), new]):
-            continue
-        message = f"this hides a change to {key!r} at {hidden.at(key)}"
-        if key != "endpoint":  # it may hold a credential
-            before = (old.hidden(key) or old).values.get(key)
-            message += f":\n{_diff(before, after)}"
-        patch = (new.in_force(key) or new.declarations[:1])[-1]
-        yield patch.fields.at(key).problem("warning", message)
-
-
-def _diff(before: object, after: object) -> str:
-    lines = compared(as_lines(before), as_lines(after))
-    changed = [sign + text for sign, text in lines if sign != " "]
-    if len(changed) > _MOST_DIFF_LINES:
-        changed[_MOST_DIFF_LINES:] = [" …"]
-    return "\n".join(changed)

@@ -1,6 +1,7 @@
 """Merge what each layer declares about a skill, agent, channel or tenant."""
 
 import fnmatch
+import json
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -354,12 +355,27 @@ class Merger:
             if start >= 0 and start == text.rfind(old):
                 yield start, start + len(old), each
             else:
-                problem = "is not in" if start < 0 else "occurs more than once in"
-                self._report.error(
-                    each.at("old"),
-                    f"{quoted(old)} {problem} the text at {lower.at(key)}; copy a "
-                    "passage that occurs there once, with any variables as written",
-                )
+                problem = _why_not_once(old, text, lower.at(key))
+                self._report.error(each.at("old"), f"{quoted(old)} {problem}")
+
+
+def _why_not_once(old: str, text: str, start: Place) -> str:
+    """Say how to mend an `old` that is not exactly once in the text at `start`."""
+    from seeder.merge.closest import closest_passage  # a valid package never needs it
+
+    if old in text:
+        return f"occurs more than once in the text at {start}; copy a longer passage"
+    if now := closest_passage(old, text):
+        # JSON's quotes are also YAML's, so the passage can be pasted.
+        return (
+            f"is not in the text at {start.find(now.splitlines()[0])}, where it seems "
+            f"to have become {json.dumps(now, ensure_ascii=False)}; "
+            "update 'old' and 'new' to match"
+        )
+    return (
+        f"is not in the text at {start}, and nothing there is like it; remove this "
+        "entry, or copy another passage, with any variables as written"
+    )
 
 
 _NOTHING = Entry("", {}, [])
