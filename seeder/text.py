@@ -36,6 +36,12 @@ def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
+def as_spelt_in(names: Collection[str], typed: str) -> str:
+    """Return the one of `names` that is `typed` but for how it stores its accents."""
+    alike = (name for name in names if composed(name) == composed(typed))
+    return typed if typed in names else next(alike, typed)
+
+
 def printable(text: str) -> str:
     """Return `text` with its control characters escaped, except tabs and newlines."""
     if text.isprintable():

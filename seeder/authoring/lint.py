@@ -26,7 +26,7 @@ from seeder.package.merging.entries import Declaration, Entry
 from seeder.package.model import digests_of
 from seeder.package.problems import File, Place, raising_errors
 from seeder.package.source import Source, StrPath, read_source
-from seeder.text import counted, listed, nearest, quoted
+from seeder.text import composed, counted, listed, nearest, quoted
 
 # The limits of MCP's Skills extension. Both include the SKILL.md.
 MOST_FILES = 512
@@ -279,13 +279,13 @@ class _Linter:
         steps = path.split("/")
         readings = [f"{slug}/{path}", posixpath.normpath(f"{slug}/{folder}/{path}")]
         readings += ["/".join(steps[start:]) for start in range(len(steps))]
-        return not self._shipped.isdisjoint(readings)
+        return not self._shipped.isdisjoint(map(composed, readings))
 
     @cached_property
     def _shipped(self) -> set[str]:
         """Each skill's files and top folders, under its slug and its folder's name."""
         return {
-            f"{skill}/{path}"
+            composed(f"{skill}/{path}")
             for slug, entry in self._entries.items()
             for skill in [slug, entry.declared_in.name]
             for file in ["SKILL.md", *digests_of(self._package.skills[slug])]

@@ -10,8 +10,8 @@ from seeder.catalogue import prompt
 from seeder.catalogue.reader import Reader
 from seeder.catalogue.skills import SKILL_MD, as_text
 from seeder.errors import RefusalError, SettingsError
-from seeder.package.model import Skill
-from seeder.text import quoted
+from seeder.package.model import Skill, digests_of
+from seeder.text import as_spelt_in, quoted
 
 ModelApi = Literal["anthropic", "openai", "openai-responses"]
 
@@ -174,14 +174,17 @@ def find_file(reader: Reader, name: str, typed: str) -> tuple[Skill, str]:
     """Return the skill and the path that are meant by a file of the skill `name`.
 
     The default is its SKILL.md. A link such as ../other/SKILL.md leads to the skill
-    `other`, if the reader is served that too.
+    `other` of the same collection, if the reader is served that too.
     """
     skill = reader.find(name)
     path = posixpath.normpath(typed or SKILL_MD)
     if path.startswith("../"):
         other, _, path = path.removeprefix("../").partition("/")
-        skill = reader.find(other)
-    return skill, path or SKILL_MD
+        prefix = skill.extras.get("prefix", "")
+        if prefix + other not in reader.last_listing.skills:
+            other = other.removeprefix(prefix)  # a patch may link by the whole slug
+        skill = reader.find(prefix + other)
+    return skill, as_spelt_in(digests_of(skill), path or SKILL_MD)
 
 
 def require_for_models(skill: Skill, path: str) -> None:

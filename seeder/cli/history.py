@@ -24,7 +24,15 @@ from seeder.planning.edits import edits_in_row
 from seeder.planning.items import Key, Kind
 from seeder.store.catalogue import ListedSkill
 from seeder.store.lookup import pushed, read_blobs
-from seeder.text import counted, did_you_mean, one_line, quoted, storable, when
+from seeder.text import (
+    as_spelt_in,
+    counted,
+    did_you_mean,
+    one_line,
+    quoted,
+    storable,
+    when,
+)
 
 _JSON_KEYS = (
     "after",
@@ -239,6 +247,7 @@ def show(
     assert skill
     files = digests_of(skill)
     if file is not None:
+        file = as_spelt_in(files, file)
         if file not in files:
             raise SettingsError(
                 f"this version has no file {quoted(file)}{did_you_mean(file, files)}"

@@ -5,7 +5,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from seeder.errors import SettingsError
 from seeder.package.finding.disk import by_usual_name, children
@@ -288,25 +288,21 @@ def _left_out(agents: Mapping[str, Entry]) -> dict[str, LeftOut]:
 
 def _skill(entry: Entry) -> Skill:
     values = entry.values
-    extras = Extras()
-    if values.get("categories"):
-        extras["categories"] = list(values["categories"])
     frontmatter = values.get("frontmatter", {})
     if isinstance(values.get(BY_HAND_ONLY), bool):  # a SKILL.md's own value is text
         frontmatter = frontmatter | {BY_HAND_ONLY: str(values[BY_HAND_ONLY]).lower()}
-    if frontmatter:
-        extras["frontmatter"] = frontmatter
-    if (folder := entry.folder) and (files := folder.files):
-        extras["files"] = files
-        if folder.executable:
-            extras["executable"] = folder.executable
+    extras = Extras(categories=entry.listed("categories"), frontmatter=frontmatter)
+    if folder := entry.folder:
+        extras |= Extras(
+            files=folder.files, executable=folder.executable, prefix=folder.prefix
+        )
     return Skill(
         slug=entry.name,
         title=values["title"],
         summary=values["summary"],
         instructions=values["instructions"],
         tools=sorted(values.get("tools", ())),
-        extras=extras,
+        extras=cast(Extras, {key: value for key, value in extras.items() if value}),
         former_slugs=tuple(values.get("former_slugs", ())),
         declared_in=entry.declared_in,
     )

@@ -18,6 +18,7 @@ class Extras(TypedDict, total=False):
     frontmatter: dict[str, Any]
     files: dict[str, str]  # the SHA-256 of each bundled file, by its path
     executable: list[str]  # the paths of the files that have an executable bit
+    prefix: str  # of its include, which its links to other skills leave out
 
 
 class Skill(NamedTuple):

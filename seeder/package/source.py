@@ -42,7 +42,7 @@ _YAML_FILES = (
 _TOO_LARGE = f"is over the limit of {limits.YAML_BYTES // 2**20} MiB for a file"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Layer:
     """The package's own folder, or the folder of a package that it extends."""
 

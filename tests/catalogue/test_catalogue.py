@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import unicodedata
 from contextlib import suppress
 from functools import partial
 from unittest.mock import Mock
@@ -390,6 +391,34 @@ def test_a_link_leads_only_to_a_skill_that_the_reader_is_served(
             assert follow(f"../{hidden}/SKILL.md") == as_missing
             assert follow(f"../guide/../{hidden}/SKILL.md") == as_missing
             assert follow("../guide/SKILL.md", start=hidden) == as_missing
+
+
+def test_a_link_stays_within_a_collection_that_has_a_prefix(app, package):
+    package.folder_skill("style", "Unrelated.").folder_skill("tone", "Unrelated.")
+    package.folder_skill("report", root="kit")
+    package.folder_skill("style", "Office style.", {"a.md": "A."}, root="kit")
+    app.seed(package.write("seeder.yaml", "include: [{path: ./kit, prefix: office-}]"))
+    with seeder.Catalogue(app.url) as skills:
+
+        def follow(link):
+            return skills.call("skill_get", {"skill": "office-report", "file": link})
+
+        assert "Office style." in follow("../style/SKILL.md")
+        assert follow("../style/a.md") == follow("../office-style/a.md") == "A."
+        assert follow("../tone/SKILL.md").startswith("There is no skill 'office-tone'")
+
+
+@pytest.mark.parametrize("form_on_disk, form_typed", [("NFD", "NFC"), ("NFC", "NFD")])
+def test_a_file_is_found_however_its_accents_are_stored(
+    app, package, cli_here, form_on_disk, form_typed
+):
+    on_disk = unicodedata.normalize(form_on_disk, "références/été.md")
+    link = unicodedata.normalize(form_typed, on_disk)
+    app.seed(package.folder_skill("one", f"See [this]({link}).", {on_disk: "Summer."}))
+    with seeder.Catalogue(app.url) as skills:
+        assert skills.call("skill_get", {"skill": "one", "file": link}) == "Summer."
+    assert cli_here("show", "one", "--file", link).stdout == "Summer."
+    assert seeder.lint(package) == []
 
 
 def test_a_models_mistakes_are_explained(catalogue):

@@ -229,14 +229,17 @@ class _Glob:
         # Links can lead to one folder in ever more ways. Follow only the first.
         elif (way := (path.identity(), len(steps))) not in self._followed:
             self._followed.add(way)
-            yield path, Holds.ON_THE_WAY
             step, *rest = steps
+            is_end = step == "**" and holds is Holds.SKILL
+            children = [] if is_end else self._children(path, step)
+            if is_pattern(step) or not children:
+                yield path, Holds.ON_THE_WAY
             if step == "**":
                 yield from self.follow(path, rest, depth)
-                rest = steps
-            if step != "**" or holds is not Holds.SKILL:
-                for child in self._children(path, step):
-                    yield from self.follow(child, rest, depth + 1)
+            for child in children:
+                yield from self.follow(
+                    child, steps if step == "**" else rest, depth + 1
+                )
 
     def _children(self, path: FolderPath, step: str) -> list[FolderPath]:
         """Return what one step matches in a folder."""

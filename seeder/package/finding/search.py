@@ -118,12 +118,10 @@ class Finder:
         self._extends = extends
         self._is_excluded = is_excluded
         self.entries = cache(children)
+        self.holds = cache(self._holds)
 
-    def holds(self, path: FolderPath) -> Holds:
-        """Say what there is at a path."""
-        if self._is_excluded(path):
-            return Holds.EXCLUDED
-        return self.content(path)
+    def _holds(self, path: FolderPath) -> Holds:
+        return Holds.EXCLUDED if self._is_excluded(path) else self.content(path)
 
     def content(self, path: FolderPath) -> Holds:
         """Say what there is at a path, whether or not it is excluded."""
