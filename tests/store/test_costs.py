@@ -135,3 +135,9 @@ def test_only_the_seeders_own_tables_are_compressed_with_lz4(app, package):
     assert app.one(used.format("content", "seeder_blobs")) == best
     assert app.one(used.format("state", "seeder_skills WHERE slug = 'one'")) == best
     assert app.one(used.format("instructions", "skills")) == usual
+
+
+def test_a_seed_with_nothing_to_merge_loads_nothing_that_reads_sentences(cli):
+    imports = cli("run", SUPPORT_DESK, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "seeder.planning.planner" in imports
+    assert "seeder.merge.sentences" not in imports
