@@ -7,7 +7,16 @@ from pathlib import Path
 import click
 
 import seeder
-from benchmarks import boot, commands, edits, reads, search, tenant_reads, tenants
+from benchmarks import (
+    boot,
+    commands,
+    edits,
+    history,
+    reads,
+    search,
+    tenant_reads,
+    tenants,
+)
 from benchmarks.tools import Options
 from tests.support.server import any_server
 
@@ -15,6 +24,7 @@ BENCHMARKS = {
     "boot": boot,
     "commands": commands,
     "edits": edits,
+    "history": history,
     "tenants": tenants,
     "reads": reads,
     "tenant-reads": tenant_reads,
@@ -34,7 +44,8 @@ def numbers(text):
     metavar="N,...",
     help="Numbers of skills. The default is 5,50,200,2000 for boot, "
     "20,20000 for commands, 200,2000 for edits and 20,2000 for reads. "
-    "For tenants, they are numbers of tenants, and the default is 10,1000.",
+    "For tenants, they are numbers of tenants, and the default is 10,1000. "
+    "For history, they are numbers of schemas, and the default is 10,100,400.",
 )
 @click.option(
     "--delays",
@@ -49,7 +60,7 @@ def numbers(text):
     type=click.IntRange(min=1),
     default=9,
     show_default=True,
-    help="The most rounds to time, for boot and reads.",
+    help="The most rounds to time, for boot, history and reads.",
 )
 @click.option(
     "--seconds",

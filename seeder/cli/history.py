@@ -1,14 +1,14 @@
 """The commands that read an item's versions: history and show."""
 
 import sys
-from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 import click
 
 from seeder.cli import options, output
-from seeder.cli.diff import Line, differences, print_differences
+from seeder.cli.diff import differences, print_differences
 from seeder.cli.operate import confirm, yes_option
 from seeder.cli.options import ConnectionOptions, example, option
 from seeder.cli.status import describe
@@ -22,7 +22,7 @@ from seeder.package.model import digests_of
 from seeder.package.render import render_skill_md
 from seeder.planning.edits import edits_in_row
 from seeder.planning.items import Key, Kind
-from seeder.store.catalogue import ListedSkill
+from seeder.store.catalogue import ListedSkill, as_skill
 from seeder.store.lookup import pushed, read_blobs
 from seeder.text import (
     as_spelt_in,
@@ -35,6 +35,7 @@ from seeder.text import (
 )
 
 _JSON_KEYS = (
+    "is_dated",
     "after",
     "version",
     "reason",
@@ -71,6 +72,7 @@ _JSON_KEYS = (
 @options.connection()
 @options.tenant
 @options.formats()
+@output.pager()
 def history(
     slug: str | None,
     agent: str | None,
@@ -113,8 +115,7 @@ def _show_log(events: list[Event], unknown: list[str]) -> None:
         output.print_section("unknown", unknown)
 
     entries = [event.key._asdict() | _as_json(event) for event in events]
-    with output.pager():
-        output.show({"changes": entries, "unknown": unknown}, print_lines)
+    output.show({"changes": entries, "unknown": unknown}, print_lines)
 
 
 def _show_versions(found: History, since: datetime | None) -> None:
@@ -123,11 +124,13 @@ def _show_versions(found: History, since: datetime | None) -> None:
     if found.skill:
         _warn_if_taken(found.skill)
         heading = {"slug": key.id, "status": found.skill.status}
-    shown = [
-        (event, lines)
-        for event, lines in _with_differences(found.events)
-        if not since or event.at >= since
-    ]
+    shown = []
+    before = None
+    for event in found.events:
+        if since is None or event.at >= since:
+            lines = differences(before, event.values) if event.values else ()
+            shown.append((event, list(lines)))
+        before = event.values or before
 
     def print_versions() -> None:
         for event, lines in shown:
@@ -142,31 +145,21 @@ def _show_versions(found: History, since: datetime | None) -> None:
         _as_json(event) | _values_as_json(event) | {"diff": list(map(str, lines))}
         for event, lines in shown
     ]
-    with output.pager():
-        output.show({**heading, "versions": versions}, print_versions)
-
-
-def _with_differences(events: list[Event]) -> Iterator[tuple[Event, list[Line]]]:
-    before = None
-    for event in events:
-        yield event, list(differences(before, event.values)) if event.values else []
-        before = event.values or before
+    output.show({**heading, "versions": versions}, print_versions)
 
 
 def _line(event: Event, what: str, who: list[Any]) -> str:
     """Return the time of a change, what it was, and who made it."""
-    time = when(event.at)
+    time = when(event.at) if event.is_dated or event.is_stored else "since the last run"
     if event.granted_by:
         who.append(f"by {event.granted_by}")
-    if event.after and event.is_stored:
+    if event.is_stored and not event.is_dated:
         who.append("first seen then")
-    elif event.after:
-        time = "since the last run"
     return f"{time}  {what}  ({one_line(', '.join(filter(None, who)))})"
 
 
 def _as_json(event: Event) -> dict[str, object]:
-    at = None if event.after and not event.is_stored else event.at
+    at = event.at if event.is_dated or event.is_stored else None
     return {"at": at} | {name: getattr(event, name) for name in _JSON_KEYS}
 
 
@@ -223,6 +216,7 @@ def _erase(
 @options.connection()
 @options.tenant
 @options.formats()
+@output.pager()
 def show(
     slug: str,
     version: int | None,
@@ -237,9 +231,11 @@ def show(
     if at:
         listed = connection.read(tenant, skill_at, slug, at)
     else:
-        listed = connection.read(tenant, read_history, Key("skill", slug)).skill_in(
-            version
-        )
+        found = connection.read(tenant, read_history, Key("skill", slug))
+        assert found.skill
+        version = found.item.version if version is None else version
+        text = as_skill(slug, found.values_of(version))
+        listed = replace(found.skill, version=version, skill=text)
     _warn_if_taken(listed)
     for reason in listed.unknown:
         get_logger().warning("unknown", reason=reason)
@@ -263,8 +259,7 @@ def show(
         "files": files,
         "unknown": listed.unknown,
     }
-    with output.pager():
-        output.show(document, lambda: output.print_exactly(render_skill_md(skill)))
+    output.show(document, lambda: output.print_exactly(render_skill_md(skill)))
     # These go to stderr, so that stdout is only the file.
     for copy in copies if output.chosen_format() == "text" else ():
         get_logger().info("pushed", **copy)
@@ -278,7 +273,6 @@ def _warn_if_taken(skill: ListedSkill) -> None:
 
 def _print_file(content: bytes) -> None:
     if sys.stdout.isatty():
-        with output.pager():
-            output.print_exactly(content.decode(errors="backslashreplace"))
+        output.print_exactly(content.decode(errors="backslashreplace"))
     else:
         sys.stdout.buffer.write(content)

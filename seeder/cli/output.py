@@ -7,14 +7,14 @@ import io
 import json
 import os
 import shutil
+import signal
 import sys
-import time
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
 import click
 
@@ -22,8 +22,7 @@ from seeder.errors import Problem
 from seeder.log import get_logger
 from seeder.text import one_line, printable
 
-_QUIET_SECONDS = 2  # Work that ends sooner shows no progress.
-_CLEAR_LINE = "\x1b[K"
+T = TypeVar("T")
 
 
 @dataclass
@@ -94,19 +93,13 @@ def print_section(heading: str, rows: Collection[str | Iterable[object]]) -> Non
         table(([row] if isinstance(row, str) else row for row in rows), "  ")
 
 
-@contextmanager
-def progress(things: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield a function that shows on a terminal how many of the things are done."""
-    started = time.monotonic()
-
-    def write(text: str) -> None:
-        if sys.stderr.isatty() and time.monotonic() - started > _QUIET_SECONDS:
-            print(_CLEAR_LINE + text, end="\r", file=sys.stderr, flush=True)
-
-    try:
-        yield lambda done, total: write(f"{done:,} of {total:,} {things}")
-    finally:
-        write("")
+def progress(items: Sequence[T], label: str) -> Iterator[T]:
+    """Yield the items, and show on a terminal how many of them are done."""
+    hidden = not items or not sys.stderr.isatty()
+    with click.progressbar(
+        items, label=label, hidden=hidden, show_pos=True, file=sys.stderr
+    ) as bar:
+        yield from bar
 
 
 class _Screen(io.StringIO):
@@ -118,7 +111,7 @@ class _Screen(io.StringIO):
 
 @contextmanager
 def pager() -> Iterator[None]:
-    """Send what is printed through the pager, if it is too long for the terminal."""
+    """Send a command's output through the pager, if it is too long for the terminal."""
     if not sys.stdout.isatty():
         yield
         return
@@ -130,6 +123,8 @@ def pager() -> Iterator[None]:
     if sum(1 + len(line) // (columns + 1) for line in lines) < rows:
         sys.stdout.write(text)
     else:
+        # Ctrl-C is for the pager, which would be left behind if we exited.
+        signal.signal(signal.SIGINT, lambda *_: None)
         click.echo_via_pager(text.removesuffix("\n"), color=True)
 
 

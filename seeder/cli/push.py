@@ -1,12 +1,9 @@
 """The push command. It needs the optional extra `anthropic`."""
 
 import re
-import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
-from typing import TypeVar
 
 import click
 
@@ -16,8 +13,6 @@ from seeder.cli.options import ConnectionOptions, example, option
 from seeder.errors import SettingsError
 from seeder.push.ledger import Ledger
 from seeder.push.report import AgentOutcome, PushReport
-
-T = TypeVar("T")
 
 _PAST_TENSE = {
     "create": "created",
@@ -108,17 +103,9 @@ def push(
     with closing(api), connection.open() as database:
         ledger = Ledger(database, tenant, dry_run)
         log.bind(tenant=ledger.tenant)
-        report = mirror.push(api, ledger, agents, prune, _progress)
+        report = mirror.push(api, ledger, agents, prune, output.progress)
     output.show(asdict(report), lambda: _print(report))
     return 0 if report.complete else 1
-
-
-def _progress(items: Sequence[T], label: str) -> Iterator[T]:
-    hidden = not items or not sys.stderr.isatty()
-    with click.progressbar(
-        items, label=label, hidden=hidden, show_pos=True, file=sys.stderr
-    ) as bar:
-        yield from bar
 
 
 def _print(report: PushReport) -> None:

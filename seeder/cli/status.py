@@ -76,14 +76,13 @@ def status(connection: ConnectionOptions, check: bool, **settings: Any) -> int:
 
     If there are several tenants and none is named, list them all.
     """
-    with output.progress("schemas") as on_progress:
-        found = read_status(
-            connection.url,
-            wait=connection.wait,
-            on_wait=output.log_waiting,
-            on_progress=on_progress,
-            **settings,
-        )
+    found = read_status(
+        connection.url,
+        wait=connection.wait,
+        on_wait=output.log_waiting,
+        progress=lambda schemas: output.progress(schemas, "schemas"),
+        **settings,
+    )
     if details := found.details:
         document = _in_detail(found.tenants[0], details)
         output.show(
@@ -207,6 +206,7 @@ def _run_row(run: Run) -> list[str]:
 @click.option("--agent", metavar="ID", help="Only those that this agent has, or had.")
 @options.at
 @options.formats()
+@output.pager()
 def list_skills(
     connection: ConnectionOptions,
     tenant: str | None,
@@ -227,8 +227,7 @@ def list_skills(
         return {"skills": described, "unknown": unknown}
 
     document = connection.read(tenant, read)
-    with output.pager():
-        output.show(document, lambda: _print_skills(**document))
+    output.show(document, lambda: _print_skills(**document))
 
 
 def describe(listed: ListedSkill, pushed: list[Document]) -> Document:

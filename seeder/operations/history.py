@@ -6,18 +6,16 @@ only to lie between two times.
 """
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from seeder.errors import SettingsError
-from seeder.planning.items import DETAILS, Item, Key, Values, Version
+from seeder.planning.items import DETAILS, Item, Key, Values
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
-from seeder.store.catalogue import ListedSkill, as_skill, listed_skill
-from seeder.store.encoding import Stored, history_name
+from seeder.store.catalogue import ListedSkill, listed_skill
+from seeder.store.encoding import history_name
 from seeder.store.reading import Snapshot, read_tenant
 from seeder.text import counted, did_you_mean, listed, quoted, when
 
@@ -41,8 +39,9 @@ class Event(NamedTuple):
     key: Key
     version: int
     reason: str
-    at: datetime  # when it was made or, if it has an `after`, when it was first seen
-    after: datetime | None = None  # nothing tells when it was made, but it was later
+    at: datetime  # when it was made or, unless it is dated, when it was first seen
+    after: datetime | None = None  # when the item was last seen without this change
+    is_dated: bool = True
     is_stored: bool = True  # False until a run has seen it
     status: str | None = None  # of a skill afterwards, if that is known
     values: Values | None = None  # the item's fields
@@ -65,11 +64,6 @@ class Event(NamedTuple):
         return self.reason in ("given", "withdrawn", "granted", "revoked")
 
     @property
-    def is_a_version(self) -> bool:
-        """A copy that a restore left under a former slug was never the skill's text."""
-        return bool(self.values) and self.reason != "copy"
-
-    @property
     def source(self) -> str:
         if self.is_by_the_application:
             return "the application"
@@ -77,7 +71,7 @@ class Event(NamedTuple):
 
     @property
     def what(self) -> str:
-        """For example, "restored, given to clerk"."""
+        """For example, "restored, granted to clerk"."""
         parts = [] if self.is_about_grants else [self.reason]
         if self.former_slug:
             parts = [f"renamed from {self.former_slug}"]
@@ -93,8 +87,7 @@ class Event(NamedTuple):
         return ", ".join(parts)
 
 
-@dataclass(frozen=True)
-class History:
+class History(NamedTuple):
     """All that has happened to an item, oldest first."""
 
     item: Item
@@ -105,20 +98,20 @@ class History:
         """Return one version of a skill. Raises `SettingsError` if it is unknown."""
         if version == self.item.version and self.skill and self.skill.skill:
             return self.item.last
-        for event in reversed(self.events):
-            if event.version == version and event.is_a_version:
-                return event.values or {}
+        if values := last_values(
+            [each for each in self.events if each.version == version]
+        ):
+            return values
         slug, latest = quoted(self.item.id), self.item.version
         if 0 < version <= latest:
             raise SettingsError(f"version {version} of {slug} was erased")
         raise SettingsError(f"{slug} has no version {version}; its latest is {latest}")
 
-    def skill_in(self, version: int | None) -> ListedSkill:
-        """Return a skill with the text of that version, or else of its latest."""
-        assert self.skill
-        version = self.item.version if version is None else version
-        skill = as_skill(self.item.id, self.values_of(version))
-        return replace(self.skill, version=version, skill=skill)
+
+def last_values(events: Sequence[Event]) -> Values:
+    """A copy that a restore left under a former slug was never the skill's text."""
+    versions = (each.values for each in reversed(events) if each.reason != "copy")
+    return next(filter(None, versions), {})
 
 
 def find_item(snapshot: Snapshot, key: Key) -> Item:
@@ -148,11 +141,14 @@ def changes(
     if not snapshot.state.last_seeded.checksum:
         return [], []
     by_item = read_events(transaction, snapshot, snapshot.items, since, with_text=False)
-    events = [event for key in sorted(by_item, reverse=True) for event in by_item[key]]
-    events = [event for event in events if not since or event.at >= since]
-    events.sort(key=lambda event: event.at)
-    start = first_seed(transaction, tenant)
-    return events[::-1], unknown_grants(transaction, max(start, since or start))
+    events = [
+        event
+        for key in sorted(by_item, reverse=True)
+        for event in by_item[key]
+        if since is None or event.at >= since
+    ]
+    _, unknown = limits_of_history(transaction, tenant, since)
+    return sorted(events, key=lambda event: event.at)[::-1], unknown
 
 
 def read_events(
@@ -178,45 +174,34 @@ def read_events(
         if run["outcome"] in ("seeded", "repaired")
         if not run["seeder_version"].startswith("0.1.")
     )
-    entries = defaultdict(list)
     limits = {"since": since, "until": until, "with_text": with_text}
-    names = array(map(history_name, keys))
-    for row in transaction.dicts(SQL["history"], tenant=tenant, names=names, **limits):
-        entries[row["name"]].append(row)
+    by_name = {history_name(key): key for key in keys}
+    events: dict[Key, list[Event]] = {key: [] for key in keys}
+    for row in transaction.dicts(
+        SQL["history"], tenant=tenant, names=array(by_name), **limits
+    ):
+        key = by_name[row.pop("name")]
+        events[key].append(_stored(key, row, authors))
 
-    events = {}
-    for key in keys:
-        draft = snapshot.drafts[key]
-        found = [_stored(key, row, authors) for row in entries[history_name(key)]]
-        found += [_unseen(key, version, now) for version in draft.versions]
+    for key, found in events.items():
+        for entry in snapshot.drafts[key].versions:
+            details = {name: getattr(entry, name) for name in ("values", *DETAILS)}
+            found.append(
+                Event(key, entry.number, entry.reason, now, is_stored=False, **details)
+            )
         if key.kind == "skill":
-            has_row = snapshot.tables.our_row(key) is not None
-            found = _with_statuses(found, None if has_row else now)
+            found = _with_statuses(found, None if snapshot.tables.our_row(key) else now)
         events[key] = sorted(_dated(found, checks), key=lambda event: event.at)
     return events
 
 
-def _stored(key: Key, row: Stored, authors: Mapping[datetime, Any]) -> Event:
-    fields = dict(row["fields"] or {})
+def _stored(key: Key, row: dict[str, Any], authors: Mapping[datetime, Any]) -> Event:
+    """The column `fields` has the details, and an agent's or channel's values."""
+    fields = row.pop("fields") or {}
     details = {name: fields.pop(name) for name in DETAILS if name in fields}
-    is_noticed = row["reason"] in _BY_THE_APPLICATION
-    return Event(
-        key=key,
-        version=row["version"],
-        reason=row["reason"],
-        at=row["at"],
-        values=row["text"] or fields or None,
-        grants=row["grants"],
-        dependents=row["dependents"],
-        checksum=row["checksum"],
-        run=None if is_noticed else authors.get(row["at"]),
-        **details,
-    )
-
-
-def _unseen(key: Key, version: Version, now: datetime) -> Event:
-    details = {name: getattr(version, name) for name in ("values", *DETAILS)}
-    return Event(key, version.number, version.reason, now, is_stored=False, **details)
+    values = row.pop("text") or fields or None
+    run = None if row["reason"] in _BY_THE_APPLICATION else authors.get(row["at"])
+    return Event(key, values=values, run=run, **row, **details)
 
 
 def _with_statuses(events: list[Event], missing_at: datetime | None) -> list[Event]:
@@ -227,38 +212,48 @@ def _with_statuses(events: list[Event], missing_at: datetime | None) -> list[Eve
     """
     result: list[Event] = []
     status = None
-
-    def add_deletion(seen: datetime, is_stored: bool) -> None:
-        last = result[-1]
-        deletion = Event(last.key, last.version, "deleted", seen, last.at, is_stored)
-        result.append(deletion._replace(status="missing"))
-
     for event in events:
         is_removal = event.reason in ("disabled", "retired")
         had_no_row = event.reason == "restored" or (is_removal and not event.values)
         if status == "live" and had_no_row:
-            add_deletion(event.at, is_stored=True)
+            result.append(_deletion(result[-1], event.at, is_stored=True))
         status = event.status or _STATUS_AFTER.get(event.reason, status)
         status = status or ("live" if event.values else None)
         result.append(event._replace(status=status))
     if status == "live" and missing_at:
-        add_deletion(missing_at, is_stored=False)
+        result.append(_deletion(result[-1], missing_at, is_stored=False))
     return result
 
 
+def _deletion(last: Event, seen: datetime, is_stored: bool) -> Event:
+    return Event(
+        last.key,
+        last.version,
+        "deleted",
+        seen,
+        after=last.at,
+        is_dated=False,
+        is_stored=is_stored,
+        status="missing",
+    )
+
+
 def _dated(events: list[Event], checks: list[datetime]) -> Iterator[Event]:
-    """Date what was done in the application, or else say between which times it was."""
+    """Say between which times each change in the application was, and when if known."""
     times = [event.at for event in events]
     for event in events:
         previous = _last_before(times, event.at)
-        made_at = float(event.made_at or 0)
-        if event.after or not (previous and event.is_by_the_application):
-            yield event
-        elif previous.timestamp() + _ROUNDING < made_at <= event.at.timestamp():
-            yield event._replace(at=datetime.fromtimestamp(made_at, UTC))
-        else:
-            check = _last_before(checks, event.at) or previous
-            yield event._replace(after=max(previous, check))
+        if previous and event.is_by_the_application and not event.after:
+            made_at = float(event.made_at or 0)
+            is_dated = (
+                previous.timestamp() + _ROUNDING < made_at <= event.at.timestamp()
+            )
+            event = event._replace(
+                at=datetime.fromtimestamp(made_at, UTC) if is_dated else event.at,
+                after=max(previous, _last_before(checks, event.at) or previous),
+                is_dated=is_dated,
+            )
+        yield event
 
 
 def _last_before(times: list[datetime], limit: datetime) -> datetime | None:
@@ -273,18 +268,13 @@ def runs_of(
     return transaction.dicts(SQL["runs"], tenant=tenant, limit=limit)
 
 
-def first_seed(transaction: Transaction, tenant: str) -> datetime:
-    """Return the time at which the history of a tenant that is seeded starts."""
-    runs = runs_of(transaction, tenant)
-    times: list[datetime] = [run["at"] for run in runs if run["outcome"] != "removed"]
-    return min(times, default=transaction.started_at)
-
-
-def unknown_grants(transaction: Transaction, time: datetime) -> list[str]:
-    """Say so, if the history does not tell the grants of that time."""
-    (upgrade,) = transaction.column(SQL["grants_recorded_since"])
-    reason = f"the grants before {when(upgrade)}, which older seeders did not record"
-    return [reason] if time < upgrade else []
+def limits_of_history(
+    transaction: Transaction, tenant: str, time: datetime | None
+) -> tuple[datetime, list[str]]:
+    """Return the time of the first seed, and what was not yet recorded at `time`."""
+    start, upgrade = transaction.run(SQL["limits"], tenant=tenant).fetchall()[0]
+    grants = f"the grants before {when(upgrade)}, which older seeders did not record"
+    return start, [grants] if max(start, time or start) < upgrade else []
 
 
 def attribution(run: Mapping[str, Any]) -> dict[str, Any]:

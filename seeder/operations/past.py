@@ -7,9 +7,9 @@ from seeder.errors import SettingsError
 from seeder.operations.history import (
     Event,
     find_item,
-    first_seed,
+    last_values,
+    limits_of_history,
     read_events,
-    unknown_grants,
 )
 from seeder.planning.items import Item, Key
 from seeder.postgres.transaction import Transaction
@@ -31,17 +31,11 @@ def skills_at(
     this agent had, or may have had. Raises `SettingsError` if nothing can be told.
     """
     snapshot = read_tenant(transaction, tenant)
-    unknown = []
+    unknown: list[str] = []
     if time is None or time >= transaction.started_at:
         skills = listed_skills(snapshot)
     else:
-        skills = _past_skills(transaction, snapshot, time, agent)
-        unknown = unknown_grants(transaction, time)
-    if unknown and agent is not None:
-        raise SettingsError(f"--agent needs {unknown[0]}")
-    if unknown:
-        skills = [replace(each, agents=None) if each.skill else each for each in skills]
-    unknown += [reason for each in skills for reason in each.unknown]
+        skills, unknown = _past_skills(transaction, snapshot, time, agent)
     if agent is not None:
         skills = [
             each for each in skills if each.agents is None or agent in each.agents
@@ -53,15 +47,23 @@ def skills_at(
 
 def _past_skills(
     transaction: Transaction, snapshot: Snapshot, time: datetime, agent: str | None
-) -> list[ListedSkill]:
+) -> tuple[list[ListedSkill], list[str]]:
     if not snapshot.state.last_seeded.checksum:
         raise SettingsError("nothing is seeded yet")
-    if time < (start := first_seed(transaction, snapshot.state.tenant)):
+    start, unknown = limits_of_history(transaction, snapshot.state.tenant, time)
+    if time < start:
         raise SettingsError(f"that time is before the first seed, at {when(start)}")
+    if unknown and agent is not None:
+        raise SettingsError(f"--agent needs {unknown[0]}")
+
     keys = [key for key in snapshot.items if key.kind == "skill"]
     events = read_events(transaction, snapshot, keys, since=time, until=time)
-    skills = [_skill_at(snapshot.items[key], events[key], time, agent) for key in keys]
-    return sorted(filter(None, skills), key=lambda skill: skill.slug)
+    found = (_skill_at(snapshot.items[key], events[key], time, agent) for key in keys)
+    skills = [
+        replace(each, agents=None) if unknown and each.skill else each
+        for each in sorted(filter(None, found), key=lambda skill: skill.slug)
+    ]
+    return skills, unknown + [reason for each in skills for reason in each.unknown]
 
 
 def _skill_at(
@@ -86,21 +88,34 @@ def _skill_at(
         return ListedSkill(slug, "unknown", None, None, None, renamed_to, unknown)
 
     doubts = tuple(
-        f"whether {slug} was already {event.what}, which happened between "
-        f"{when(event.after)} and {when(event.at) if event.is_stored else 'now'}"
+        doubt
         for event in later
-        if event.after and event.after < time
         if agent is None or agent in agents or agent in event.given
+        if (doubt := _doubt(slug, event, time))
     )
     last = earlier[-1]
     if last.status != "live":
-        status = str(last.status)
-        return ListedSkill(slug, status, last.version, None, (), renamed_to, doubts)
-    text = next(each for each in reversed(earlier) if each.is_a_version)
-    skill = as_skill(slug, text.values or {})
+        return ListedSkill(
+            slug, str(last.status), last.version, None, (), renamed_to, doubts
+        )
+    version = max(event.version for event in earlier if event.values)
+    skill = as_skill(slug, last_values(earlier))
     return ListedSkill(
-        slug, "live", text.version, skill, tuple(sorted(agents)), renamed_to, doubts
+        slug, "live", version, skill, tuple(sorted(agents)), renamed_to, doubts
     )
+
+
+def _doubt(slug: str, later: Event, time: datetime) -> str | None:
+    """Say what a later event leaves unknown, if no run has looked in between."""
+    if later.after is None or later.after >= time:
+        return None
+    end = when(later.at) if later.is_dated or later.is_stored else "now"
+    if not later.is_dated:
+        period = f"between {when(later.after)} and {end}"
+        return f"whether {slug} was already {later.what}, which happened {period}"
+    if later.values:
+        return f"whether {slug} had an edit that the one of {end} replaced unseen"
+    return None
 
 
 def skill_at(

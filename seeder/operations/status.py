@@ -1,6 +1,6 @@
 """`seeder status`: how each tenant stands, and whether its package is in effect."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fnmatch import fnmatchcase
@@ -23,7 +23,7 @@ from seeder.store.watch import is_as_left
 from seeder.text import quoted
 
 Run = Mapping[str, Any]  # when a run was, what it did, and who made it
-OnProgress = Callable[[int, int], object]  # gets the schemas that are done, and all
+Progress = Callable[[Sequence[str]], Iterable[str]]
 
 _LAST_RUNS = 10
 
@@ -81,13 +81,13 @@ def status(
     schemas: str | None = None,
     wait: float = 5,
     on_wait: OnWait | None = None,
-    on_progress: OnProgress = lambda done, total: None,
+    progress: Progress = iter,
 ) -> Status:
     """Return how every tenant stands, or only the one that is named.
 
     With `release`, a tenant that has not reached that release has a problem. `schemas`
     is a pattern such as "tenant_*". With it, every schema that matches and has the
-    seeder's tables is read, and `on_progress` is called after each.
+    seeder's tables is read, as `progress` yields them from their list.
     """
     check_release(release)
 
@@ -105,14 +105,14 @@ def status(
     with Database(database_url, wait, on_wait) as database:
         if schemas is None:
             return database.read(read)
-        return _of_schemas(database, schemas, read, on_progress)
+        return _of_schemas(database, schemas, read, progress)
 
 
 def _of_schemas(
     database: Database,
     pattern: str,
     read: Callable[[Transaction], Status],
-    on_progress: OnProgress,
+    progress: Progress,
 ) -> Status:
     """Read each schema in a transaction of its own, so that none can hide another."""
     rows = database.query(SESSION["seeded_schemas"])
@@ -121,7 +121,7 @@ def _of_schemas(
         problem = f"no schema that matches {quoted(pattern)} has the seeder's tables"
         return Status((TenantStatus(None, (problem,), schema=pattern),))
     tenants: list[TenantStatus] = []
-    for done, schema in enumerate(schemas, start=1):
+    for schema in progress(schemas):
         database.use_schema(schema)
         try:
             found = database.read(read).tenants
@@ -129,7 +129,6 @@ def _of_schemas(
             database.query("SELECT")  # This gives up if the whole database has gone.
             found = (TenantStatus(None, (f"it cannot be read: {error}",)),)
         tenants += [replace(each, schema=schema) for each in found]
-        on_progress(done, len(schemas))
     return Status(tuple(tenants))
 
 

@@ -102,7 +102,7 @@ CREATE TABLE seeder_history (
     instructions text,
     tools json NOT NULL,
     extras json NOT NULL,
-    fields json,  -- an agent's or channel's values, or a skill's former slug
+    fields json,  -- an agent's or channel's values; a former slug; who got or lost a skill; an edit's time
     grants json,  -- whole rows that were withdrawn at this point
     other_columns jsonb,  -- of a skill's row that was removed
     dependents json,  -- rows of other tables that a foreign key took along

@@ -87,7 +87,8 @@ def test_an_edit_is_dated_by_its_row(app, seeded, cli, is_seen):
     assert (
         cli("history", "aa", "--json").json["versions"][1]["at"] == MONDAY.isoformat()
     )
-    assert shown(cli, "aa", MONDAY - timedelta(seconds=1)) == ("Shipped.", [])
+    text, (doubt,) = shown(cli, "aa", MONDAY - timedelta(seconds=1))
+    assert (text, doubt[:22]) == ("Shipped.", "whether aa had an edit")
     assert shown(cli, "aa", monday) == ("Theirs.", [])
     assert log(cli, "--since", str(MONDAY)) == log(cli)[:2]
 

@@ -8,11 +8,10 @@ import pytest
 from psycopg.sql import SQL, Identifier
 
 import seeder
-from seeder.cli import output
 from seeder.postgres.connection import WatchedConnection
 from tests.support.app import as_role
 from tests.support.packages import PackageFolder, skill
-from tests.support.processes import run_here
+from tests.support.processes import on_terminal, run_here
 from tests.support.server import with_parameters
 
 SCHEMAS = ["tenant_a", "tenant_b", "tenant_c"]
@@ -102,7 +101,7 @@ def test_a_schema_that_cannot_be_read_hides_no_other(empty, seed, damage, cause)
 def test_a_database_that_goes_away_is_an_error_and_no_schemas_problem(
     server, empty, seed
 ):
-    def shut_out(done, total):
+    def shut_out(schemas):
         name = empty.connection.info.dbname
         with psycopg.connect(server, autocommit=True) as other:
             statement = SQL("ALTER DATABASE {} ALLOW_CONNECTIONS false")
@@ -111,9 +110,10 @@ def test_a_database_that_goes_away_is_an_error_and_no_schemas_problem(
             "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
             " WHERE datname = current_database() AND pid <> pg_backend_pid()"
         )
+        return schemas
 
     with pytest.raises(seeder.NotReadyError):
-        problems(empty.url, on_progress=shut_out)
+        problems(empty.url, progress=shut_out)
 
 
 def test_a_pattern_that_matches_nothing_is_a_problem(seed, cli):
@@ -131,14 +131,23 @@ def test_without_a_schema_status_names_the_option(empty, seed, cli):
     assert "--schemas" in cli("status", "--check", code=6).stdout
 
 
-@pytest.mark.parametrize("is_terminal", [True, False])
-def test_only_a_terminal_gets_progress_and_only_after_a_while(capsys, is_terminal):
-    with (
-        patch("sys.stderr.isatty", return_value=is_terminal),
-        patch("time.monotonic", side_effect=[0, 1, 3, 3]),
-        output.progress("schemas") as show,
-    ):
-        show(1, 3)
-        show(2, 3)
-    expected = "\x1b[K2 of 3 schemas\r\x1b[K\r" if is_terminal else ""
-    assert capsys.readouterr().err == expected
+def test_only_a_terminal_sees_the_progress(empty, seed, cli):
+    assert "3/3" in on_terminal("status", "--schemas", "*", url=empty.url)
+    assert cli("status", "--schemas", "*").stderr == ""
+
+
+def test_equal_conflicts_are_shown_once_with_their_tenants(empty, seed, cli):
+    edits = [
+        "One mine. Two. Three is here.",
+        "One yours. Two. Three is here.",
+        "One mine. Two. Three is there.",
+    ]
+    for schema, edit in zip(SCHEMAS, edits, strict=True):
+        seed(schema, text="One old. Two. Three is here.")
+        empty.sql(f"UPDATE {schema}.skills SET instructions = %s", edit)
+        seed(schema, text="One new. Two. Three is here.")
+    shown = cli("status", "--schemas", "*", "--check", code=6).stdout
+    _, first, second = shown.split("\nthe conflict in the skill aa, of ")
+    assert first.startswith("tenant_a and tenant_c") and "One mine." in first
+    assert second.startswith("tenant_b") and "One yours." in second
+    assert "seeder resolve aa" in first

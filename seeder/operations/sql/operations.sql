@@ -21,8 +21,10 @@ FROM unnest(%(names)s::text[]) AS name, (SELECT NULL::json AS fields, NULL::json
     ORDER BY at, id
 ) AS entries;
 
--- name: grants_recorded_since
-SELECT coalesce(min(applied_at), now()) FROM seeder_migrations WHERE number >= 7;
+-- name: limits
+-- When the tenant's history starts, and since when grants are recorded.
+SELECT (SELECT coalesce(min(at), now()) FROM seeder_runs WHERE tenant = %(tenant)s AND outcome <> 'removed'),
+       (SELECT coalesce(min(applied_at), now()) FROM seeder_migrations WHERE number = 7);
 
 -- name: runs
 SELECT * FROM seeder_runs WHERE tenant = %(tenant)s ORDER BY at DESC, id DESC LIMIT %(limit)s;
