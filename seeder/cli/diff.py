@@ -1,20 +1,25 @@
-"""Shows the difference between two versions of a skill, an agent or a channel."""
+"""Shows differences and conflicts in a skill, an agent or a channel."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any
 
 from seeder.cli.output import has_colour, in_colour
-from seeder.merge import Merged
+from seeder.merge import Conflict, Merged
 from seeder.merge.compare import compared
 from seeder.planning.items import Values
-from seeder.text import as_lines, printable
+from seeder.text import as_lines, counted, printable
 
 COLOURS = {"+": "green", "-": "red", "~": "yellow", "!": "magenta", "@": "cyan"}
 
 _CONTEXT = 2  # unchanged lines that are shown on each side of a change
+_MOST_LINES = 12  # that are shown of one passage in a conflict
+_INDENT = " " * 8  # of a line's text
 
 # A word, or any other visible character. Chinese and Japanese have no spaces, so each
 # of their characters counts as a word.
@@ -26,16 +31,21 @@ _HIGHLIGHTED = "\x1b[7m{}\x1b[27m"  # reverse video, which keeps the line's colo
 class Line:
     sign: str  # +, -, ~, !, @ or a space; empty for a field's name
     text: str
+    is_word_changed: Sequence[bool] = ()  # for each of its words, if that is known
 
     def __str__(self) -> str:
         return f"  {self.sign} {self.text}" if self.sign else self.text
 
 
 def print_differences(lines: Iterable[Line]) -> None:
-    """Print the lines. A terminal gets colours, and the changed words highlighted."""
-    shown = [Line(line.sign, printable(line.text)) for line in lines]
-    for line in _highlighted(shown) if has_colour() else shown:
-        print(in_colour(f"    {line}".rstrip(), COLOURS.get(line.sign)))
+    """Print the lines. A terminal gets them wrapped, and changed words highlighted."""
+    shown = [replace(line, text=printable(line.text)) for line in lines]
+    for line in _with_replaced_words(shown) if has_colour() else shown:
+        text = _wrapped(line.text) if sys.stdout.isatty() else line.text
+        if has_colour():
+            text = _highlighted(text, iter(line.is_word_changed))
+        text = f"    {Line(line.sign, text)}".rstrip()
+        print(in_colour(text, COLOURS.get(line.sign)))
 
 
 def differences(before: Values | None, after: Values) -> Iterator[Line]:
@@ -57,11 +67,43 @@ def differences(before: Values | None, after: Values) -> Iterator[Line]:
 
 
 def conflict_lines(conflicts: Mapping[str, Merged]) -> Iterator[Line]:
-    """Yield each field's name, and then the edit's (-) and the package's (+) side."""
+    """Yield each conflict as three blocks: the original, the edit and the package."""
     for name, merged in conflicts.items():
-        yield Line("", f"{name}:")
-        for _, edit, package in merged.conflicts:
-            yield from _changed_lines(edit or None, package or None)
+        count = len(merged.conflicts)
+        for number, conflict in enumerate(merged.conflicts, 1):
+            place = f", conflict {number} of {count}" if count > 1 else ""
+            yield Line("", f"{name}{place}:")
+            yield from _blocks(conflict)
+
+
+def _blocks(conflict: Conflict) -> Iterator[Line]:
+    """Each side is compared with the original, or if that is unknown with the other."""
+    original, edit, package = conflict
+    if original is not None:
+        changed = package if edit == original else edit
+        yield from _block("original", " ", original, changed)
+    if edit == original:
+        yield Line("", "  edit: the same")
+    else:
+        yield from _block("edit", "-", edit, original or package)
+    yield from _block("package", "+", package, original or edit)
+
+
+def _block(label: str, sign: str, passage: str, other: str) -> Iterator[Line]:
+    """Of a long passage, show the first lines that differ from `other`."""
+    yield Line("", f"  {label}:" if passage else f"  {label}: nothing")
+    texts, others = (as_lines(printable(each) or None) for each in (passage, other))
+    lines = _with_changed_words([Line(sign, text) for text in texts], others)
+    shown = list(range(len(lines)))
+    if len(lines) > _MOST_LINES:
+        diff = [Line(*each) for each in compared(others, texts)]
+        near = _near_changes(diff)
+        own = [index for index, line in enumerate(diff) if line.sign != "-"]
+        shown = [n for n in shown if n == 0 or own[n] in near][:_MOST_LINES]
+    for previous, index in pairwise([-1, *shown, len(lines)]):
+        if left_out := index - previous - 1:
+            yield Line("@", f"... {counted(left_out, 'line')}")
+        yield from lines[index : index + 1]
 
 
 def _fields(values: Values) -> dict[str, Any]:
@@ -88,11 +130,7 @@ def _changed_lines(was: object, now: object) -> Iterator[Line]:
         old, new = old[:-1], new[:-1]  # A final newline does not start another line.
 
     lines = [Line(sign, text) for sign, text in compared(old, new)]
-    shown = [
-        index
-        for index in range(len(lines))
-        if any(map(_is_change, lines[max(index - _CONTEXT, 0) : index + _CONTEXT + 1]))
-    ]
+    shown = sorted(_near_changes(lines))
     for previous, index in pairwise(shown[:1] + shown):
         if index > previous + 1:
             yield Line("@", "...")
@@ -103,37 +141,49 @@ def _is_change(line: Line) -> bool:
     return line.sign in ("-", "+")
 
 
-def _highlighted(lines: list[Line]) -> Iterator[Line]:
-    """Highlight the words that differ wherever added lines replace removed ones."""
+def _near_changes(lines: list[Line]) -> set[int]:
+    """Return the positions of the changed lines, and of their context."""
+    changes = (index for index, line in enumerate(lines) if _is_change(line))
+    near = {index + n for index in changes for n in range(-_CONTEXT, _CONTEXT + 1)}
+    return near.intersection(range(len(lines)))
+
+
+def _with_replaced_words(lines: list[Line]) -> Iterator[Line]:
+    """Find the words that differ wherever added lines replace removed ones."""
     for _, group in groupby(lines, _is_change):
         run = list(group)
-        old, new = (
-            [
-                word
-                for line in run
-                if line.sign == sign
-                for word in _WORD.findall(line.text)
-            ]
-            for sign in "-+"
-        )
-        words = [Line(sign, word) for sign, word in compared(old, new)]
-        unchanged = sum(not _is_change(word) for word in words)
-        # If the two texts have little in common, highlights would only be noise.
-        if unchanged <= min(len(old), len(new)) / 2:
-            yield from run
-            continue
-        words_of = {
-            "-": (word for word in words if word.sign != "+"),
-            "+": (word for word in words if word.sign != "-"),
-        }
-        for line in run:
-            yield _with_highlights(line, words_of[line.sign])
+        removed = [line for line in run if line.sign == "-"]
+        added = [line for line in run if line.sign == "+"]
+        if removed and added:
+            run = _with_changed_words(removed, [line.text for line in added])
+            run += _with_changed_words(added, [line.text for line in removed])
+        yield from run
 
 
-def _with_highlights(line: Line, words: Iterator[Line]) -> Line:
-    """Highlight a line, whose own words are the next ones of `words`."""
+def _with_changed_words(lines: list[Line], others: list[str]) -> list[Line]:
+    """Mark the words of `lines` that are not in the other version of those lines."""
+    words = [_WORD.findall(line.text) for line in lines]
+    old = _WORD.findall("\n".join(others))
+    new = [word for each in words for word in each]
+    are_changed = [sign == "+" for sign, _ in compared(old, new) if sign != "-"]
+    # If the two texts have little in common, highlights would only be noise.
+    if are_changed.count(False) <= min(len(old), len(new)) / 2:
+        return lines
+    marks = iter(are_changed)
+    return [
+        replace(line, is_word_changed=[next(marks) for _ in its_words])
+        for line, its_words in zip(lines, words, strict=True)
+    ]
 
-    def show(match: re.Match[str]) -> str:
-        return _HIGHLIGHTED.format(match[0]) if _is_change(next(words)) else match[0]
 
-    return Line(line.sign, _WORD.sub(show, line.text))
+def _wrapped(text: str) -> str:
+    width = max(shutil.get_terminal_size().columns - len(_INDENT), 20)
+    lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+    return f"\n{_INDENT}".join(lines)
+
+
+def _highlighted(text: str, are_changed: Iterator[bool]) -> str:
+    def show(word: re.Match[str]) -> str:
+        return _HIGHLIGHTED.format(word[0]) if next(are_changed, False) else word[0]
+
+    return _WORD.sub(show, text)

@@ -36,7 +36,7 @@ def confirm(what_will_happen: str, yes: bool) -> None:
         raise SettingsError("nothing is changed")
 
 
-def _recorded(command: Callable[..., None]) -> Callable[..., None]:
+def recorded(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the options of a recorded command, which receives three as one `label`."""
 
     @click.option("--reason", metavar="TEXT", help="Recorded, for the history.")
@@ -48,15 +48,15 @@ def _recorded(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_label(
         release: int | None, revision: str | None, reason: str | None, **others: Any
-    ) -> None:
-        command(label=Label(release, revision, reason), **others)
+    ) -> Any:
+        return command(label=Label(release, revision, reason), **others)
 
     return with_label
 
 
 @click.command(epilog=example('seeder disable issue-refund --reason "refunds twice"'))
 @options.slug
-@_recorded
+@recorded
 def disable(
     slug: str, label: Label, connection: ConnectionOptions, tenant: str | None
 ) -> None:
@@ -67,7 +67,7 @@ def disable(
 
 @click.command(epilog=example("seeder enable issue-refund"))
 @options.slug
-@_recorded
+@recorded
 def enable(
     slug: str, label: Label, connection: ConnectionOptions, tenant: str | None
 ) -> None:
@@ -95,7 +95,7 @@ def enable(
     help="With --grants, restore just this one. It can be repeated.",
 )
 @yes_option
-@_recorded
+@recorded
 def revert(
     slug: str | None,
     version: int | None,

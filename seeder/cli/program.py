@@ -53,6 +53,7 @@ SECTIONS = {
     "Change a deployment by hand": [
         Listed("disable", "operate", "Take a skill and its grants out of service."),
         Listed("enable", "operate", "Bring a disabled skill back, with its grants."),
+        Listed("resolve", "resolve", "End a conflict between an edit and the package."),
         Listed("revert", "operate", "Discard a skill's edits, or restore grants."),
         Listed("remove", "operate", "Remove a tenant, and erase what it stored."),
     ],

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from seeder.cli import options, output
-from seeder.cli.diff import differences, print_differences
+from seeder.cli.diff import conflict_lines, differences, print_differences
 from seeder.cli.options import ConnectionOptions, example
 from seeder.operations.why import Explanation
 from seeder.operations.why import why as explain
@@ -46,10 +46,18 @@ def _print(found: Explanation) -> None:
     for cause in found.causes:
         colour = "red" if cause.is_problem else "yellow"
         output.say(one_line(f"{found.slug}: {cause.message}"), colour)
+        if cause.name == "conflict":
+            print_differences(conflict_lines(found.conflicts))
         output.say(one_line(f"fix: {cause.fix}"))
-    if found.in_package and found.in_database and found.in_package != found.in_database:
-        output.say("\nthe database (-) and the package (+) differ:")
-        print_differences(differences(found.in_database, found.in_package))
+    if found.in_package and found.in_database:
+        in_conflict = dict.fromkeys(found.conflicts)  # Those fields are shown above.
+        sides = (
+            {**found.in_database, **in_conflict},
+            {**found.in_package, **in_conflict},
+        )
+        if lines := list(differences(*sides)):
+            output.say("\nthe database (-) and the package (+) differ:")
+            print_differences(lines)
     if found.tenant is not None:
         output.say()
         output.table(

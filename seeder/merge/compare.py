@@ -1,7 +1,7 @@
 """Compares two versions of a text, for diffs and patches."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from seeder.merge.result import Conflict
@@ -62,16 +62,23 @@ def compared(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
         position = end
 
 
-def _unmatched(old: list[str], new: list[str], offset: int) -> Iterator[Change]:
-    """Yield what lies before, between and after the stretches that both lists have."""
-    from rapidfuzz.distance import Indel  # most boots have nothing to merge
+def equal_positions(
+    old: Sequence[Hashable], new: Sequence[Hashable]
+) -> Iterator[tuple[int, int]]:
+    """Yield the positions of as many equal values as can keep their order."""
+    from rapidfuzz.distance import Indel  # most boots compare nothing
 
-    start = new_start = 0
-    # The last block is an empty one, at the end of both lists.
     for block in Indel.editops(old, new).as_matching_blocks():
-        added = tuple(new[new_start : block.b])
-        yield Change(offset + start, offset + block.a, added)
-        start, new_start = block.a + block.size, block.b + block.size
+        yield from ((block.a + n, block.b + n) for n in range(block.size))
+
+
+def _unmatched(old: list[str], new: list[str], offset: int) -> Iterator[Change]:
+    """Yield what lies before, between and after the strings that both lists have."""
+    start = new_start = 0
+    for end, new_end in [*equal_positions(old, new), (len(old), len(new))]:
+        if (start, new_start) != (end, new_end) or end == len(old):
+            yield Change(offset + start, offset + end, tuple(new[new_start:new_end]))
+        start, new_start = end + 1, new_end + 1
 
 
 def differences(edit: str, package: str) -> tuple[Conflict, ...]:

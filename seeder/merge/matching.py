@@ -1,11 +1,12 @@
 """Finds out which of the ancestor's parts each part of another version stands for."""
 
 from collections import Counter
-from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from typing import TypeVar
 
 from rapidfuzz.distance import Indel
 
+from seeder.merge.compare import equal_positions
 from seeder.merge.reading import Kind, Part, Reader, title_of
 
 # The share of their words that makes two parts versions of each other, if they are in
@@ -22,7 +23,7 @@ def match(reader: Reader, old: list[Part], new: list[Part], by_package: bool) ->
     reader.budget.spend(len(old) * len(new) // 2000 + 20 * (len(old) + len(new)))
     old_names, new_names = list(map(_name, old)), list(map(_name, new))
     if old[0].kind is Kind.LINE:  # Lines of code are too short to be compared.
-        return dict(_equal(old_names, new_names))
+        return dict(equal_positions(old_names, new_names))
 
     repeated = {*_repeated(old_names), *_repeated(new_names)}
     places = {name: j for j, name in enumerate(new_names) if name not in repeated}
@@ -31,7 +32,9 @@ def match(reader: Reader, old: list[Part], new: list[Part], by_package: bool) ->
 
     # The copies of a repeated part can be told apart only by what they follow.
     for left, right in _unpaired(pairs, old, new):
-        equal = _equal([old[i].content for i in left], [new[j].content for j in right])
+        equal = equal_positions(
+            [old[i].content for i in left], [new[j].content for j in right]
+        )
         pairs |= {left[i]: right[j] for i, j in equal}
 
     # Where parts replace as many of the same kinds, each replaces one. But a section
@@ -87,14 +90,6 @@ def _name(part: Part) -> Hashable:
 
 def _repeated(values: Sequence[Hashable]) -> list[Hashable]:
     return [value for value, count in Counter(values).items() if count > 1]
-
-
-def _equal(
-    old: Sequence[Hashable], new: Sequence[Hashable]
-) -> Iterator[tuple[int, int]]:
-    """Yield the positions of as many equal values as can keep their order."""
-    for block in Indel.editops(old, new).as_matching_blocks():
-        yield from ((block.a + n, block.b + n) for n in range(block.size))
 
 
 def _add_alike(reader: Reader, pairs: Pairs, old: list[Part], new: list[Part]) -> None:

@@ -1,4 +1,4 @@
-"""The operations that write: disable, enable, revert, erase and remove.
+"""The operations that write: disable, enable, revert, resolve, erase and remove.
 
 Each one records people's edits, as a run does, and changes the stored state of some
 items. The planner then makes those items follow the package that was seeded last.
@@ -6,8 +6,10 @@ items. The planner then makes those items follow the package that was seeded las
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from seeder.errors import DatabaseError, NotReadyError, SettingsError
+from seeder.merge import Merged
 from seeder.operations.history import SQL, find_item, history
 from seeder.package.model import LeftOut
 from seeder.planning.contents import Contents
@@ -27,6 +29,7 @@ from seeder.planning.items import (
     Listing,
     Status,
     Values,
+    is_same_version,
     text_digest,
     updated,
 )
@@ -46,7 +49,7 @@ from seeder.store.own_tables import (
     write_where,
 )
 from seeder.store.reading import Snapshot, read_tenant
-from seeder.text import counted, quoted
+from seeder.text import counted, quoted, with_ends_of
 
 _NOT_SHIPPED = "the package no longer ships it"
 _TENANTS_TABLES = (
@@ -60,6 +63,14 @@ _TENANTS_TABLES = (
     "seeder_push_agents",
     "seeder_push_copies",
 )
+
+
+class Conflicts(NamedTuple):
+    """The conflicts of a skill, an agent or a channel, in one of its versions."""
+
+    key: Key
+    version: int
+    fields: Mapping[str, Merged]
 
 
 def disable(transaction: Transaction, tenant: str, slug: str, label: Label) -> Plan:
@@ -158,6 +169,65 @@ def _plan_revert_grants(
                 item._replace(removed=updated(item.removed, "grants", others))
             )
     return _plan_change(snapshot, *chosen)
+
+
+def read_conflicts(transaction: Transaction, tenant: str, key: Key) -> Conflicts:
+    """Return an item's conflicts, also those of an edit that no run has seen yet."""
+    slugs = [key.id] if key.kind == "skill" else []
+    return _conflicts(read_tenant(transaction, tenant, slugs), key)
+
+
+def resolve(
+    transaction: Transaction,
+    tenant: str,
+    seen: Conflicts,
+    texts: Mapping[str, str],
+    label: Label,
+) -> Plan:
+    """End the conflicts in some fields, by giving those fields the wanted texts.
+
+    Raises `DatabaseError` unless the item is still as it was `seen`.
+    """
+    key = seen.key
+
+    def plan(snapshot: Snapshot) -> Planned:
+        if _conflicts(snapshot, key) != seen:
+            reason = "it was saved or deployed meanwhile; run the command again"
+            raise _refusal(key.id, "resolved", reason)
+        base = snapshot.items[key].base
+        values = {
+            name: sorted({*text.split()})
+            if name == "tools"
+            else with_ends_of(base[name], text)
+            for name, text in texts.items()
+        }
+        return _plan_edits(snapshot, key, values, "resolved")
+
+    slug = key.id if key.kind == "skill" else None
+    # The table of runs has no outcome of its own for this.
+    return _apply(transaction, tenant, slug, plan, "reverted", label)
+
+
+def _conflicts(snapshot: Snapshot, key: Key) -> Conflicts:
+    """Raises `DatabaseError` if there are conflicts, but the row cannot be written."""
+    is_skill = key.kind == "skill"
+    item = (
+        _find_skill(snapshot, key.id, "resolved")
+        if is_skill
+        else find_item(snapshot, key)
+    )
+    found = Conflicts(key, item.version, conflicts_of(item))
+    if not found.fields:
+        return found
+    if item.is_disabled:
+        reason = "it is disabled; run 'seeder enable' first"
+    elif not snapshot.tables.our_row(key) or snapshot.state.is_out_of_sync:
+        reason = "its row was deleted or restored; run the seeder first"
+    elif not is_skill and snapshot.contents.skills_only:
+        reason = "the last run had --skills-only; run the seeder without it first"
+    else:
+        return found
+    raise _refusal(key.id, "resolved", reason)
 
 
 def erase_history(transaction: Transaction, tenant: str, key: Key) -> int:
@@ -309,7 +379,10 @@ def _planner(
 def _plan_edits(snapshot: Snapshot, key: Key, values: Values, reason: str) -> Planned:
     """Plan to write these fields, as edits of the present base and as a new version."""
     draft = snapshot.drafts[key]
-    draft = draft.with_values({**draft.item.last, **values}, reason)
+    row = {**draft.item.last, **values}
+    if is_same_version(row, draft.item.last) and conflicts_of(draft.item):
+        draft = draft.with_entry(reason, row)  # To keep a text is a decision too.
+    draft = draft.with_values(row, reason)
     item = draft.item
     for name, value in values.items():
         item = with_edit(item, name, value)

@@ -12,6 +12,7 @@ from typing import Any
 
 from seeder.boot import check_release
 from seeder.errors import DatabaseError, PackageError
+from seeder.merge import Merged
 from seeder.operations.history import attribution, read_events, runs_of, when_and_who
 from seeder.package.load import load
 from seeder.package.merging.entries import Entry
@@ -29,6 +30,7 @@ from seeder.planning.notices import (
 )
 from seeder.planning.plan import Plan, What, why_superseded
 from seeder.planning.planner import Options, Planned
+from seeder.planning.rows import Owner
 from seeder.postgres.connection import Database, OnWait
 from seeder.postgres.transaction import Transaction
 from seeder.store.lookup import choose_tenant, unclaimed_slugs
@@ -61,6 +63,7 @@ class Explanation:
     # The skill's text and tool refs on each side, where that side has them.
     in_package: Values | None = None
     in_database: Values | None = None
+    conflicts: Mapping[str, Merged] = field(default_factory=dict, repr=False)
 
     @property
     def ok(self) -> bool:
@@ -69,7 +72,11 @@ class Explanation:
 
     def as_json(self) -> dict[str, Any]:
         """Return the document that `--json` prints."""
-        return {"ok": self.ok, **asdict(self)}
+        conflicts = {
+            name: [each._asdict() for each in merged.conflicts]
+            for name, merged in self.conflicts.items()
+        }
+        return {"ok": self.ok, **asdict(self), "conflicts": conflicts}
 
 
 def why(
@@ -159,7 +166,8 @@ class _Inquiry:
         if self.package and self.key.id in self.package.skills:
             shipped = self.package.skills[self.key.id]._asdict()
         row = self.snapshot.tables.rows.get(self.key)
-        is_visible = row and (row.is_ours or not row.tenant)  # not another tenant's
+        is_visible = row and row.owner not in (Owner.PERSON, Owner.OTHER_TENANT)
+        has_conflict = any(cause.name == "conflict" for cause in causes)
         return Explanation(
             slug=self.key.id,
             causes=tuple(causes),
@@ -168,6 +176,9 @@ class _Inquiry:
             agents=tuple(row.links) if row and row.is_ours else (),
             in_package=_text(shipped) if shipped else None,
             in_database=_text(row.values) if row and is_visible else None,
+            conflicts=conflicts_of(self.planned.items[self.key])
+            if has_conflict
+            else {},
         )
 
     def _why_absent(self) -> Cause | None:

@@ -74,8 +74,12 @@ def apply_command(
     """Write the plan of an operator's command, and return it as it was carried out."""
     snapshot, planned, locked = _plan_and_lock(transaction, planner)
     no_package = Package(planned.plan.tenant, checksum="")
-    recorded = outcome if planned.plan.changes else None
-    writer = Writer(transaction, snapshot, package_id=None, agents={}, notices=[])
+    has_settled_an_edit = any(
+        item.edits != snapshot.items[key].edits for key, item in planned.items.items()
+    )
+    recorded = outcome if planned.plan.changes or has_settled_an_edit else None
+    package_id = snapshot.tables.packages.get(planned.plan.tenant, {}).get("id")
+    writer = Writer(transaction, snapshot, package_id, agents={}, notices=[])
     plan = _write(writer, planned, locked, no_package, recorded, label)
     if plan.changes or planned.versions or _changed_items(snapshot, planned):
         own_tables.forget_fingerprint(transaction, snapshot.state)

@@ -100,11 +100,12 @@ class Writer(NamedTuple):
 
     def _settings(self, write: Write) -> Columns:
         settings = dict(write.columns["configuration"])
-        endpoint = self.agents[write.item.id].configuration.get("endpoint")
+        agent = self.agents.get(write.item.id)  # An operator's command has no package.
+        endpoint = agent.configuration.get("endpoint") if agent else None
         if settings["endpoint"] == digest(endpoint):
             settings["endpoint"] = endpoint
         elif settings["endpoint"]:
-            del settings["endpoint"]  # It is a person's, and stays as the row has it.
+            del settings["endpoint"]  # Only the row has it, and there it stays.
         if write.verb == "update":  # There, a null removes its key.
             return settings
         return {name: value for name, value in settings.items() if value is not None}

@@ -139,10 +139,14 @@ def test_a_patch_that_appends_hides_nothing(app, seeded, tmp_path):
     assert seeder.why("aa", fork, app.url).causes == ()
 
 
-def test_a_persons_skill_is_shown_with_the_difference(app, seeded, why, cli_here):
+def test_a_skill_that_has_the_slug_is_shown_unless_it_is_private(
+    app, seeded, why, cli_here
+):
     app.delete_skill("aa")
     app.create_skill("aa")
     assert "a person has taken it" in why("taken", "aa", seeded)["message"]
+    assert "Mine." not in cli_here("why", "aa", seeded, "--json", code=6).stdout
+    app.sql("UPDATE skills SET owner_user_id = NULL WHERE slug = 'aa'")
     assert "- Mine." in cli_here("why", "aa", seeded, code=6).stdout
     app.sql("UPDATE skills SET id = 'own', slug = 'own' WHERE slug = 'aa'")
     app.seed(seeded)
