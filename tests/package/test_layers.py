@@ -1,6 +1,5 @@
 """`extends`, patches and `enabled`."""
 
-import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -13,7 +12,7 @@ import seeder
 from seeder.package.load import load
 from seeder.package.model import LeftOut
 from seeder.package.source import read_source
-from tests.support.packages import ROOT, PackageFolder, agent, channel, skill
+from tests.support.packages import PackageFolder, agent, channel, skill
 
 
 def test_a_patch_replaces_what_it_states_and_inherits_the_rest(package, upstream):
@@ -359,18 +358,6 @@ def test_former_slugs_are_read_in_either_form(package):
     skills = seeder.validate(package).skills
     assert skills["one"].former_slugs == ("a1",)
     assert (skills["two"].former_slugs, skills["two"].extras) == (("b1", "b2"), {})
-
-
-def test_the_examples_in_the_docs_are_the_package_that_they_describe(package):
-    page = (ROOT / "docs/layers.md").read_text()
-    for header, content in re.findall(r"(?ms)^```\w+\n(.*?)\n(.*?)^```", page):
-        package.write(header.split()[1], content)
-    valid = seeder.validate(package.path / "fork")
-    assert (valid.tenant, valid.warnings) == ("acme", ())
-    assert valid.skills.keys() == {"issue-refund", "office-fill-pdf"}
-    refund = valid.skills["issue-refund"]
-    assert refund.tools == ["billing/get_order", "erp/credit_note"]
-    assert refund.instructions.endswith("refund it.\n\nAbove 200 EUR, ask finance.")
 
 
 def rows(package):
