@@ -12,7 +12,12 @@ import pytest
 from tests.support.packages import ROOT
 from tests.support.processes import environment
 
-PAGES_WITH_EXAMPLES = ["README.md", "docs/lint.md", "docs/operating.md"]
+PAGES_WITH_EXAMPLES = [
+    "README.md",
+    "docs/layers.md",
+    "docs/lint.md",
+    "docs/operating.md",
+]
 GUIDES = [ROOT / page for page in PAGES_WITH_EXAMPLES]
 GUIDES += sorted(ROOT.glob("docs/guides/*.md"))
 GIT_IDENTITY = {

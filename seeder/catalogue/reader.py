@@ -30,7 +30,7 @@ from seeder.store.lookup import (
     require_agent,
 )
 from seeder.store.ownership import OWNERSHIP, PRESENT_TABLES, in_stored_format
-from seeder.text import quoted
+from seeder.text import as_spelt_in, quoted
 
 T = TypeVar("T")
 
@@ -167,7 +167,8 @@ class Reader:
         """Return the skill's SKILL.md, or one of its bundled files."""
         if path == SKILL_MD:
             return skill_md(skill)
-        digest = digests_of(skill).get(path)
+        digests = digests_of(skill)
+        digest = digests.get(as_spelt_in(digests, path))
         if digest is None:
             raise NotFoundError(
                 f"The skill {quoted(skill.slug)} has no file {quoted(path)}. "

@@ -10,8 +10,8 @@ from seeder.catalogue import prompt
 from seeder.catalogue.reader import Reader
 from seeder.catalogue.skills import SKILL_MD, as_text
 from seeder.errors import RefusalError, SettingsError
-from seeder.package.model import Skill, digests_of
-from seeder.text import as_spelt_in, quoted
+from seeder.package.model import Skill
+from seeder.text import quoted
 
 ModelApi = Literal["anthropic", "openai", "openai-responses"]
 
@@ -184,7 +184,7 @@ def find_file(reader: Reader, name: str, typed: str) -> tuple[Skill, str]:
         if prefix + other not in reader.last_listing.skills:
             other = other.removeprefix(prefix)  # a patch may link by the whole slug
         skill = reader.find(prefix + other)
-    return skill, as_spelt_in(digests_of(skill), path or SKILL_MD)
+    return skill, path or SKILL_MD
 
 
 def require_for_models(skill: Skill, path: str) -> None:

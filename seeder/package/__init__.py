@@ -11,8 +11,9 @@ Data goes through four steps. Each step builds a new result and changes no earli
 4. `load` runs steps 2 and 3, and turns the entries into the values of `model`.
 
 `reading` works on text and knows nothing of folders or layers. Step 1 also uses it for
-seeder.yaml, which says where the other files are. `render` writes a skill back as a
-SKILL.md.
+seeder.yaml, which says where the other files are. `finding` only reports what each
+place holds, and `presence` decides from that whether a removal was meant. `render`
+writes a skill back as a SKILL.md.
 
 A `Place` is a line and column in a file. A `PackagePath` names a file or folder in a
 layer, wherever the package lies on disk.

@@ -84,7 +84,7 @@ def load(
     report = Report(source.report.problems, source.report.has_gaps)
     merged = _parse_and_merge(source, report)
     checker = Checker(merged, source, report, unset_ok)
-    checker.check_tenant(is_optional=no_tenant_ok and source.is_package)
+    checker.check_tenant(is_optional=no_tenant_ok and source.top.is_package)
     checker.check_entries()
     tenant = merged.tenant.name if merged.tenant else source.tenant or ""
     warnings = report.close(tenant or None)

@@ -121,7 +121,6 @@ class Source:
         self._read: dict[str, Layer | None] = {}
 
         self.top = self._read_layer(path, ())
-        self.is_package = self.top.is_package
 
         folders = [each for layer in self.layers for each in layer.included + layer.own]
         self.blobs = Blobs(file for each in folders for file in each.bundled.values())

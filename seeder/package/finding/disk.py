@@ -3,10 +3,11 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import UserDict
+from collections.abc import Iterable
 from hashlib import sha256
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from seeder.errors import PackageError
 from seeder.package.problems import File, UnreadableError
@@ -29,7 +30,6 @@ _SYSTEM_FOLDERS = frozenset(
 # What a checkout without Git LFS has in place of each large file.
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1"
 LFS_ADVICE = "run 'git lfs pull' where the package is checked out"
-_CHUNK = 2**18
 _UNSTORABLE = "[\x00-\x1f\ud800-\udfff]"
 
 
@@ -43,16 +43,16 @@ class Hashed(NamedTuple):
     is_lfs_pointer: bool  # whether it only stands in for a file that was not fetched
 
 
-class Blobs(Mapping[str, bytes]):
+class Blobs(UserDict[str, Any]):
     """The content of bundled files by SHA-256. Each lookup reads the file again."""
 
     def __init__(self, files: Iterable[Hashed] = ()) -> None:
-        self._files = {file.digest: file for file in files}
-        self._working_folder = os.getcwd() if self._files else ""
+        super().__init__({file.digest: file for file in files})
+        self._working_folder = os.getcwd() if self.data else ""
 
     def __getitem__(self, digest: str) -> bytes:
         """Raises `PackageError` if the file is no longer what the checksum covers."""
-        hashed = self._files[digest]
+        hashed = self.data[digest]
         cause = "changed while the package was in use"
         try:
             with open(os.path.join(self._working_folder, hashed.path), "rb") as file:
@@ -63,15 +63,6 @@ class Blobs(Mapping[str, bytes]):
             cause = f"can no longer be read: {error.strerror}"
         message = f"{cause}; run the command again"
         raise PackageError([File(hashed.path).at().problem("error", message)])
-
-    def __contains__(self, digest: object) -> bool:
-        return digest in self._files
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._files)
-
-    def __len__(self) -> int:
-        return len(self._files)
 
 
 def unreadable(path: str, message: str) -> UnreadableError:
@@ -86,11 +77,6 @@ def children(folder: str) -> list[DirEntry]:
         return sorted(ours, key=attrgetter("name"))
 
 
-def visible(entries: list[DirEntry]) -> list[DirEntry]:
-    """Leave out dotfiles. That also hides a ConfigMap's second copy of each file."""
-    return [entry for entry in entries if not entry.name.startswith(".")]
-
-
 def shipped(entries: list[DirEntry]) -> list[DirEntry]:
     """Leave out what even a failed mount or a missing submodule may hold."""
     # The mount of an empty ConfigMap holds only `..data` and `..<time>`.
@@ -102,9 +88,12 @@ def shipped(entries: list[DirEntry]) -> list[DirEntry]:
 
 
 def by_usual_name(entries: list[DirEntry]) -> dict[str, list[DirEntry]]:
-    """Group the spellings of each name: `Skills.yml` is a spelling of `skills.yaml`."""
+    """Group the spellings of each name: `Skills.yml` is a spelling of `skills.yaml`.
+
+    Dotfiles are left out. That also hides a ConfigMap's second copy of each file.
+    """
     spellings: dict[str, list[DirEntry]] = {}
-    for entry in visible(entries):
+    for entry in (each for each in entries if not each.name.startswith(".")):
         name = re.sub(r"\.yml$", ".yaml", entry.name.lower())
         spellings.setdefault(name, []).append(entry)
     return spellings
@@ -121,12 +110,7 @@ def only(spellings: list[DirEntry]) -> DirEntry:
 
 def is_folder(entry: DirEntry) -> bool:
     """Like `is_dir`, except that a link to itself gives false instead of an error."""
-    return not is_broken_link(entry) and entry.is_dir()
-
-
-def is_broken_link(entry: DirEntry) -> bool:
-    """Say whether an entry is a link that leads nowhere."""
-    return entry.is_symlink() and not os.path.exists(entry)
+    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
 
 
 def check_name(path: str) -> None:
@@ -148,12 +132,14 @@ def hash_file(entry: DirEntry, limit: int, too_large: str) -> Hashed:
     _check_file(entry, limit, too_large)
     executable = bool(entry.stat().st_mode & 0o111)
     with open(entry, "rb", buffering=0) as file:
-        start = file.read(_CHUNK)
-        digest = sha256(start)
-        while chunk := file.read(_CHUNK):
+        chunk = file.read(2**18)
+        is_pointer = _is_pointer(chunk)
+        digest = sha256(chunk)
+        while chunk := file.read(2**18):
             digest.update(chunk)
-        size = file.tell()
-    return Hashed(entry.path, digest.hexdigest(), size, executable, _is_pointer(start))
+        return Hashed(
+            entry.path, digest.hexdigest(), file.tell(), executable, is_pointer
+        )
 
 
 def _is_pointer(content: bytes) -> bool:
@@ -162,7 +148,7 @@ def _is_pointer(content: bytes) -> bool:
 
 
 def _check_file(entry: DirEntry, limit: int, too_large: str) -> None:
-    if is_broken_link(entry):
+    if entry.is_symlink() and not os.path.exists(entry):
         raise unreadable(entry.path, "is a link to nothing")
     if not entry.is_file():
         raise unreadable(entry.path, "must be an ordinary file")

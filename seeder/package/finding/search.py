@@ -45,6 +45,10 @@ class Holds(Enum):
     LEFT_OUT = auto()  # a folder that lies among skills, and is none
 
 
+# These say nothing about a folder once a skill has been found beneath it.
+_LACKING = (Holds.NO_SKILL, Holds.LEFT_OUT)
+
+
 class FolderPath(NamedTuple):
     """The path of a folder that may be a skill, or may hold some."""
 
@@ -200,8 +204,9 @@ class Finder:
         """Read the folders in the layer's skills/, if it has one."""
         seen = []
         if skills_folder:
+            root = FolderPath(skills_folder, "skills", included=False)
             with self.report.skip_if_unreadable():
-                seen = self.look_into(FolderPath(skills_folder, "skills", False))
+                seen = self.look_into(root)
         folders = []
         for path in holding(seen, Holds.SKILL):
             with self.report.skip_if_unreadable():
@@ -230,7 +235,7 @@ class Finder:
         unread = [
             (path, holds)
             for path, holds in others
-            if path.stored not in (with_skills if holds in _MISSED else skills)
+            if path.stored not in (with_skills if holds in _LACKING else skills)
         ]
         for path in holding(unread, Holds.LEFT_OUT):
             self.report.warn(
@@ -258,9 +263,6 @@ class Finder:
             for name in folder.bundled:
                 if name.lower().endswith("/skill.md"):
                     yield from self.beneath(outer.child(os.path.dirname(name)), 0)
-
-
-_MISSED = (Holds.NO_SKILL, Holds.LEFT_OUT)
 
 
 def _is_note(entry: DirEntry) -> bool:

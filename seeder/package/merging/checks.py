@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from seeder.package import limits
 from seeder.package.finding.disk import LFS_ADVICE
+from seeder.package.finding.folders import Folder
 from seeder.package.finding.search import TOO_MANY_SKILLS
 from seeder.package.merging.entries import (
     PROSE,
@@ -93,10 +94,8 @@ class Checker:
             instructions = skill.values.get("instructions")
             if isinstance(instructions, str) and (message := too_long(instructions)):
                 error(skill.at("instructions"), message)
-            for file in skill.folder.bundled.values() if skill.folder else ():
-                if file.is_lfs_pointer and skill.enabled:
-                    message = f"is a Git LFS pointer, so it is left out; {LFS_ADVICE}"
-                    self._report.warn(File(file.path).at(), message)
+            if skill.folder and skill.enabled:
+                self._warn_of_lfs_pointers(skill.folder)
             if "former_slugs" in skill.values and skill.enabled:
                 self._check_former_slugs(skill, claimed)
 
@@ -199,6 +198,12 @@ class Checker:
                 f"{quoted(marker)} is a merge conflict marker; resolve the conflict, "
                 "or put an example in a code block",
             )
+
+    def _warn_of_lfs_pointers(self, folder: Folder) -> None:
+        for file in folder.bundled.values():
+            if file.is_lfs_pointer:
+                message = f"is a Git LFS pointer, so it is left out; {LFS_ADVICE}"
+                self._report.warn(File(file.path).at(), message)
 
     def _check_former_slugs(self, skill: Entry, claimed: dict[str, str]) -> None:
         places = skill.places_in("former_slugs")

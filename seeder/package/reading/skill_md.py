@@ -56,8 +56,6 @@ def read_skill(
     if not instructions.strip():
         message = "the instructions are missing; write them below the frontmatter"
         report.error(fields.at("instructions"), message)
-    if refusal := too_long(instructions):
-        report.error(fields.at("instructions"), refusal)
 
     # What is left of the frontmatter is kept, unless it says nothing.
     if top.get("name") == slug:
