@@ -137,17 +137,14 @@ def test_only_a_terminal_sees_the_progress(empty, seed, cli):
 
 
 def test_equal_conflicts_are_shown_once_with_their_tenants(empty, seed, cli):
-    edits = [
-        "One mine. Two. Three is here.",
-        "One yours. Two. Three is here.",
-        "One mine. Two. Three is there.",
-    ]
+    text = "Greet the {}. Ask for the order. Refund within {} days.".format
+    edits = [text("customer", 45), text("customer", 60), text("caller", 45)]
     for schema, edit in zip(SCHEMAS, edits, strict=True):
-        seed(schema, text="One old. Two. Three is here.")
+        seed(schema, text=text("customer", 30))
         empty.sql(f"UPDATE {schema}.skills SET instructions = %s", edit)
-        seed(schema, text="One new. Two. Three is here.")
+        seed(schema, text=text("customer", 14))
     shown = cli("status", "--schemas", "*", "--check", code=6).stdout
     _, first, second = shown.split("\nthe conflict in the skill aa, of ")
-    assert first.startswith("tenant_a and tenant_c") and "One mine." in first
-    assert second.startswith("tenant_b") and "One yours." in second
+    assert first.startswith("tenant_a and tenant_c") and "45 days" in first
+    assert second.startswith("tenant_b") and "60 days" in second
     assert "seeder resolve aa" in first
