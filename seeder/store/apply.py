@@ -166,7 +166,7 @@ def _write(
         inserts.append(own_tables.run_insert([plan.tenant], plan, outcome, label))
     if planned.seeded:
         inserts.append(own_tables.tenant_insert(snapshot, planned, locked))
-    own_tables.save(transaction, *inserts)
+    own_tables.save(transaction, *inserts, locked=locked if planned.seeded else ())
     if must_read_back:
         read_back(transaction, plan.tenant, plan.changes)
     return plan
@@ -252,5 +252,4 @@ def _item_inserts(
             row["entry_digest"] = digests[key]
             row["row_fingerprint"] = snapshot.fingerprints.get(key)
         rows.append(row)
-    to_measure = locked & digests.keys()  # The run may have changed their rows.
-    return own_tables.item_inserts(planned.plan.tenant, rows, to_measure)
+    return own_tables.item_inserts(planned.plan.tenant, rows)

@@ -44,16 +44,19 @@ class Insert(NamedTuple):
     values: Mapping[str, Any]
 
 
-def save(transaction: Transaction, *inserts: Insert) -> None:
+def save(
+    transaction: Transaction, *inserts: Insert, locked: Iterable[Key] = ()
+) -> None:
     """Run the inserts as one statement, and check that each wrote its rows.
 
-    None of them sees the rows of another.
+    None of them sees the rows of another. Skills and the tenant get the present
+    fingerprints of the `locked` rows, which a run may have changed.
     """
     needed = [insert for insert in inserts if insert.rows]
     if not needed:
         return
     parts, counts = [], []
-    values: dict[str, Any] = {}
+    values: dict[str, Any] = {"whole": False, **watch.watched(locked)}
     for insert in needed:
         # Each keeps its own parameters: %(rows)s becomes %(into_seeder_skills.rows)s.
         name = f"into_{insert.table}"
@@ -118,21 +121,17 @@ def _entry(key: Key, entry: Version, slug_in_use: str) -> dict[str, Any]:
     return row | {"text": [entry.values[name] for name in TEXT_FIELDS["skill"]]}
 
 
-def item_inserts(
-    tenant: str, rows: Iterable[dict[str, Any]], to_measure: Iterable[Key] = ()
-) -> Iterator[Insert]:
-    """Yield the encoded items. The skills in `to_measure` get their fingerprints."""
+def item_inserts(tenant: str, rows: Iterable[dict[str, Any]]) -> Iterator[Insert]:
+    """Yield the inserts of encoded items."""
     by_table = defaultdict(list)
     for row in rows:
         by_table["skills" if "slug" in row else "claims"].append(row)
     for name, its_rows in by_table.items():
-        values = {
-            "tenant": tenant,
-            "states": [row.pop("state", None) for row in its_rows],
-            "rows": to_json(its_rows),
-            "whole": False,
-            **watch.watched(to_measure),
-        }
+        # psycopg sends bytes as they are, but would hold a text in memory twice.
+        states = [
+            row.pop("state").encode() if "state" in row else None for row in its_rows
+        ]
+        values = {"tenant": tenant, "states": states, "rows": to_json(its_rows)}
         yield Insert(f"seeder_{name}", _SQL[f"save_{name}"], len(its_rows), values)
 
 
@@ -204,7 +203,6 @@ def tenant_insert(
         if not planned.items[Key("skill", notice.id)].is_wanted
     }
     fingerprints = snapshot.fingerprints.items()
-    watched = watch.watched(snapshot.watched)
     values = {
         "tenant": plan.tenant,
         "checksum": plan.checksum,
@@ -214,9 +212,7 @@ def tenant_insert(
         "notices": to_json([notice for notice in plan.notices if notice.is_lasting]),
         "referenced": to_json(referenced),
         "unlocked": sum(value for key, value in fingerprints if key not in locked),
-        "whole": False,
-        **watch.watched(locked),
-        **{f"all_{name}": ids for name, ids in watched.items()},
+        **watch.watched(snapshot.watched),
     }
     return Insert("seeder_tenants", _SQL["save_tenant"], 1, values)
 

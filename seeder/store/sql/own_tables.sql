@@ -1,7 +1,8 @@
 -- name: save_with_lz4
 -- Runs several inserts, and returns their counts. Meanwhile the server compresses with lz4 if it
 -- has that, which is several times as fast as its default. The application's rows get the default.
-WITH {inserts}
+-- `measured` has the new fingerprints of the rows that a run has locked.
+WITH measured AS (${fingerprints}), {inserts}
 SELECT (SELECT set_config(name, 'lz4', true) FROM pg_settings
         WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)) AS compression,
        ARRAY[{counts}] AS counts,
@@ -28,23 +29,22 @@ LEFT JOIN skills s ON s.slug = r.row_slug ORDER BY r.place;
 
 -- name: state_with_saved_at
 -- Only the server knows the `updated_at` that a write has left in an item's row.
-CASE WHEN saved_at IS NULL THEN r.state ELSE overlay(r.state PLACING '"saved_at":"' || saved_at || '",' FROM 2 FOR 0) END::json
+overlay(convert_from(r.state, 'UTF8') PLACING coalesce('"saved_at":"' || saved_at || '",', '') FROM 2 FOR 0)::json
 
 -- name: save_skills
 -- An item without `row_created` has a row that was just made. The long `state` is sent apart
--- from the other columns, which saves the server from parsing it twice. The rows that the run
--- has locked are measured again.
+-- from the other columns, which saves the server from parsing it twice.
 INSERT INTO seeder_skills (tenant, slug, status, holds_slug, extras, renamed_to, state, saved_grants,
     entry_digest, row_fingerprint, row_created)
 SELECT %(tenant)s, r.slug, status, holds_slug, extras, renamed_to, ${state_with_saved_at}, withdrawn::json,
     entry_digest, coalesce(measured.total, row_fingerprint),
     coalesce(row_created, round(extract(epoch FROM created_at), 3)::text)
-FROM ROWS FROM (unnest(%(states)b::text[]), json_to_recordset(%(rows)s) AS (
+FROM ROWS FROM (unnest(%(states)b::bytea[]), json_to_recordset(%(rows)s) AS (
     slug text, status text, holds_slug boolean, extras json, renamed_to text, withdrawn text,
     entry_digest text, row_fingerprint numeric, row_created text)) AS r (state)
 LEFT JOIN (SELECT slug, created_at, extract(epoch FROM nullif(updated_at, created_at))::text AS saved_at FROM skills) AS s
     ON s.slug = coalesce(renamed_to, r.slug)
-LEFT JOIN (${fingerprints}) AS measured ON measured.id = r.slug
+LEFT JOIN measured ON measured.kind = 'skill' AND measured.id = r.slug AND entry_digest IS NOT NULL
 ON CONFLICT (slug, tenant) DO UPDATE
 SET status = excluded.status, holds_slug = excluded.holds_slug, extras = excluded.extras,
     renamed_to = excluded.renamed_to, state = excluded.state, saved_grants = excluded.saved_grants,
@@ -55,7 +55,7 @@ SET status = excluded.status, holds_slug = excluded.holds_slug, extras = exclude
 INSERT INTO seeder_claims (kind, id, tenant, state, saved_members, row_created)
 SELECT r.kind, r.id, %(tenant)s, ${state_with_saved_at}, coalesce(r.withdrawn, '[]')::json,
     coalesce(r.row_created, round(extract(epoch FROM coalesce(a.created_at, c.created_at)), 3)::text)
-FROM ROWS FROM (unnest(%(states)b::text[]),
+FROM ROWS FROM (unnest(%(states)b::bytea[]),
     json_to_recordset(%(rows)s) AS (kind text, id text, withdrawn text, row_created text)) AS r (state)
 LEFT JOIN agents a ON r.kind = 'agent' AND a.id = r.id
 LEFT JOIN channels c ON r.kind = 'channel' AND c.id = r.id
@@ -96,7 +96,8 @@ UPDATE deployment_packages SET source_path = %(path)s, checksum = %(checksum)s, 
 INSERT INTO seeder_tenants (tenant, checksum, seeder_version, release, state, notices, referenced,
     watched_tenants, watched_slugs, watched_agents, watched_channels, fingerprint, package_xmin)
 VALUES (%(tenant)s, %(checksum)s, %(version)s, %(release)s::numeric, %(state)s, %(notices)s, %(referenced)s,
-    %(all_tenants)s, %(all_slugs)s, %(all_agents)s, %(all_channels)s, %(unlocked)s::numeric + (${fingerprint}),
+    %(tenants)s, %(slugs)s, %(agents)s, %(channels)s,
+    %(unlocked)s::numeric + (SELECT coalesce(sum(total), 0) FROM measured),
     (SELECT xmin::text FROM deployment_packages WHERE tenant_id = %(tenant)s))
 ON CONFLICT (tenant) DO UPDATE
 SET checksum = excluded.checksum, seeder_version = excluded.seeder_version, release = excluded.release,
