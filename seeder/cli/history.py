@@ -107,7 +107,8 @@ def _show_log(events: list[Event], unknown: list[str]) -> None:
             kind, id = event.key
             subject = id if kind == "skill" else f"{kind} {id}"
             version = f" v{event.version}" if event.values else ""
-            who = event.run and who_ran(event.run, briefly=True)
+            # A deployment is known by its release, and a command by who gave it.
+            who = event.run and who_ran(event.run, briefly=bool(event.checksum))
             what = f"{subject}{version} {event.what}"
             output.say(_line(event, what, [who or event.source]))
         if not events:

@@ -125,7 +125,8 @@ def pager() -> Iterator[None]:
     else:
         # Ctrl-C is for the pager, which would be left behind if we exited.
         signal.signal(signal.SIGINT, lambda *_: None)
-        click.echo_via_pager(text.removesuffix("\n"), color=True)
+        os.environ.setdefault("LESS", "-FRX")  # Show colours, and leave the text there.
+        click.echo_via_pager(text.removesuffix("\n"))
 
 
 def log_waiting(reason: str) -> None:

@@ -287,13 +287,13 @@ def attribution(run: Mapping[str, Any]) -> dict[str, Any]:
 def who_ran(run: Mapping[str, Any], briefly: bool = False) -> str:
     """For example, "release 7, revision 4f2a9c1, by app on web-1: the reason".
 
-    `briefly` leaves out the role and the host, if a release or a revision is known.
+    `briefly` gives only the first of those that is known, and the reason.
     """
     labels = ("release", "revision")
     parts = [f"{name} {run[name]}" for name in labels if run[name] is not None]
-    if run["role"] and not (briefly and parts):
+    if run["role"]:
         parts.append(f"by {run['role']} on {run['host']}")
-    text = ", ".join(parts)
+    text = ", ".join(parts[:1] if briefly else parts)
     return f"{text}: {run['reason']}" if run["reason"] else text
 
 

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import socket
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -54,11 +55,12 @@ def test_the_log_has_a_line_for_each_change_newest_first(app, package, cli):
         skills=[skill("aa", instructions="New."), "bb"], agents=[agent("bot", "bb")]
     )
     app.seed(package, release=2, revision="4f2a9c1")
-    cli("disable", "bb", "--release", "2", "--reason", "refunds\n\x1b[2Jtwice")
+    cli("disable", "bb", "--reason", "refunds\n\x1b[2Jtwice")
+    who = f"by {app.one('SELECT session_user::text')} on {socket.gethostname()}"
     assert log(cli) == [
-        r"bb v1 disabled, withdrawn from bot  (release 2: refunds \x1b[2Jtwice)",
-        "aa v2 updated, withdrawn from bot  (release 2, revision 4f2a9c1)",
-        "bb granted to bot  (release 2, revision 4f2a9c1)",
+        rf"bb v1 disabled, withdrawn from bot  ({who}: refunds \x1b[2Jtwice)",
+        "aa v2 updated, withdrawn from bot  (release 2)",
+        "bb granted to bot  (release 2)",
         "agent bot v1 created  (release 1)",
         "aa v1 created, granted to bot  (release 1)",
         "bb v1 created  (release 1)",
@@ -68,7 +70,7 @@ def test_the_log_has_a_line_for_each_change_newest_first(app, package, cli):
     assert cli("history", "--since", now(app)).stdout == "no changes\n"
     newest = cli("history", "--json").json["changes"][0]
     assert (newest["id"], newest["taken"]) == ("bb", ["bot"])
-    assert newest["run"]["role"] == app.one("SELECT session_user::text")
+    assert newest["run"]["host"] == socket.gethostname()
 
 
 @pytest.mark.parametrize("is_seen", [True, False])
@@ -351,7 +353,8 @@ def test_only_output_that_is_too_long_for_the_terminal_is_paged(app, package):
     keyboard, terminal = pty.openpty()
     variables = {"PAGER": "sed s/^/paged:/", "LINES": "24", "COLUMNS": "80"}
     settings = {"url": app.url, "env": variables, "stdin": terminal}
-    assert "paged:\x1b[33mversion 1" in on_terminal("history", "aa", **settings)
+    # A pager that may not understand colours gets none.
+    assert "paged:version 1" in on_terminal("history", "aa", **settings)
     assert "paged:Line." in on_terminal("show", "aa", **settings)
     assert on_terminal("history", **settings).startswith("20")
     os.close(keyboard)
