@@ -15,9 +15,7 @@ from seeder.merge.result import Conflict, Merged
 from seeder.merge.subjects import changes_subject
 from seeder.merge.writing import joined, text_of
 
-# How many levels of parts are opened. If that gives no safe result, the sections that
-# both sides have changed are taken as wholes.
-_DEPTHS = (40, 1)
+_MOST_LEVELS = 40  # of parts within parts
 _MOST_ATTEMPTS = 4
 
 
@@ -35,32 +33,23 @@ def merge_texts(ancestor: str, edit: str, package: str) -> Merged:
     """Merge three different texts. If in doubt, the whole text is one conflict."""
     reader = Reader(Budget())
     with suppress(TooHardError):
-        for depth in _DEPTHS:
-            if merged := _stable_merge(reader, depth, ancestor, edit, package):
-                return merged
+        merged = _checked_merge(reader, ancestor, edit, package)
+        if not merged.conflicts:
+            return merged
+        # The next run starts from this result, and must come to the same.
+        again = _checked_merge(reader, merged.ancestor, merged.text, package)
+        if (again.text, again.ancestor) == (merged.text, merged.ancestor):
+            return again
     conflict = Conflict(ancestor, edit, package)
     return Merged(edit, ancestor, (conflict,), package, ancestor)
 
 
-def _stable_merge(
-    reader: Reader, depth: int, ancestor: str, edit: str, package: str
-) -> Merged | None:
-    """The next run starts from a result with conflicts, and must come to the same."""
-    merged = _checked_merge(reader, depth, ancestor, edit, package)
-    if merged is None or not merged.conflicts:
-        return merged
-    again = _checked_merge(reader, depth, merged.ancestor, merged.text, package)
-    if again and (again.text, again.ancestor) == (merged.text, merged.ancestor):
-        return again
-    return None
-
-
-def _checked_merge(reader: Reader, depth: int, *texts: str) -> Merged | None:
+def _checked_merge(reader: Reader, *texts: str) -> Merged:
     """Merge, and do so again without the changes that lose or repeat a sentence."""
     old, edited, shipped = (Part(Kind.TEXT, "", text, text) for text in texts)
     checker = Checker(reader, old, edited, shipped)
     for _ in range(_MOST_ATTEMPTS):
-        result = _Merger(reader, checker).part(old, edited, shipped, depth)
+        result = _Merger(reader, checker).part(old, edited, shipped, level=0)
         if checker.accepts(result.text, result.ancestor, result.with_package):
             return Merged(
                 text_of(result.text).strip(),
@@ -69,7 +58,7 @@ def _checked_merge(reader: Reader, depth: int, *texts: str) -> Merged | None:
                 text_of(result.with_package).strip(),
                 text_of(result.with_ancestor).strip(),
             )
-    return None
+    raise TooHardError
 
 
 @dataclass(frozen=True)
@@ -77,7 +66,7 @@ class _Merger:
     reader: Reader
     checker: Checker
 
-    def part(self, old: Part, edited: Part, shipped: Part, depth: int) -> Result:
+    def part(self, old: Part, edited: Part, shipped: Part, level: int) -> Result:
         """Merge three versions of a part, which is opened only if both changed it."""
         self.reader.budget.spend(50)
         if shipped.gap != old.gap:
@@ -86,19 +75,19 @@ class _Merger:
         taken = _from_one_side(old, edited, shipped)
         if taken and not self.checker.is_disputed(*versions):
             return _settled([taken._replace(gap=edited.gap)], [shipped])
-        if old.kind in INDIVISIBLE or depth == 0:
+        if old.kind in INDIVISIBLE or level > _MOST_LEVELS:
             return _held(*versions)
-        return self._opened(old, edited, shipped, depth) or _held(*versions)
+        return self._opened(old, edited, shipped, level) or _held(*versions)
 
     def _opened(
-        self, old: Part, edited: Part, shipped: Part, depth: int
+        self, old: Part, edited: Part, shipped: Part, level: int
     ) -> Result | None:
         """Merge what a part consists of. Returns None if that is not safe."""
         children = Versions(*map(self.reader.children, (old, edited, shipped)))
         alignment = align(self.reader, children) if all(children) else None
         if alignment is None:
             return None
-        inner = self._sequence(alignment, depth - 1)
+        inner = self._sequence(alignment, level + 1)
         if inner.conflicts and old.kind in (Kind.TABLE, Kind.VERBATIM):
             return None
         both_reworded = old.content not in (edited.content, shipped.content)
@@ -126,13 +115,13 @@ class _Merger:
             join(inner.with_ancestor, layout),
         )
 
-    def _sequence(self, alignment: Alignment, depth: int) -> Result:
+    def _sequence(self, alignment: Alignment, level: int) -> Result:
         """Merge each part that all three versions have, and what follows it."""
         results = {}
         for anchor, after in alignment.after.items():
             pieces = [self._between(*after)] if any(after) else []
             if anchor is not None:
-                pieces.insert(0, self.part(*alignment.anchors[anchor], depth))
+                pieces.insert(0, self.part(*alignment.anchors[anchor], level))
             results[anchor] = pieces
         merged = _chained([each for i in alignment.order for each in results[i]])
         in_package = (each for i in alignment.order_in_package for each in results[i])

@@ -13,6 +13,7 @@ from seeder.merge.sentences import (
     Words,
     split_sentences,
     without_layout,
+    without_markers,
     words_of,
 )
 
@@ -41,6 +42,7 @@ _KINDS = {
 }
 _NO_RANK = 7  # Headings have the ranks 1 to 6.
 _XML_TAG = re.compile(r"(?m)^<(/?)([A-Za-z][-\w]*+)(?: [^<>\n]*)?>(?= *$)")
+_RULE_IN_A_CELL = re.compile(r"(?<=[|: ])--++(?= *:? *\|)")
 # Most of the work of reading is caused by these characters.
 _SYNTAX = "\n-+*>)|`_[<&\\.!?。！？।۔؟"
 
@@ -89,9 +91,10 @@ def new_part(kind: Kind, text: str, gap: str = "") -> Part:
     if kind in (Kind.VERBATIM, Kind.LINE):
         return Part(kind, gap, text, text)
     if kind is Kind.ROW:
-        cells = (without_layout(cell) for cell in re.sub("--+", "-", text).split("|"))
-        return Part(kind, gap, text, "|".join(cells))
-    return Part(kind, gap, text, without_layout(text))
+        cells = _RULE_IN_A_CELL.sub("-", text).split("|")
+        return Part(kind, gap, text, "|".join(map(without_layout, cells)))
+    words = text if kind in INDIVISIBLE else without_markers(text)
+    return Part(kind, gap, text, without_layout(words))
 
 
 def marker_of(part: Part) -> str:

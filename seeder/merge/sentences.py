@@ -36,10 +36,15 @@ def words_of(text: str) -> Words:
 
 
 def without_layout(text: str) -> str:
-    """Return a text without its wrapping, spacing, curly quotes and list markers."""
+    """Return a text without its wrapping, spacing and curly quotes."""
     for curly, straight in _STRAIGHT_QUOTES.items():
         text = text.replace(curly, straight)
-    return " ".join(_MARKERS.sub("\n", "\n" + text).split())
+    return " ".join(text.split())
+
+
+def without_markers(text: str) -> str:
+    """Return a text without the bullets and numbers of its lists."""
+    return _MARKERS.sub("\n", "\n" + text)
 
 
 def split_sentences(text: str) -> list[str]:
@@ -51,7 +56,11 @@ def split_sentences(text: str) -> list[str]:
 def count_sentences(text: str) -> Counter[str]:
     """Count the sentences that have words, whatever their layout."""
     sentences = split_sentences(normalized(text))
-    return Counter(without_layout(each) for each in sentences if _WORD.search(each))
+    return Counter(
+        without_layout(without_markers(each))
+        for each in sentences
+        if _WORD.search(each)
+    )
 
 
 def _sentence_ends(text: str) -> Iterator[int]:

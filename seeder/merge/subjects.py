@@ -34,7 +34,7 @@ def changes_subject(reader: Reader, old: Part, edited: Part, shipped: Part) -> b
     )
     # A person who changes one word of two, as for a typo, still means the same.
     is_correction = Indel.normalized_similarity(first, by_edit) >= _OTHER_SUBJECT
-    if is_correction and by_package == first:
+    if is_correction and not is_replaced(first, first, by_package):
         return False
     return is_replaced(first, by_edit, by_package)
 

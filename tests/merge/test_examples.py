@@ -128,8 +128,8 @@ CLEAN = {
     "rows beside each other, and new padding": Case(
         TABLE,
         TABLE.replace("7", "14"),
-        TABLE.replace("30", "60").replace("| 7 |", "|  7  |"),
-        TABLE.replace("7", "14").replace("30", "60"),
+        TABLE.replace("30", "60").replace("| 7 |", "|  7  |").replace("---", "-----"),
+        TABLE.replace("7", "14").replace("30", "60").replace("---", "-----"),
     ),
     "lines of code that are apart": Case(
         "```\na = 1\nb = 2\nc = 3\n```",
@@ -258,6 +258,12 @@ CONFLICTS = {
         "```\na = 1\nb = 2\nc = 3\n```", "```\nb = 2\nc = 3\n```", "```\nb = 2\nc = 3\na = 1\n```"
     ),
     "a new paragraph below a deleted one": (f"{A}\n\n{D}", f"{A}\n\n{D}\n\n{E}", A),
+    "a sign in a table is no layout": (
+        f"{TABLE}\n| Gold plan | - |", f"{TABLE}\n| Gold plan | + |", f"{TABLE}\n| Top plan | - |"
+    ),
+    "an option's dashes are no layout": (
+        f"{TABLE}\n| Use it | -f |", f"{TABLE}\n| Use it | --f |", f"{TABLE}\n| Try it | -f |"
+    ),
     "a deletion and a change": (f"{A} {D} {E}", f"{A} {E}", f"{A} {D2} {E}"),
     "two sentences at one place": (f"{A} {E}", f"{A} {B} {E}", f"{A} {D} {E}"),
     "two items that are alike": (f"- {A}", f"- {A}\n- {D}", f"- {A}\n- {D2}"),
