@@ -70,7 +70,10 @@ def conflict_lines(conflicts: Mapping[str, Merged]) -> Iterator[Line]:
     """Yield each conflict as three blocks: the original, the edit and the package."""
     for name, merged in conflicts.items():
         count = len(merged.conflicts)
-        for number, conflict in enumerate(merged.conflicts, 1):
+        edited_first = sorted(
+            merged.conflicts, key=lambda each: each.edit == each.ancestor
+        )
+        for number, conflict in enumerate(edited_first, 1):
             place = f", conflict {number} of {count}" if count > 1 else ""
             yield Line("", f"{name}{place}:")
             yield from _blocks(conflict)
@@ -83,7 +86,7 @@ def _blocks(conflict: Conflict) -> Iterator[Line]:
         changed = package if edit == original else edit
         yield from _block("original", " ", original, changed)
     if edit == original:
-        yield Line("", "  edit: the same")
+        yield Line("", "  edit: no change, but this passage goes with another conflict")
     else:
         yield from _block("edit", "-", edit, original or package)
     yield from _block("package", "+", package, original or edit)
@@ -178,7 +181,13 @@ def _with_changed_words(lines: list[Line], others: list[str]) -> list[Line]:
 
 def _wrapped(text: str) -> str:
     width = max(shutil.get_terminal_size().columns - len(_INDENT), 20)
-    lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+    lines = textwrap.wrap(
+        text,
+        width,
+        subsequent_indent=text.removesuffix(text.lstrip()),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
     return f"\n{_INDENT}".join(lines)
 
 

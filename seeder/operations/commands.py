@@ -205,7 +205,8 @@ def resolve(
 
     slug = key.id if key.kind == "skill" else None
     # The table of runs has no outcome of its own for this.
-    return _apply(transaction, tenant, slug, plan, "reverted", label)
+    done = _apply(transaction, tenant, slug, plan, "reverted", label)
+    return replace(done, notices=done.conflicts)  # The others speak of a package's run.
 
 
 def _conflicts(snapshot: Snapshot, key: Key) -> Conflicts:

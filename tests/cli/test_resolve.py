@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from seeder.cli.diff import conflict_lines
 from seeder.merge import merge
 from seeder.merge.markers import has_markers_left, with_markers
 from tests.support.packages import agent, channel, skill
@@ -113,7 +114,7 @@ def test_the_editor_ends_a_conflict(app, conflicted, edit, tmp_path, kind):
 def test_a_side_is_kept_with_all_other_changes(app, conflicted, cli_here, side, text):
     for arguments, query in SUBJECTS.values():
         done = cli_here("resolve", *arguments, "--keep", side, "--reason", "Agreed.")
-        assert done.stdout == f"{arguments[-1]} is resolved\n"
+        assert done.output == f"{arguments[-1]} is resolved\n"
         assert app.one(query) == text
         last = cli_here("history", *arguments, "--json").json["versions"][-1]
         assert (last["reason"], last["run"]["reason"]) == ("resolved", "Agreed.")
@@ -314,3 +315,19 @@ def test_a_long_conflict_shows_what_changed_within_80_columns(app, package):
     assert max(map(len, block)) <= 80 and len(block) < 50
     assert "Rule 30 was" in shown and "Rule 10" not in shown
     assert "+ ## New" in shown and "... 29 lines" in shown
+
+
+def test_a_passage_that_is_held_back_for_anothers_sake_comes_last():
+    old = "## One\n\nSay hello.\n\n## Two\n\nSay bye. Refund within 30 days."
+    moved = "## One\n\nSay hello. Refund within 30 days.\n\n## Two\n\nSay bye."
+    merged = merge(old, old.replace("30", "45"), moved)
+    assert [str(line).strip() for line in conflict_lines({"text": merged})] == [
+        "text, conflict 1 of 2:",
+        *("original:", "Refund within 30 days."),
+        *("edit:", "- Refund within 45 days."),
+        "package: nothing",
+        "text, conflict 2 of 2:",
+        "original: nothing",
+        "edit: no change, but this passage goes with another conflict",
+        *("package:", "+ Refund within 30 days."),
+    ]
