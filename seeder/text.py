@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 
 _PASSWORD = r"(?i)(://?[^/:\s]*:)\S+(?=@)|(password=)\S+"
 _CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -108,6 +109,7 @@ def without_passwords(text: str) -> str:
     return re.sub(_PASSWORD, r"\1\2***", text)
 
 
+@lru_cache(maxsize=1024)  # thousands of skills have the same few keys
 def is_typo(typed: str, meant: str, slips: int = 1) -> bool:
     """Tell whether two names differ by at most so many slips.
 

@@ -134,7 +134,7 @@ def _ends_in(written: str, *names: str) -> bool:
 
 def _matches(name: str, step: str) -> bool:
     name, step = composed(name), composed(step)
-    return name == step or (is_pattern(step) and fnmatchcase(name, step))
+    return step in (name, "*", "**") or (is_pattern(step) and fnmatchcase(name, step))
 
 
 class _Entry(NamedTuple):
@@ -236,10 +236,9 @@ class _Glob:
                 yield path, Holds.ON_THE_WAY
             if step == "**":
                 yield from self.follow(path, rest, depth)
+                rest = steps  # it can match further folders
             for child in children:
-                yield from self.follow(
-                    child, steps if step == "**" else rest, depth + 1
-                )
+                yield from self.follow(child, rest, depth + 1)
 
     def _children(self, path: FolderPath, step: str) -> list[FolderPath]:
         """Return what one step matches in a folder."""
@@ -256,7 +255,8 @@ class _Glob:
         return [
             child
             for child in look(path)
-            if _matches(child.name, step) and (step[0] == "." or child.name[0] != ".")
+            if _matches(child.name, step)
+            if step.startswith(".") or not child.name.startswith(".")
         ]
 
 
@@ -280,10 +280,8 @@ def _read_included(
     by_slug: dict[str, Folder] = {}
     for entry, path, folder in read:
         first = by_slug.setdefault(folder.slug, folder)
-        if first is folder and folder.slug not in (
-            entry.slug,
-            entry.prefix + path.name,
-        ):
+        is_converted = folder.slug not in (entry.slug, entry.prefix + path.name)
+        if first is folder and is_converted:
             finder.report.warn(
                 entry.place,
                 f"{quoted(entry.prefix + path.name)} is not a valid slug, so the skill "

@@ -59,7 +59,7 @@ class FolderPath(NamedTuple):
     @property
     def name(self) -> str:
         """The folder's own name, even if its path ends in "." or ".."."""
-        name = os.path.basename(self.on_disk)
+        name = self.on_disk.rpartition("/")[2]
         if name in ("", ".", ".."):
             return os.path.basename(os.path.abspath(self.on_disk))
         return name
@@ -153,12 +153,13 @@ class Finder:
             if entry.name not in NOT_SEARCHED and not _is_note(entry)
         ]
 
-    def subfolders(self, folder: FolderPath) -> list[FolderPath]:
-        """Return a folder's subfolders, even hidden ones, but no links."""
+    def subfolders(self, folder: FolderPath, start: str = "") -> list[FolderPath]:
+        """Return the subfolders whose names have a `start`, but no links."""
         return [
             folder.child(entry.name)
             for entry in shipped(self.entries(folder.on_disk))
-            if entry.is_dir(follow_symlinks=False) and entry.name not in NOT_SEARCHED
+            if entry.name.startswith(start) and entry.name not in NOT_SEARCHED
+            if entry.is_dir(follow_symlinks=False)
         ]
 
     def beneath(
@@ -254,10 +255,10 @@ class Finder:
         tried = set(holding(seen, Holds.OTHER_FILES))
         passed = set(holding(seen, Holds.ON_THE_WAY)) - set(holding(seen, Holds.SKILL))
         for parent in tried | passed:
-            for child in set(self.subfolders(parent)) - met:
-                # What a pattern passes by in plain sight is left out on purpose.
-                if parent in tried or child.name.startswith("."):
-                    yield from self.beneath(child, limits.UNREACHED_LEVELS)
+            # What a pattern passes by in plain sight is left out on purpose.
+            start = "" if parent in tried else "."
+            for child in set(self.subfolders(parent, start)) - met:
+                yield from self.beneath(child, limits.UNREACHED_LEVELS)
         for folder in included:
             outer = FolderPath(folder.path, folder.declared_in.path)
             for name in folder.bundled:
