@@ -238,7 +238,8 @@ create_tables = option(
 force = option(
     "--force",
     is_flag=True,
-    help="Discard edits and revocations. It implies --allow-missing.",
+    help="Discard revocations, and edits except in skills whose origin is yours. "
+    "It implies --allow-missing.",
 )
 allow_missing = option(
     "--allow-missing",

@@ -35,10 +35,11 @@ from seeder.planning.items import (
 )
 from seeder.planning.plan import Plan
 from seeder.planning.planner import Planned, plan_items
+from seeder.planning.rows import Owner
 from seeder.postgres.statements import array
 from seeder.postgres.transaction import Transaction
 from seeder.store.apply import Planner, apply_command, with_dependents
-from seeder.store.encoding import encode, history_name
+from seeder.store.encoding import BLANK_SKILL, encode, history_name
 from seeder.store.lookup import ids_of, pushed, seeded_tenants, unknown_tenant
 from seeder.store.own_tables import (
     Label,
@@ -52,6 +53,17 @@ from seeder.store.reading import Snapshot, read_tenant
 from seeder.text import counted, quoted, with_ends_of
 
 _NOT_SHIPPED = "the package no longer ships it"
+# No row has this creation time, so the tenant holds the slug, but does not own the row.
+_HELD_SLUG = Item(
+    "skill",
+    "",
+    BLANK_SKILL,
+    BLANK_SKILL,
+    status=Status.RETIRED,
+    holds_slug=True,
+    created="0",
+    version=1,
+)
 _TENANTS_TABLES = (
     "seeder_tenants",
     "seeder_skills",
@@ -294,14 +306,15 @@ def removal_of(transaction: Transaction, tenant: str) -> tuple[Plan, int]:
 def remove(transaction: Transaction, tenant: str) -> Plan:
     """Retire a tenant's skills, hide its agents, and erase what is stored for it.
 
-    Two things stay. A run with the outcome "removed" keeps an old pod from seeding the
-    tenant again, and the ids of the hidden agents let a later run show them again.
+    Three things stay. A run with the outcome "removed" keeps an old pod from seeding
+    the tenant again. The ids of the hidden agents let a later run show them again. The
+    slug of a skill that its administrator wrote again hides it from other tenants.
     """
     transaction.run(SQL["block_pushes"])
     if transaction.column(SQL["running_pushes"]):
         raise NotReadyError("a push to finish")
     _refuse_removal(transaction, tenant)
-    release = read_tenant(transaction, tenant, []).state.highest_release
+    before = read_tenant(transaction, tenant)
     planner = _planner(transaction, tenant, None, _plan_removal)
     planned = apply_command(transaction, planner, "removed", Label())
 
@@ -309,13 +322,20 @@ def remove(transaction: Transaction, tenant: str) -> Plan:
     for table in _TENANTS_TABLES:
         write_where(transaction, "erase", table, "of_tenants", tenants=array(ids))
     write_where(transaction, "erase", "seeder_blobs", "unused_files")
-    marker = run_insert(ids, planned.plan, "removed", Label(release))
+    marker = run_insert(
+        ids, planned.plan, "removed", Label(before.state.highest_release)
+    )
     hidden = [
         encode(Item(item.kind, item.id, hidden_by="package", created=item.created))
         for item in planned.items.values()
         if item.hidden_by == "package"
     ]
-    save(transaction, marker, *item_inserts(tenant, hidden))
+    held = [
+        encode(_HELD_SLUG._replace(id=key.id))
+        for key, row in before.tables.rows.items()
+        if row.owner is Owner.OUR_SLUG
+    ]
+    save(transaction, marker, *item_inserts(tenant, hidden + held))
     return planned.plan
 
 

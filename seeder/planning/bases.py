@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from seeder.planning.contents import Contents
+from seeder.planning.contents import Contents, Entry
 from seeder.planning.draft import Draft
 from seeder.planning.edits import with_merged_edits
 from seeder.planning.items import (
@@ -50,15 +50,12 @@ def with_package(
     draft = draft._replace(
         item=item, found=row and row._replace(values={**item.last, **row.values})
     )
-    if entry is None:
-        return _not_shipped(draft, contents)
-    item = _without_lost_endpoint(with_merged_edits(item), row)
-    item = item._replace(
-        listing=Listing.SHIPPED,
-        declared_in=entry.declared_in,
-        hidden_by=None if item.hidden_by == "package" else item.hidden_by,
+    draft = _shipped(draft, entry) if entry else _not_shipped(draft, contents)
+    if not item.edits:
+        return draft
+    return draft._replace(
+        item=_without_lost_endpoint(with_merged_edits(draft.item), row)
     )
-    return draft._replace(item=item)
 
 
 def with_base(item: Item, values: Values) -> Item:
@@ -115,6 +112,14 @@ def _adopt(draft: Draft, row: Row, shipped: Values, tables: Tables) -> Draft:
         }
         draft = draft.with_item(edits=edits, origin=row.origin)
     return with_found_grants(draft, row).with_values(found, "adopted")
+
+
+def _shipped(draft: Draft, entry: Entry) -> Draft:
+    return draft.with_item(
+        listing=Listing.SHIPPED,
+        declared_in=entry.declared_in,
+        hidden_by=None if draft.item.hidden_by == "package" else draft.item.hidden_by,
+    )
 
 
 def _not_shipped(draft: Draft, contents: Contents) -> Draft:

@@ -42,6 +42,8 @@ def with_found_edit(item: Item, name: str, before: Any, value: Any) -> Item:
 
 def with_merged_edits(item: Item) -> Item:
     """Merge each edit with the item's base, and store the result in its place."""
+    if not item.is_shipped:
+        return item
     for name, edit in item.edits.items():
         item = _with_stored(item, name, merged_edit(name, edit, item.base[name]))
     return item

@@ -136,7 +136,8 @@ def _names(draft: Draft, after: Values) -> Names:
         if item.base[name] is not None and name not in conflicts_of(item):
             names["edited"].append(name)
     for name, edit in old.edits.items():
-        if is_same(edit.value, before[name]) and not is_same(edit.value, after[name]):
+        is_shown = is_same(edit.value, before[name]) and edit.value != edit.ancestor
+        if is_shown and not is_same(edit.value, after[name]):
             merged = merged_edit(name, edit, item.base[name])
             is_merged = merged and is_same(merged.value, after[name])
             names["merged" if is_merged else "overwritten"].append(name)

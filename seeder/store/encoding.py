@@ -29,6 +29,15 @@ _ATTRIBUTES = {
     "version": "version",
 }
 
+BLANK_SKILL = {
+    "title": "",
+    "summary": "",
+    "instructions": "",
+    "tools": [],
+    "extras": {},
+    "grants": [],
+}
+
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 

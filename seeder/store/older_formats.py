@@ -1,7 +1,8 @@
-"""Converts what versions 0.1, 0.2 and 0.3 have stored. No other module knows its form.
+"""Converts what versions 0.1 to 0.4 have stored. No other module knows its form.
 
-Migration 6 copied each row's old columns into `unconverted`. An item is made from them
-in three steps:
+Format 4 differs from the present one only in its edits. For formats 1 to 3, migration 6
+copied each row's old columns into `unconverted`. An item is made from them in three
+steps:
 
 1. Read the column `state`, which version 0.3 wrote.
 2. If 0.1 or 0.2 wrote the row last, update the item from their columns and from 0.2's
@@ -10,7 +11,7 @@ in three steps:
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
@@ -36,7 +37,14 @@ from seeder.planning.items import (
 )
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
-from seeder.store.encoding import Stored, decode, decode_links, history_name, to_json
+from seeder.store.encoding import (
+    BLANK_SKILL,
+    Stored,
+    decode,
+    decode_links,
+    history_name,
+    to_json,
+)
 
 _SQL = Statements(__file__, "older_formats")
 
@@ -44,7 +52,7 @@ Sets = Mapping[str, Sequence[str]]  # the elements of each set, by its name
 
 # The reasons for a package's versions. An adopted row counts as a package's too.
 _ARRIVALS = ("created", "restored", "updated", "adopted")
-_BLANK_SKILL = {**dict.fromkeys(TEXT_FIELDS["skill"], ""), "tools": []}
+_BATCH = 5  # items whose histories are read at once
 _GROUPS = "allowed_groups"
 _UNKNOWN = Edit(None, is_ancestor_known=False)
 
@@ -55,7 +63,7 @@ def convert_tenant(row: Stored) -> Tenant:
     skipped, left_out = {}, {}
     for kind, id, what, reason in old["notices"]:
         if what == "skipped":
-            skipped[Key(kind, id)] = Entry({**_BLANK_SKILL, "extras": {}, "grants": []})
+            skipped[Key(kind, id)] = Entry(BLANK_SKILL)
         elif what == "left_out":
             left_out[id] = LeftOut(switched_off=False, reason=reason)
     return Tenant(
@@ -127,12 +135,6 @@ def _convert_formats_1_to_3(
         for tenant in tenants
         if tenant["unconverted"] and tenant["checksum"]
     )
-    names = array(history_name(Key(row["kind"], row["id"])) for row in rows)
-    values = {"tenants": array(state.ids), "slugs": names}
-    history = _versions_by_name(transaction.dicts(_SQL["history"], **values))
-    origins = dict(transaction.run(_SQL["origins"], **values).fetchall())
-    put_back = dict(transaction.run(_SQL["put_back"], **values).fetchall())
-    grants = _grants_by_slug(row["unconverted"] for row in rows)
     aliases = _without_chains(state.aliases)
     item_rows, left_behind = [], {}
     for row in rows:
@@ -140,25 +142,30 @@ def _convert_formats_1_to_3(
             item_rows.append(row)
         elif known := row["unconverted"].get("state"):  # A rename by 0.2 left it there.
             left_behind[Key("skill", aliases[row["id"]])] = known
+    grants = _grants_by_slug(row["unconverted"] for row in rows)
+    put_back = dict(
+        transaction.run(_SQL["put_back"], tenants=array(state.ids)).fetchall()
+    )
+    keys = [Key(row["kind"], row["id"]) for row in item_rows]
+    histories = _histories(transaction, state, keys)
 
     items = []
-    for row in item_rows:
-        key, columns = Key(row["kind"], row["id"]), row["unconverted"]
+    for key, row, (origin, versions) in zip(keys, item_rows, histories, strict=True):
+        columns = row["unconverted"]
         known = columns.get("state") or left_behind.get(key, {})
-        versions = history[history_name(key)]
         has_fresh_memory = ran_0_2_last or not known
-        item = _from_state(row, known)
-        item = _revoked_again(item, put_back.get(history_name(key), ()))
+        item = _revoked_again(
+            _from_state(row, known), put_back.get(history_name(key), ())
+        )
         if key.kind == "skill" and (has_fresh_memory or _is_outdated(columns)):
             item = _updated_skill(item, columns, versions)
             item = _with_grants(item, grants[key.id]) if has_fresh_memory else item
             item = item if item.is_live else _without_unsaved_grants(item)
         elif has_fresh_memory and columns.get("memory"):
             item = _updated_agent_or_channel(item, columns["memory"], versions)
-        if key.kind == "skill" and item.is_live:
-            item = item._replace(origin=origins.get(key.id, item.origin))
-        fields = SAVED_FIELDS if key.kind == "skill" else TEXT_FIELDS[key.kind]
-        for name in fields if item.base else ():
+        if origin and item.is_live:
+            item = item._replace(origin=origin)
+        for name in item.base.keys() & {*SAVED_FIELDS, *TEXT_FIELDS[key.kind]}:
             item = _with_history(item, name, versions)
         items.append(item)
 
@@ -169,14 +176,15 @@ def _convert_formats_1_to_3(
     return state._replace(tenants=seeded, aliases=aliases), items
 
 
-def _versions_by_name(entries: Iterable[Stored]) -> dict[str, list[Stored]]:
-    """Return the entries that have values, each with those values as its keys."""
-    versions: dict[str, list[Stored]] = defaultdict(list)
-    for entry in entries:
-        fields = entry.get("fields") or {}  # an agent's or channel's values
-        if "name" in fields or entry["title"] is not None:
-            versions[entry["slug"]].append({**entry, **fields})
-    return versions
+def _histories(
+    transaction: Transaction, state: State, keys: Sequence[Key]
+) -> Iterator[tuple[str | None, list[Stored]]]:
+    """Yield each item's origin and versions. All of them would not fit into memory."""
+    for start in range(0, len(keys), _BATCH):
+        names = list(map(history_name, keys[start : start + _BATCH]))
+        yield from transaction.run(
+            _SQL["histories"], tenants=array(state.ids), names=names
+        )
 
 
 def _without_chains(steps: Mapping[str, str]) -> dict[str, str]:
@@ -227,9 +235,13 @@ def _from_state(row: Stored, state: Stored) -> Item:
         row["id"],
         base=base,
         last=last,
+        # Each edit was stored under the digest of the base that it replaced.
         edits={
-            name: _best_edit(edits, base[name], last[name])
+            name: Edit(
+                last[name], base[name], edits.get(digest(base[name])) == last[name]
+            )
             for name, edits in state.get("edits", {}).items()
+            if last[name] in edits.values()
         },
         added=state.get("added", {}),
         removed=state.get("removed", {}),
@@ -244,18 +256,6 @@ def _from_state(row: Stored, state: Stored) -> Item:
         created=row["row_created"],
         version=state.get("version", 0),
     )
-
-
-def _best_edit(by_base: dict[str, Any], base: object, last: object) -> Edit:
-    """Choose among a field's edits, each under the digest of the base that it replaced.
-
-    The one in the row comes first, then that of the present base, and then the latest.
-    """
-    edits = [
-        Edit(value, base) if key == digest(base) else _UNKNOWN._replace(value=value)
-        for key, value in reversed(by_base.items())
-    ]
-    return max(edits, key=lambda edit: (edit.value == last, edit.is_ancestor_known))
 
 
 def _declared_in(columns: Stored, agents_home: str | None) -> PackagePath:
@@ -281,7 +281,7 @@ def _revoked_again(item: Item, agents: Collection[str]) -> Item:
 
 def _updated_skill(item: Item, columns: Stored, versions: list[Stored]) -> Item:
     memory = columns.get("memory") or {}
-    latest: Stored = versions[-1] if versions else _BLANK_SKILL
+    latest: Stored = versions[-1] if versions else BLANK_SKILL
     last = {name: latest[name] for name in SAVED_FIELDS}
     last |= {"extras": columns["extras"], "grants": item.last.get("grants", [])}
 
@@ -308,19 +308,18 @@ def _updated_skill(item: Item, columns: Stored, versions: list[Stored]) -> Item:
 
 
 def _with_edits(item: Item, names: Iterable[str], memory: Stored) -> Item:
-    """Add the edits that the row had, and those that were waiting for a package."""
-    remembered = memory.get("edits", {})
-    edits = dict(item.edits)
+    """Keep or add the edit of each field in which the row had one."""
+    edits = {}
     for name in names:
-        value, base = item.last[name], item.base[name]
-        is_known = name in edits and edits[name].value == value
-        waiting = remembered.get("waiting", {}).get(name)
-        if value != base and not is_known and not _was_shipped(item, name, value):
+        value, base, edit = item.last[name], item.base[name], item.edits.get(name)
+        if edit and edit.value == value:
+            edits[name] = edit
+        elif value != base and not _was_shipped(item, name, value):
             edits[name] = Edit(value, base)
-        elif waiting and not waiting["leaves"]:
-            edits.setdefault(name, _UNKNOWN._replace(value=waiting["edit"]))
-    once_shipped = _union(item.once_shipped, remembered.get("once_given", {}))
-    return item._replace(edits=edits, once_shipped=once_shipped)
+    once_given = memory.get("edits", {}).get("once_given", {})
+    return item._replace(
+        edits=edits, once_shipped=_union(item.once_shipped, once_given)
+    )
 
 
 def _grants_by_slug(rows: Iterable[Stored]) -> dict[str, dict[str, dict[str, Any]]]:
@@ -398,17 +397,13 @@ def _with_history(item: Item, name: str, history: list[Stored]) -> Item:
     """Give a field's edit its ancestor, and remember the field's past values."""
     base, last, edit = item.base[name], item.last[name], item.edits.get(name)
     traced, shipped = _trace(item, name, history)
-    if item.origin == CATALOGUE and name == "tools":
-        edit = None  # Only an administrator's tool refs are kept.
-    elif item.origin == CATALOGUE:
-        if edit and not edit.is_ancestor_known:
-            edit = traced.get(text_digest(edit.value), edit)._replace(value=edit.value)
-    elif is_same(last, base):
+    is_saved = item.origin != CATALOGUE
+    if is_same(last, base) or (name == "tools" and not is_saved):
         edit = None
-    elif edit and edit.value == last:
-        # The row got no updates, so the base at the time of the save may be too new.
+    elif edit and (is_saved or not edit.is_ancestor_known):
+        # A saved row got no updates, so the base at the save may be too new.
         edit = traced.get(text_digest(last), _UNKNOWN)._replace(value=last)
-    else:  # The administrator left this field alone, and it has missed an update.
+    elif is_saved:  # The administrator left this field alone, and it missed an update.
         edit = Edit(last, ancestor=last)
 
     if not _was_shipped(item, name, base):

@@ -67,7 +67,7 @@ def test_it_works_before_the_first_seeding_and_then_follows_it(fresh, package):
 
 
 def test_it_reads_the_tables_of_the_first_release_and_outlives_their_upgrade(server):
-    first = ROOT / "tests/formats/1"
+    first = ROOT / "tests/formats/written_by_0_1"
     served = {"bundled", "edited", "edited-unseen", "plain", "taken-over"}
 
     def check(catalogue):

@@ -10,5 +10,5 @@ dump() {
     sql --command "UPDATE seeder_runs SET host = 'web-1'" 2>/dev/null || true  # 0.1 has no such column
     echo "-- A dump that make-dump took with $(seeder --version). Never edit it."
     pg_dump "$DATABASE_URL" --column-inserts --no-owner --no-privileges |
-        grep -Ev '^(--|$|SET |\\|SELECT pg_catalog.set_config)'
+        grep -Ev '^(--|SET |\\|SELECT pg_catalog.set_config)' | cat -s | sed "s|$PWD|/package|g"
 }

@@ -21,13 +21,14 @@ def seeded_folder():
     return FOLDER / "v2"
 
 
-def test_it_can_be_read_before_any_run(app, cli_here):
+def test_it_can_be_read_before_any_run(app, cli_here, dump):
+    has_conflicts = dump.stem >= "format-5"  # Until then, the package's text won here.
     skills = cli_here("list", "--all", "--json").json["skills"]
     assert {skill["slug"]: skill["status"] for skill in skills} == {
         "admins": "edited",
         "bundled": "live",
         "disabled": "disabled",
-        "displaced": "live",
+        "displaced": "conflict" if has_conflicts else "live",
         "edited": "edited",
         "old-slug": "renamed",
         "renamed": "edited",
@@ -35,7 +36,8 @@ def test_it_can_be_read_before_any_run(app, cli_here):
         "revoked": "live",
         "unseen": "edited",
     }
-    assert cli_here("status", "--check", "--json").json["problems"] == []
+    problems = cli_here("status", "--json").json["problems"]
+    assert len(problems) == (3 if has_conflicts else 0)
     assert "refunds twice" in cli_here("history", "disabled").stdout
     old_notes = cli_here("show", "bundled", "--file", "notes.md", "--version", "1")
     assert old_notes.stdout == "Notes of v1.\n"
@@ -54,17 +56,20 @@ def test_the_same_package_changes_nothing(app, package):
 
 
 @pytest.mark.parametrize("is_upgraded_first", [False, True])
-def test_a_rollback_brings_back_displaced_edits_and_no_revoked_grant(
-    app, package, is_upgraded_first
+def test_a_rollback_keeps_the_rows_edits_and_brings_back_no_revoked_grant(
+    app, package, dump, is_upgraded_first
 ):
     if is_upgraded_first:
         app.seed(package, release=2)
     app.seed(FOLDER / "v1", release=3)
 
-    edited = ["edited", "unseen", "displaced", "old-slug", "retired"]
+    # Before format 5, the package's text replaced an edit that was in conflict.
+    was_displaced = dump.stem < "format-5"
+    edited = ["edited", "unseen", "old-slug", "retired"]
     assert app.skills() == dict.fromkeys(edited, "Edited.") | {
         "admins": "Theirs.",
         "bundled": "Read notes.md.",
+        "displaced": "Text of v1." if was_displaced else "Edited.",
         "revoked": "Do revoked.",
     }
     assert app.grants() == {
@@ -75,9 +80,11 @@ def test_a_rollback_brings_back_displaced_edits_and_no_revoked_grant(
     }
     assert app.one("SELECT installed_by FROM skills WHERE slug = 'retired'") == "person"
     assert app.one("SELECT name FROM agents WHERE id = 'bot'") == "Edited"
-    assert app.configuration() == {"systemPrompt": "Edited."}
+    prompt = "Prompt of v1." if was_displaced else "Edited."
+    assert app.configuration() == {"systemPrompt": prompt}
     assert app.sql("SELECT FROM agent_profiles WHERE deleted_at NOTNULL") == []
-    assert app.one("SELECT description FROM channels") == "Edited."
+    description = "Description of v1." if was_displaced else "Edited."
+    assert app.one("SELECT description FROM channels") == description
     assert (app.members(), app.groups()) == (["bot", "mine"], ["finance", "auditors"])
 
 
@@ -98,7 +105,7 @@ def test_the_disabled_skill_returns_with_its_edit_and_its_grants(app, package):
 
 
 def test_text_that_an_earlier_package_gave_is_reset_after_another_program(app, package):
-    app.seed(package)
+    app.seed(package, force=True)
     app.edit_skill("displaced", "Text of v1.")
     app.overwrite_checksum()
     app.seed(package)

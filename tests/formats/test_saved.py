@@ -27,23 +27,27 @@ def test_the_first_run_merges_each_save_with_the_package(app, package, dump):
     for slug in ("disabled", "undone"):
         app.command("enable", slug)
 
-    # An edit whose ancestor was erased conflicts. Format 4 had merged it before.
-    # Version 0.1 could not erase, and kept a displaced edit only in the history.
+    # Version 0.1 could not erase, and 0.4 had merged before an ancestor was erased.
     is_ancestor_erased = dump.stem in ("format-2", "format-3")
+    # A new first sentence conflicts with a change that its paragraph has missed.
+    has_missed_updates = dump.stem < "format-4"
+    welcome = TEXT.format("Welcome", 30 if has_missed_updates else 14)
     assert {slug: text.strip() for slug, text in app.skills().items()} == {
         "once": TEXT.format("Greet", 14),
-        "twice": TEXT.format("Welcome", 14),
-        "unseen": TEXT.format("Welcome", 14),
+        "twice": welcome,
+        "unseen": welcome,
         "clash": TEXT.format("Greet", 60).replace("them", "tehm"),
         "erased": TEXT.format("Greet", 30 if is_ancestor_erased else 14),
         "unchanged": PACKAGES,
         "disabled": TEXT.format("Greet", 14),
         "undone": PACKAGES.replace("14", "30"),
-        "displaced": PACKAGES if dump.stem == "format-1" else TEXT.format("Greet", 14),
+        # Before format 4, any change of the package replaced such an edit.
+        "displaced": PACKAGES if has_missed_updates else TEXT.format("Greet", 14),
         "dropped": TEXT.format("Greet", 30),
     }
-    conflicts = [notice.id for notice in plan.notices if notice.what == "skipped"]
-    assert conflicts == (["clash", "erased"] if is_ancestor_erased else ["clash"])
+    conflicts = {"clash", "twice", "unseen"} if has_missed_updates else {"clash"}
+    conflicts |= {"erased"} if is_ancestor_erased else set()
+    assert {notice.id for notice in plan.conflicts} == conflicts
     assert app.column("SELECT slug FROM skills WHERE title <> 'New title'") == [
         "dropped"
     ]
@@ -72,7 +76,7 @@ def test_plan_shows_the_missed_updates_without_migrating(app, package, cli_here)
     shown = cli_here("plan", package).stdout
     planned = app.plan(package).as_json()
     assert app.versions() == before
-    assert "Welcome them. Ask for the order. Refund within 14 days." in shown
+    assert TEXT.format("Greet", 14) in shown
     assert "shop/new" in shown
     assert {"kind": "grant", "id": "far/once", "action": "create"} in planned["changes"]
     assert app.seed(package).as_json() == planned

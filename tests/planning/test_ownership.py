@@ -220,6 +220,41 @@ def test_a_skill_that_an_administrator_deleted_and_wrote_again_stays_with_its_te
     assert (app.origin("aa"), app.granted()) == ("catalogue", ["aa", "bb"])
 
 
+@pytest.mark.parametrize("slug_now", ["aa", "zz"])
+def test_a_rewritten_skill_stays_hidden_after_its_tenant_is_removed(
+    app, seeded, south, cli, slug_now
+):
+    app.seed(south.ship(skills=["own"]))
+    app.delete_skill("aa")
+    app.create_skill("aa", owner=None)
+    if slug_now == "zz":
+        moved = skill("zz", former_slugs=["aa"])
+        app.seed(seeded.ship(skills=[moved, "bb"], agents=[agent("bot")]))
+    cli("remove", "--tenant", "acme", "--yes")
+    assert "Title aa" not in repr(app.versions())
+    assert served(app, tenant="south") == ["own"]
+    assert app.seed(south.ship(skills=["aa", "own"])).skipped
+    assert (app.skills()["aa"], served(app, tenant="south")) == ("Mine.", ["own"])
+
+    app.delete_skill("aa")
+    assert not app.seed(south).skipped
+    assert served(app, tenant="south") == ["aa", "own"]
+
+
+@pytest.mark.parametrize("skills", [["aa", "bb"], ["bb"]])
+def test_a_removed_tenant_that_returns_leaves_a_rewritten_skill_alone(
+    app, seeded, cli, skills
+):
+    app.delete_skill("aa")
+    app.create_skill("aa", owner=None)
+    cli("remove", "--tenant", "acme", "--yes")
+    app.seed(seeded.ship(skills=skills, agents=[], channels=[]), force=True)
+    assert app.skills() == {"aa": "Mine.", "bb": "Shipped."}
+    app.delete_skill("aa")
+    app.seed(seeded)
+    assert app.skills() == dict.fromkeys(skills, "Shipped.")
+
+
 def test_a_tenant_gives_up_a_slug_that_another_tenants_row_has(app, seeded, south):
     """A restore can bring back the row of a tenant that had the slug before."""
     app.seed(south.ship(skills=["cc"]))

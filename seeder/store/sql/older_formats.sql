@@ -1,9 +1,12 @@
--- name: history
-SELECT * FROM seeder_history
-WHERE tenant = ANY(%(tenants)s::text[]) AND slug = ANY(%(slugs)s::text[]) ORDER BY at, id;
-
--- name: origins
-SELECT slug::text, origin::text FROM skills WHERE slug = ANY(%(slugs)s::text[]);
+-- name: histories
+-- For each name in turn: the origin of its skill, and its entries that have values. Those of
+-- an agent or channel are in `fields`, a column that format 1 lacks.
+SELECT (SELECT origin::text FROM skills WHERE slug = name), ARRAY(
+    SELECT entry || coalesce(nullif(entry -> 'fields', 'null'), '{}')
+    FROM seeder_history h, to_jsonb(h) AS entry
+    WHERE tenant = ANY(%(tenants)s::text[]) AND slug = name AND (title IS NOT NULL OR entry -> 'fields' ? 'name')
+    ORDER BY at, id
+) FROM unnest(%(names)s::text[]) WITH ORDINALITY AS names (name, place) ORDER BY place;
 
 -- name: put_back
 -- The grants and members that an older version made in its first run after 0.3's last, by
@@ -24,9 +27,9 @@ SELECT item, array_agg(agent_id::text) FROM run, LATERAL (
 WHERE written_at BETWEEN at - interval '1 ms' AND at + interval '1 ms' GROUP BY item;
 
 -- name: seeder_skills
--- This and the next two show an older table as migration 6 would leave it.
+-- This and the next two show an older table as the migrations would leave it.
 (SELECT tenant, slug, status, extras, saved_grants, nullif(row_created, '0') AS row_created,
-        row_created <> '0' AND (status = 'live' OR status = 'disabled' AND shipped) AS holds_slug,
+        row_created <> '0' AND (status = 'live' OR shipped) AS holds_slug,
         CASE WHEN version = 0 THEN to_json(r) ->> 'renamed_to' END AS renamed_to,
         NULL::json AS state, to_json(r) AS unconverted
  FROM seeder_skills r)

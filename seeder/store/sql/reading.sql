@@ -125,9 +125,9 @@ WITH watched AS MATERIALIZED (
     LATERAL (SELECT o.created, claim.row_created::numeric) AS times (actual, stored),
     LATERAL (SELECT ${is_same_moment} AS is_same_row) AS creation
 ), held_by_others AS (
-    -- If this tenant holds the slug too, the first to write its skill gets it.
+    -- If this tenant holds the slug too, the first to write its skill gets it. A removed one reserves none.
     SELECT 'reserved' AS kind, slug AS id, min(tenant) AS tenant FROM {seeder_skills} r
-    WHERE holds_slug AND slug = ANY(%(slugs)s::text[])
+    WHERE holds_slug AND slug = ANY(%(slugs)s::text[]) AND tenant IN (SELECT tenant FROM {seeder_tenants} t)
     GROUP BY slug HAVING bool_and(tenant <> ALL(%(tenants)s::text[]))
 )
 SELECT to_json(r) FROM skill_rows r UNION ALL SELECT to_json(r) FROM other_rows r

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.processes import run_here
 
-FORMAT = Path(__file__).parent / "1"
+FORMAT = Path(__file__).parent / "written_by_0_1"
 STATUSES = {
     "bundled": "live",
     "disabled": "disabled",
@@ -92,7 +92,7 @@ def test_a_changed_package_keeps_the_edits_and_loses_no_category(
         ("New", "Edited.")
     ]
     categories = app.column(
-        "SELECT extras #>> '{categories,0}' FROM seeder_history WHERE slug = 'plain' ORDER BY id"
+        "SELECT extras #>> '{categories,0}' FROM seeder_history WHERE slug = 'plain' AND title NOTNULL ORDER BY id"
     )
     assert categories[-2:] == ["c", "d"]
 

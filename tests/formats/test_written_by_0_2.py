@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-FORMAT = Path(__file__).parent / "2"
+FORMAT = Path(__file__).parent / "written_by_0_2"
 
 
 @pytest.fixture

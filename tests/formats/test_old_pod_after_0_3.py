@@ -1,10 +1,10 @@
-"""An old pod has written to a database of version 0.3, as in `older_last/make-dump`."""
+"""An old pod has written to a database of version 0.3, as in `old_pod_after_0_3/make-dump`."""
 
 from pathlib import Path
 
 import pytest
 
-FOLDER = Path(__file__).parent / "older_last"
+FOLDER = Path(__file__).parent / "old_pod_after_0_3"
 HIDDEN = "SELECT agent_id FROM agent_profiles WHERE deleted_at IS NOT NULL"
 
 
@@ -31,8 +31,8 @@ def test_what_the_old_pod_gave_back_is_revoked_again(app, package, dump, first):
     assert app.groups() == ["finance", "legal"]
     # Version 0.1 leaves no trace of an agent that it has shown again.
     assert app.column(HIDDEN) == (["far"] if dump.stem == "0.2" else [])
-    for slug in ("once", "displaced"):
-        assert app.skills()[slug].strip() == (
-            "Greet them. Ask for the order. Refund within 14 days."
-        )
+    text = "Greet {}. Ask for the order. Refund within 14 days."
+    assert app.skills()["once"].strip() == text.format("them")
+    # The row was not showing this edit, which a package had replaced.
+    assert app.skills()["displaced"].strip() == text.format("tehm")
     assert "disabled" not in app.skills()

@@ -1,0 +1,1 @@
+tenant: {id: acme, product_name: Acme}

@@ -1,0 +1,2 @@
+skills:
+  - {slug: refund, title: Title, summary: Summary., instructions: Do refund.}

@@ -1,0 +1,1 @@
+tenant: {id: globex, product_name: Globex}

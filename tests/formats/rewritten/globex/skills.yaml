@@ -1,0 +1,2 @@
+skills:
+  - {slug: own, title: Title, summary: Summary., instructions: Do own.}
