@@ -203,6 +203,7 @@ OTHER_CHANGES = [
 COMMANDS = [
     *("disable", "disable", "enable", "enable"),
     *("revert", "revert --grants", "revert --version", "erase"),
+    *("resolve --keep edit", "resolve --keep package") * 2,
 ]
 
 

@@ -22,7 +22,7 @@ from tests.promises.rows import (
 )
 from tests.promises.texts import plain
 
-UNKNOWN = object()  # as a value
+UNKNOWN = ...  # a value that no field has, and that a copy of it still equals
 
 
 def predicted_part(rows, with_skills=True):
@@ -383,8 +383,7 @@ class Oracle:
                     tools.set_edit(tools.last)
                 self.apply_skills([skill])
             case "resolve --keep edit" | "resolve --keep package":
-                if self.can_resolve(skill):
-                    self.resolve(skill, keeps_edit=command.name.endswith("edit"))
+                self.resolve(skill, keeps_edit=command.name.endswith("edit"))
             case "revert --grants":
                 has_row = skill.is_live and skill.row_slug
                 if has_row and skill.revoked & skill.named_agents:
@@ -402,10 +401,6 @@ class Oracle:
                 skill.is_disabled = False
                 self.apply_skills([skill])
         return self.rows
-
-    def can_resolve(self, skill):
-        is_live = skill.is_live and skill.row_slug and not skill.is_disabled
-        return is_live and skill.is_shipped and skill.has_conflict()
 
     def resolve(self, skill, keeps_edit):
         for field in skill.fields.values():
@@ -556,6 +551,11 @@ class Oracle:
             return False
         if self.is_taken(skill.slug):
             return True
+        if command.name.startswith("resolve"):
+            is_writable = skill.row_slug and not (
+                skill.is_disabled or self.after_other_program
+            )
+            return self.has_conflict(command) and not is_writable
         row = self.found.skills.get(skill.row_slug)
         is_out = skill.is_disabled or not (skill.is_live or skill.is_shipped)
         match command.name:
@@ -572,6 +572,14 @@ class Oracle:
                 return is_out or not (row and version)
             case "revert --grants":
                 return is_out
+
+    def has_conflict(self, command):
+        """Return whether the command's skill has one, with what people have just done."""
+        if not self.predicts_skills:
+            return False
+        skill = deepcopy(self.tenant.slugs[command.slug])
+        self.record_skill(skill)
+        return skill.is_shipped and skill.has_conflict()
 
     def is_same_agent(self, id, created_at):
         return self.found.agents.get(id, {}).get("created_at") == created_at

@@ -181,6 +181,7 @@ class Player:
         if command.name == "revert --version":
             version = self.choose_version(command)
             options.append(str(version["version"] if version else 999))
+        versions = read_versions(self.app) if name == "resolve" else None
         result = self.app.command(
             name, command.slug, *options, tenant=command.tenant, code=None
         )
@@ -194,10 +195,13 @@ class Player:
             assert after == before
             return
         assert after.checksums == before.checksums
+        if name == "resolve" and read_versions(self.app) == versions:
+            assert not self.oracle.has_conflict(command), result.output
+            return  # With no conflict, it does not even store people's changes.
         self.check_prediction(self.oracle.command(command, before, version), after)
         if command.tenant != "globex":
             self.removals.note_command(command, before, after)
-        if version or (name == "resolve" and command.slug in after.skills):
+        if version or name == "resolve":
             self.authors.note_choice(after.skills[command.slug])
 
     def choose_version(self, command):
