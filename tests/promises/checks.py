@@ -168,16 +168,34 @@ def rows_kept(before, after):
                 yield kind, id, old_rows[row[identity]], row
 
 
-def check_nothing_is_invented(before, after, run):
+class Inventions:
     """Promise 9: a run writes no sentence that neither the row nor the package had.
 
-    This does not hold when a run undoes another program's write.
+    This does not hold for the run that undoes another program's write to an item,
+    which is the first one that ships the item afterwards.
     """
-    shipped = {(kind, id): entry for kind, id, entry in entries(run.package)}
-    for kind, id, old, new in rows_kept(before, after):
-        if (kind, id) in shipped:
-            known = all_sentences(old) | all_sentences(shipped[kind, id])
-            assert all_sentences(new) <= known
+
+    def __init__(self):
+        self.checksums = {}  # by tenant, as its last run left them
+        self.overwritten = set()
+
+    def check_run(self, run, before, after):
+        tenant = run.package.tenant
+        old_id = (*run.package.former_ids, tenant)[0]
+        is_undoing = before.checksums.get(old_id) != self.checksums.get(old_id)
+        self.checksums[tenant] = after.checksums[tenant]
+
+        shipped = {(kind, id): entry for kind, id, entry in entries(run.package)}
+        for kind, id, old, new in rows_kept(before, after):
+            entry = shipped.get((kind, id), {"endpoint": ""})
+            is_left_out = entry.get("endpoint") == ""
+            if is_left_out or (run.skills_only and kind != "skills"):
+                if is_undoing:
+                    self.overwritten.add((kind, id))
+            elif is_undoing or (kind, id) in self.overwritten:
+                self.overwritten.discard((kind, id))
+            else:
+                assert all_sentences(new) <= all_sentences(old) | all_sentences(entry)
 
 
 class Authors:

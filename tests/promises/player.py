@@ -63,12 +63,12 @@ class Player:
         self.oracle = Oracle()
         self.removals = checks.Removals()
         self.authors = checks.Authors()
+        self.inventions = checks.Inventions()
         self.past = Past(app)
         self.rows = read_rows(app)  # as the seeder last left them
         self.last_runs = {}  # by tenant
         self.is_status_checked = False  # since the last step began
         self.before_last_run = self.rows  # what a form that was opened too early shows
-        self.checksums = {}  # by tenant, as its last run left them
 
     def play(self, step):
         self.is_status_checked = False
@@ -156,10 +156,7 @@ class Player:
         checks.check_report(before, after, done.changes)
         if tenant != "globex":
             self.removals.check_run(before, after, run.force)
-        old_id = (*run.package.former_ids, tenant)[0]
-        if before.checksums.get(old_id) == self.checksums.get(old_id):
-            checks.check_nothing_is_invented(before, after, run)
-        self.checksums[tenant] = after.checksums[tenant]
+        self.inventions.check_run(run, before, after)
         self.authors.check_run(run, before, after, done)
         self.check_convergence(run.again())
         return done
