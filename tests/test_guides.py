@@ -14,9 +14,11 @@ from tests.support.processes import environment
 
 PAGES_WITH_EXAMPLES = [
     "README.md",
+    "docs/changes.md",
     "docs/layers.md",
     "docs/lint.md",
     "docs/operating.md",
+    "docs/seeding.md",
 ]
 GUIDES = [ROOT / page for page in PAGES_WITH_EXAMPLES]
 GUIDES += sorted(ROOT.glob("docs/guides/*.md"))
