@@ -5,8 +5,6 @@ import os
 import signal
 from typing import NoReturn
 
-from seeder.cli.program import run
-
 
 def main() -> NoReturn:
     """Run the `seeder` command, and exit the process with its exit code."""
@@ -16,6 +14,8 @@ def main() -> NoReturn:
     # As PID 1, a process ignores the signals for which it has no handler.
     signal.signal(signal.SIGTERM, _exit_at_once)
     signal.signal(signal.SIGINT, _exit_at_once)
+    from seeder.cli.program import run  # Imports too are quicker with no collector.
+
     os._exit(run())
 
 

@@ -10,7 +10,6 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 import click
-from click.shell_completion import CompletionItem
 
 from seeder import __version__, log
 from seeder.cli import output
@@ -97,9 +96,9 @@ class Program(click.Group):
             with formatter.section(heading):
                 formatter.write_dl(rows)
 
-    def shell_complete(
-        self, ctx: click.Context, incomplete: str
-    ) -> list[CompletionItem]:
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        from click.shell_completion import CompletionItem  # No boot needs it.
+
         commands = [
             CompletionItem(listed.name, help=listed.summary)
             for listed in COMMANDS.values()

@@ -76,7 +76,7 @@ class Mode(Enum):
     WRITE = "holds the lock that lets one seeder at a time write to a schema"
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Transaction:
     """An open transaction, and what it found when it began. Names are quoted for SQL.
 
