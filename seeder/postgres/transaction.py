@@ -117,7 +117,7 @@ class Transaction:
         ids, and not a package's texts. Pgpool-II sends such a text only to the primary.
         """
         cursor = psycopg.ClientCursor(self.connection, row_factory=dict_row)
-        return cursor.execute(";".join(statements), values)
+        return cursor.execute(self._marked(";".join(statements)), values)
 
     def _fetch(
         self, row_factory: RowFactory[T], statement: str, values: dict[str, Any]

@@ -4,7 +4,9 @@ import subprocess
 
 import pytest
 
+import seeder
 from seeder.postgres import cluster
+from seeder.postgres.connection import Database
 from seeder.postgres.migrate import script
 from seeder.postgres.transaction import MIGRATIONS
 from tests.support.app import App
@@ -69,6 +71,23 @@ def test_a_later_format_that_is_restored_without_comments_is_not_written_to(
             package.ship(skills=[skill("one", instructions="New.")])
             assert restored.seed(package).outcome == "superseded"
             assert restored.versions() == before
+
+
+@pytest.mark.parametrize("is_dropped", [False, True])
+def test_a_write_sees_what_happened_to_the_migrations_since_the_last_read(
+    app, is_dropped
+):
+    app.migrate()
+    own_tables = ", ".join(each for each in app.tables() if each.startswith("seeder_"))
+    with Database(app.url) as database:
+        database.read(lambda transaction: transaction.migrations)
+        if is_dropped:
+            app.sql(f"DROP TABLE {own_tables}")
+            assert database.write(lambda each: each.migrations) == list(MIGRATIONS)
+        else:
+            app.sql("INSERT INTO seeder_migrations VALUES (99)")
+            with pytest.raises(seeder.DatabaseError, match="migration 99"):
+                database.write(lambda transaction: None)
 
 
 def test_someone_elses_comment_on_the_table_stops_no_run(app, package):
