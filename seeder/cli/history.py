@@ -20,7 +20,6 @@ from seeder.operations.history import history as read_history
 from seeder.operations.past import skill_at
 from seeder.package.model import digests_of
 from seeder.package.render import render_skill_md
-from seeder.planning.edits import edits_in_row
 from seeder.planning.items import Key, Kind
 from seeder.store.catalogue import ListedSkill, as_skill
 from seeder.store.lookup import pushed, read_blobs
@@ -182,7 +181,7 @@ def _erase(
     item = found.item
     subject = f"the {item.kind} {item.id}"
     entries = sum(event.is_stored for event in found.events)
-    edits = item.edits.keys() - (edits_in_row(item) if item.is_live else ())
+    edits = item.edits.keys() - (commands.edits_in_row(item) if item.is_live else ())
     question = (
         f"This erases the history of {subject}: {counted(entries, 'record')}, "
         f"{counted(len(edits), 'remembered edit')}, "

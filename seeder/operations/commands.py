@@ -17,7 +17,6 @@ from seeder.planning.diff import stray_grants
 from seeder.planning.draft import Draft
 from seeder.planning.edits import (
     conflicts_of,
-    edits_in_row,
     with_edit,
     with_merged_edits,
 )
@@ -29,6 +28,7 @@ from seeder.planning.items import (
     Listing,
     Status,
     Values,
+    is_same,
     is_same_version,
     text_digest,
     updated,
@@ -265,6 +265,12 @@ def erase_history(transaction: Transaction, tenant: str, key: Key) -> int:
     return write_where(transaction, "erase", "seeder_blobs", "unused_files")
 
 
+def edits_in_row(item: Item) -> list[str]:
+    """Name the fields whose edit the row really has. After a restore, it may not."""
+    edits = item.edits.items()
+    return [name for name, edit in edits if is_same(item.last[name], edit.value)]
+
+
 def _without_past(item: Item, has_row: bool) -> Item:
     """Keep only what the item's row has now, and what the package ships now."""
     last = item.last
@@ -289,8 +295,7 @@ def _without_past(item: Item, has_row: bool) -> Item:
         last=last,
         edits=edits,
         previous={},
-        once_shipped={},
-        once_edited=in_history,
+        once_had=in_history,
     )
 
 

@@ -25,7 +25,6 @@ from seeder.planning.items import SAVED_FIELDS, Item, Key, Values
 from seeder.planning.notices import (
     command,
     describe_conflicts,
-    export_command,
     resolve_command,
 )
 from seeder.planning.plan import Plan, What, why_superseded
@@ -245,7 +244,8 @@ class _Inquiry:
         ):
             yield self._not_seeded()
         if reason := self._notice("edited"):
-            export = export_command(slug, self.snapshot.contents)
+            contents = self.snapshot.contents
+            export = command(contents, "export", contents.path, "--only", slug)
             message = f"{reason}, until `{export}` takes it to git or you discard it"
             yield Cause(
                 "edited", message, command(self.snapshot.contents, "revert", slug)

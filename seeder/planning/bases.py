@@ -16,8 +16,8 @@ from seeder.planning.items import (
     Listing,
     Values,
     is_same,
+    text_digest,
     updated,
-    with_digests,
 )
 from seeder.planning.recording import record_changes, with_found_grants
 from seeder.planning.rows import Owner, Row, Tables
@@ -51,8 +51,6 @@ def with_package(
         item=item, found=row and row._replace(values={**item.last, **row.values})
     )
     draft = _shipped(draft, entry) if entry else _not_shipped(draft, contents)
-    if not item.edits:
-        return draft
     return draft._replace(
         item=_without_lost_endpoint(with_merged_edits(draft.item), row)
     )
@@ -60,13 +58,13 @@ def with_package(
 
 def with_base(item: Item, values: Values) -> Item:
     """Replace an item's base, and remember what the old one gave."""
-    once_shipped, previous = item.once_shipped, item.previous
+    previous = item.previous
     for name, old in item.base.items():
         if name not in ("grants", "extras") and not is_same(old, values[name]):
             given = old if name in SETS["channel"] else [old]
-            once_shipped = with_digests(once_shipped, name, given)
+            item = item.remembering(name, map(text_digest, given))
             previous = updated(previous, name, old if name in PROSE else None)
-    return item._replace(base=values, previous=previous, once_shipped=once_shipped)
+    return item._replace(base=values, previous=previous)
 
 
 def _must_adopt(item: Item, row: Row, shipped: Values, tables: Tables) -> bool:
@@ -75,10 +73,8 @@ def _must_adopt(item: Item, row: Row, shipped: Values, tables: Tables) -> bool:
         return not row.values.items() <= item.last.items()  # It is not recorded yet.
     if row.owner in (Owner.PERSON, Owner.OTHER_TENANT):
         return False
-    if row.origin == CATALOGUE:
-        return True  # A disabled skill adopts it too, and so removes it.
-    if item.is_disabled:
-        return False
+    if row.origin == CATALOGUE or item.is_disabled:
+        return row.origin == CATALOGUE  # A disabled skill adopts it, and so removes it.
     if row.owner is Owner.OUR_GRANT and not item.base:
         return True  # An administrator saved our skill before the seeder took over.
     is_shared = row.owner is Owner.NOBODY and not tables.is_only_tenant
@@ -101,8 +97,6 @@ def _adopt(draft: Draft, row: Row, shipped: Values, tables: Tables) -> Draft:
         base["agents"] = sorted(tables.our_agents.intersection(found["agents"]))
     elif found["type"] == shipped["type"]:
         base.update({name: None for name in SETTINGS if shipped[name] is None})
-    if row.origin != CATALOGUE:
-        base.update({name: shipped[name] for name in SAVED_FIELDS})
 
     item = with_base(draft.item, base)._replace(created=row.created)
     draft = record_changes(draft._replace(item=item), base, row, tables)

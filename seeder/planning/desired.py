@@ -15,9 +15,9 @@ def desired_row(draft: Draft, tables: Tables, agents: Collection[str]) -> Row | 
     `agents` are the tenant's agents that will exist after the run.
     """
     item, found = draft.item, draft.found
+    if item.kind == "skill" and item.is_wanted:
+        return _desired_skill(draft, tables, agents)
     if item.kind == "skill":
-        if item.is_wanted:
-            return _desired_skill(draft, tables, agents)
         return _removed_skill(draft, tables)
 
     # An agent or channel holds conversations, so it stays when it is not shipped.
@@ -58,8 +58,7 @@ def _desired_skill(draft: Draft, tables: Tables, agents: Collection[str]) -> Row
     leftovers = tables.leftovers.get(item.id, {})
     present = found.links if found else tables.from_package(leftovers)
     if not draft.recorded.is_live:  # People's grants return, even over the package's.
-        returning = {*tables.from_people(item.withdrawn)}
-        returning.difference_update(tables.from_people(present))
+        returning = tables.from_people(item.withdrawn) - tables.from_people(present)
         present = {**present, **{agent: item.withdrawn[agent] for agent in returning}}
     links = _links(item, named.union(tables.from_people(present)), present)
     values["grants"] = list(links)

@@ -9,7 +9,6 @@ from seeder.planning.items import (
     Status,
     is_same,
     is_same_version,
-    with_digests,
 )
 from seeder.planning.plan import Action, Change
 from seeder.planning.rows import Row, Tables
@@ -94,11 +93,9 @@ def _with_withdrawn_links(draft: Draft, wanted: Row | None) -> Draft:
     if not draft.recorded.is_live:
         # Another program has put a removed skill back. Its first rows count.
         links.update(item.withdrawn)
-    for name in ("grants", "agents"):
-        for agent in item.removed.get(name, ()):
-            links.pop(agent, None)
-    staying = wanted.links if wanted else {}
-    withdrawn = {agent: links[agent] for agent in links if agent not in staying}
+    revoked = [*item.removed.get("grants", ()), *item.removed.get("agents", ())]
+    ignored = {*revoked, *(wanted.links if wanted else ())}
+    withdrawn = {agent: links[agent] for agent in links if agent not in ignored}
     return (
         draft if withdrawn == item.withdrawn else draft.with_item(withdrawn=withdrawn)
     )
@@ -117,12 +114,10 @@ def _after_removal(draft: Draft, withdrawn: Sequence[Link]) -> Draft:
 def _after_write(draft: Draft, wanted: Row, withdrawn: Sequence[Link]) -> Draft:
     """Store the row's new values in the item, and add an entry for the history."""
     item, found = draft.item, draft.found
-    reason = "updated"
-    once_edited = item.once_edited
-    for name, edit in item.edits.items():
-        if not is_same(edit.value, item.last[name]):
-            reason = "merged"
-            once_edited = with_digests(once_edited, name, [edit.value])
+    is_merged = not all(
+        is_same(edit.value, item.last[n]) for n, edit in item.edits.items()
+    )
+    reason = "merged" if is_merged else "updated"
     is_arriving = found is None or not draft.recorded.is_live
     if is_arriving:
         reason = "restored" if item.version else "created"
@@ -130,7 +125,6 @@ def _after_write(draft: Draft, wanted: Row, withdrawn: Sequence[Link]) -> Draft:
     is_new_version = not is_same_version(wanted.values, item.last)
     draft = draft.with_item(
         last=wanted.values,
-        once_edited=once_edited,
         status=Status.LIVE,
         created=item.created if found else None,
         version=item.version + is_new_version,
@@ -162,9 +156,11 @@ def stray_grants(
     An agent that the package does not list loses only the slugs that others have taken,
     so that it does not carry someone else's text.
     """
-    actions = [change for change in changes if change.action != "rename"]
-    written = {change.id for change in actions if change.kind == "skill"}
-    written.update(change.slug for change in actions if change.kind == "grant")
+    written = {
+        change.slug or change.id
+        for change in changes
+        if change.kind in ("skill", "grant") and change.action != "rename"
+    }
     others = [row for row in tables.rows.values() if not row.is_ours]
     grants = {row.id: row.links for row in others if row.kind == "skill"}
     for slug, links in [*grants.items(), *tables.leftovers.items()]:

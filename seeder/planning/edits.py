@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from seeder.merge import Merged, merge, undoes
-from seeder.planning.items import PROSE, Edit, Item, is_same, updated
+from seeder.planning.items import PROSE, Edit, Item, is_same, text_digest, updated
 
 # Several steps ask about one field in turn, and long texts take time to merge.
 _merge_text = lru_cache(maxsize=16)(merge)
@@ -51,9 +51,10 @@ def with_merged_edits(item: Item) -> Item:
 
 def _with_stored(item: Item, name: str, edit: Edit | None) -> Item:
     """An edit ends once it has the package's value."""
-    if edit and is_same(edit.value, item.base[name]):
-        edit = None
-    return item._replace(edits=updated(item.edits, name, edit))
+    if edit is None or is_same(edit.value, item.base[name]):
+        return item._replace(edits=updated(item.edits, name, None))
+    item = item.remembering(name, [text_digest(edit.value)])
+    return item._replace(edits={**item.edits, name: edit})
 
 
 def merged_edit(name: str, edit: Edit, shipped: Any) -> Edit | None:
@@ -71,7 +72,8 @@ def merged_edit(name: str, edit: Edit, shipped: Any) -> Edit | None:
         edit = edit._replace(value=merged.text, ancestor=merged.ancestor)
     else:
         return None
-    return edit if _is_still_undone(edit, shipped) else edit._replace(undone=None)
+    is_redone = is_same(_redone(edit, edit.value, shipped), edit.value)
+    return edit._replace(undone=None) if is_redone else edit
 
 
 def merged_refs(ancestor: list[str], edit: list[str], shipped: list[str]) -> list[str]:
@@ -85,12 +87,11 @@ def _are_prose(name: str, *values: object) -> bool:
     return name in PROSE and all(isinstance(value, str) for value in values)
 
 
-def _is_still_undone(edit: Edit, shipped: Any) -> bool:
-    """Whether the edit still lacks a change of the deployment that it undid."""
-    if edit.undone is None or not isinstance(edit.value, str):
-        return False
-    redone = _merge_text(edit.undone, edit.value, shipped).text_with_package
-    return not is_same(redone, edit.value)
+def _redone(edit: Edit, text: Any, shipped: Any) -> Any:
+    """Return `text` with the changes of the deployment that the edit undid, if any."""
+    if edit.undone is None or text is None:
+        return text
+    return _merge_text(edit.undone, text, shipped).text_with_package
 
 
 def conflicts_of(item: Item) -> dict[str, Merged]:
@@ -116,8 +117,9 @@ def _merge_of(name: str, edit: Edit, shipped: Any) -> Merged | None:
     merged = _merge_text(ancestor, edit.value, shipped)
     if edit.undone is None:
         return merged
-    redone = _merge_text(edit.undone, merged.text_with_package, shipped)
-    return _merge_text(None, edit.value, redone.text_with_package)
+    return _merge_text(
+        None, edit.value, _redone(edit, merged.text_with_package, shipped)
+    )
 
 
 def edited_values(item: Item) -> dict[str, Any]:
@@ -131,9 +133,3 @@ def edited_values(item: Item) -> dict[str, Any]:
         removed = item.removed.get(name, ())
         values[name] = [element for element in elements if element not in removed]
     return values
-
-
-def edits_in_row(item: Item) -> list[str]:
-    """Name the fields whose edit the row really has. After a restore, it may not."""
-    edits = item.edits.items()
-    return [name for name, edit in edits if is_same(item.last[name], edit.value)]

@@ -1,7 +1,7 @@
 """The state that the seeder stores about each skill, agent and channel."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
@@ -110,10 +110,9 @@ class Item(NamedTuple):
     removed: Mapping[str, Sequence[str]] = {}
     origin: str = CATALOGUE  # the skill's column of that name
 
-    # By field, the digests of the values and elements that earlier packages gave.
-    once_shipped: Mapping[str, Sequence[str]] = {}
-    # By field, the digests of the other texts that its row has shown, such as edits.
-    once_edited: Mapping[str, Sequence[str]] = {}
+    # By field, the digests of its edits, and of the values and elements that earlier
+    # packages gave. They serve only to recognise a restore or another program's write.
+    once_had: Mapping[str, Sequence[str]] = {}
     # The grants or members that a run has removed, by agent. They return whole.
     withdrawn: Mapping[str, Link] = {}
 
@@ -159,10 +158,14 @@ class Item(NamedTuple):
         """Return the elements that the package names and that people have removed."""
         return [each for each in self.removed.get(name, ()) if each in self.base[name]]
 
-    def was_shipped(self, name: str, value: object) -> bool:
-        """Whether an earlier package gave this value or element."""
-        digests = self.once_shipped.get(name)
-        return bool(digests and text_digest(value) in digests)
+    def has_had(self, name: str, value: object) -> bool:
+        """Whether an edit or an earlier package gave this value or element."""
+        return text_digest(value) in self.once_had.get(name, ())
+
+    def remembering(self, name: str, digests: Iterable[str]) -> "Item":
+        """Return the item with more digests in `once_had`."""
+        combined = sorted({*self.once_had.get(name, ()), *digests})
+        return self._replace(once_had=updated(self.once_had, name, combined))
 
 
 class Version(NamedTuple):
@@ -209,11 +212,3 @@ def updated(mapping: Mapping[str, Any], name: str, value: Any) -> dict[str, Any]
     if not value:
         del result[name]
     return result
-
-
-def with_digests(
-    digests: Mapping[str, Sequence[str]], name: str, values: Sequence[object]
-) -> dict[str, Sequence[str]]:
-    """Return a copy of `digests` that has those of `values` too, under `name`."""
-    combined = {*digests.get(name, ()), *map(text_digest, values)}
-    return updated(digests, name, sorted(combined))

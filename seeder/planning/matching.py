@@ -111,14 +111,11 @@ def with_texts_of(draft: Draft, other: Item) -> Draft:
 
     A restore may bring one of them back under the slug, and it is then no edit.
     """
-    known = dict(draft.item.once_edited)
+    item = draft.item
     for name in SAVED_FIELDS:
-        digests = {*known.get(name, ()), text_digest(other.base[name])}
-        digests.update(
-            other.once_shipped.get(name, ()), other.once_edited.get(name, ())
-        )
-        known[name] = sorted(digests)
-    return draft.with_item(once_edited=known)
+        digests = [text_digest(other.base[name]), *other.once_had.get(name, ())]
+        item = item.remembering(name, digests)
+    return draft._replace(item=item)
 
 
 def new_aliases(

@@ -95,10 +95,6 @@ def resolve_command(key: Key, contents: Contents) -> str:
     return command(contents, "resolve", *option, key.id)
 
 
-def export_command(slug: str, contents: Contents, *options: str) -> str:
-    return command(contents, "export", contents.path, "--only", slug, *options)
-
-
 def command(contents: Contents, *arguments: str) -> str:
     """Return a command line for this tenant that works when pasted."""
     return shlex.join(["seeder", *arguments, "--tenant", contents.tenant])
@@ -224,11 +220,17 @@ def out_of_sync(
         reason = (
             "the seeder's records of it are gone, so every difference is a person's"
         )
-    missing = []
-    for key, item in sorted(items.items()):
-        known = state.items.get(drafts[key].recorded.key, Item(*key)).removed
-        agents = set(item.removed.get("grants", ())).difference(known.get("grants", ()))
-        missing += [f"{agent}/{item.id}" for agent in sorted(agents)]
+    # The run has found these revocations. It knew of the others before.
+    known = {
+        key: state.items.get(each.recorded.key, Item(*key))
+        for key, each in drafts.items()
+    }
+    missing = [
+        f"{agent}/{key.id}"
+        for key, item in sorted(items.items())
+        for agent in item.removed.get("grants", ())
+        if agent not in known[key].removed.get("grants", ())
+    ]
     if missing:
         only = [f"--only={grant}" for grant in missing]
         revert = command(contents, "revert", "--grants", *only)

@@ -14,9 +14,7 @@ from seeder.planning.items import (
     Key,
     Values,
     is_same,
-    text_digest,
     updated,
-    with_digests,
 )
 from seeder.planning.rows import Row, Tables
 
@@ -113,13 +111,13 @@ def record_changes(
     found = {**before, **row.values}
     names = TEXT_FIELDS[item.kind] if item.origin == CATALOGUE else SAVED_FIELDS
     for name in [name for name in names if not is_same(found[name], before[name])]:
-        if is_out_of_sync and _has_had(item, name, found[name]):
-            draft = draft.with_notice("reset", _RESET.format(name))
-            continue
-        item = with_found_edit(item, name, before[name], found[name])
-        item = item._replace(
-            once_edited=with_digests(item.once_edited, name, [found[name]])
+        is_known = is_same(found[name], item.base[name]) or item.has_had(
+            name, found[name]
         )
+        if is_out_of_sync and is_known:
+            draft = draft.with_notice("reset", _RESET.format(name))
+        else:
+            item = with_found_edit(item, name, before[name], found[name])
 
     for name in SETS[item.kind]:
         missing = set(before[name]).difference(found[name])
@@ -132,21 +130,15 @@ def record_changes(
 
         if name == "grants":
             # A grant that has the package's mark was not made by a person.
-            new = tables.from_people(row.links)
+            new = sorted(tables.from_people(row.links))
         elif is_out_of_sync:
-            given = {*item.base[name], *(e for e in new if item.was_shipped(name, e))}
+            given = {*item.base[name], *(e for e in new if item.has_had(name, e))}
             if missing or given.intersection(new):
                 draft = draft.with_notice("reset", _RESET.format(name))
             new = [element for element in new if element not in given]
             missing = vanished
         item = _with_set_edits(item, name, new, missing, vanished)
     return draft._replace(item=item)
-
-
-def _has_had(item: Item, name: str, value: object) -> bool:
-    """Whether a package has given this value, or the row has shown it."""
-    was_edit = text_digest(value) in item.once_edited.get(name, ())
-    return was_edit or is_same(value, item.base[name]) or item.was_shipped(name, value)
 
 
 def _with_set_edits(

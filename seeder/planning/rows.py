@@ -97,9 +97,9 @@ class Tables:
             if link.granted_by == PACKAGE_MARK and agent in self.our_agents
         }
 
-    def from_people(self, grants: Mapping[str, Link]) -> list[str]:
+    def from_people(self, grants: Mapping[str, Link]) -> set[str]:
         """Return the agents of all the other grants."""
-        return sorted(grants.keys() - self.from_package(grants))
+        return grants.keys() - self.from_package(grants)
 
     def why_taken(self, slug: str) -> str | None:
         """Return the reason why the tenant cannot have a slug, if there is one.

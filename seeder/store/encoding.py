@@ -23,8 +23,7 @@ _ATTRIBUTES = {
     "added": "added",
     "removed": "removed",
     "origin": "origin",
-    "once_shipped": "once_shipped",
-    "once_edited": "once_edited",
+    "once_had": "once_had",
     "hidden_by": "hidden_by",
     "version": "version",
 }

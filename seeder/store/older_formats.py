@@ -1,8 +1,8 @@
 """Converts what versions 0.1 to 0.4 have stored. No other module knows its form.
 
-Format 4 differs from the present one only in its edits. For formats 1 to 3, migration 6
-copied each row's old columns into `unconverted`. An item is made from them in three
-steps:
+Format 4 differs from the present one only in its edits and digests. For formats 1 to 3,
+migration 6 copied each row's old columns into `unconverted`. An item is made from them
+in three steps:
 
 1. Read the column `state`, which version 0.3 wrote.
 2. If 0.1 or 0.2 wrote the row last, update the item from their columns and from 0.2's
@@ -33,7 +33,6 @@ from seeder.planning.items import (
     is_same,
     text_digest,
     updated,
-    with_digests,
 )
 from seeder.postgres.statements import Statements, array
 from seeder.postgres.transaction import Transaction
@@ -54,7 +53,6 @@ Sets = Mapping[str, Sequence[str]]  # the elements of each set, by its name
 _ARRIVALS = ("created", "restored", "updated", "adopted")
 _BATCH = 5  # items whose histories are read at once
 _GROUPS = "allowed_groups"
-_UNKNOWN = Edit(None, is_ancestor_known=False)
 
 
 def convert_tenant(row: Stored) -> Tenant:
@@ -96,31 +94,30 @@ def convert(
     if unconverted := [row for row in rows if not row["state"]]:
         state, older = _convert_formats_1_to_3(transaction, state, tenants, unconverted)
         items += older
-    return state, list(map(_with_shown_edits, items))
+    return state, items
 
 
 def _from_format_4(row: Stored) -> Item:
-    edits = {
-        name: Edit(edit["value"], edit.get("ancestor"), "ancestor" in edit)
-        for name, edit in row["state"]["edits"].items()
-    }
-    return decode(row)._replace(edits=edits)
-
-
-def _with_shown_edits(item: Item) -> Item:
-    """Keep only the edits that the row was showing. Older formats stored others too."""
-    edits = {}
-    for name, edit in item.edits.items():
-        last, base = item.last[name], item.base[name]
+    """Keep only the edits that the row was showing. Version 0.4 stored others too."""
+    state, edits = row["state"], {}
+    item = decode(row)._replace(once_had=state.get("once_shipped", {}))
+    for name, edit in state.get("edits", {}).items():
+        last, base, value = item.last[name], item.base[name], edit["value"]
         is_as_shipped = is_same(last, base)
-        if not edit.is_ancestor_known and is_same(last, edit.value):
-            edits[name] = edit._replace(ancestor=None if is_as_shipped else base)
-        elif is_same(last, edit.value) and not is_as_shipped:
-            edits[name] = edit
-        elif not is_as_shipped and not item.was_shipped(name, last):
-            # A rollback was merged into the row alone. A removed row got no merge.
-            edits[name] = Edit(last, base) if item.is_live else edit
-    return item._replace(edits=edits)
+        if "ancestor" not in edit and is_same(last, value):
+            edits[name] = Edit(
+                value, None if is_as_shipped else base, is_ancestor_known=False
+            )
+        elif is_as_shipped or (item.has_had(name, last) and not is_same(last, value)):
+            continue
+        elif item.is_live and not is_same(
+            last, value
+        ):  # A rollback changed only the row.
+            edits[name] = Edit(last, base)
+        else:
+            edits[name] = Edit(value, edit.get("ancestor"), "ancestor" in edit)
+    once_had = _union(item.once_had, state.get("once_edited", {}))
+    return item._replace(edits=edits, once_had=once_had)
 
 
 def _convert_formats_1_to_3(
@@ -215,8 +212,7 @@ def _union(sets: Sets, more: Sets) -> Sets:
 
 def _was_shipped(item: Item, name: str, value: object) -> bool:
     """The older digests are of the exact text, with its outer whitespace."""
-    is_exact = digest(value) in item.once_shipped.get(name, ())
-    return is_exact or item.was_shipped(name, value)
+    return digest(value) in item.once_had.get(name, ()) or item.has_had(name, value)
 
 
 # Step 1
@@ -226,9 +222,9 @@ def _from_state(row: Stored, state: Stored) -> Item:
     base = state.get("base", {})
     last = base | state.get("last", {})
     earlier = state.get("earlier", {})  # digests of texts, and elements of sets
-    once_shipped = {name: earlier[name] for name in earlier if name != "grants"}
+    once_had = {name: earlier[name] for name in earlier if name != "grants"}
     for name in earlier.keys() & {_GROUPS, "agents"}:
-        once_shipped |= with_digests({}, name, earlier[name])
+        once_had[name] = list(map(text_digest, earlier[name]))
     listing = Listing.SHIPPED if state.get("is_shipped") else Listing.DROPPED
     return Item(
         row["kind"],
@@ -246,7 +242,7 @@ def _from_state(row: Stored, state: Stored) -> Item:
         added=state.get("added", {}),
         removed=state.get("removed", {}),
         origin=state.get("administrators_text", {}).get("origin", CATALOGUE),
-        once_shipped=once_shipped,
+        once_had=once_had,
         withdrawn=decode_links(row["id"], row["withdrawn"]),
         status=Status(row["status"]),
         listing=Listing.FILE_MISSING if state.get("is_unlisted") else listing,
@@ -317,9 +313,7 @@ def _with_edits(item: Item, names: Iterable[str], memory: Stored) -> Item:
         elif value != base and not _was_shipped(item, name, value):
             edits[name] = Edit(value, base)
     once_given = memory.get("edits", {}).get("once_given", {})
-    return item._replace(
-        edits=edits, once_shipped=_union(item.once_shipped, once_given)
-    )
+    return item._replace(edits=edits, once_had=_union(item.once_had, once_given))
 
 
 def _grants_by_slug(rows: Iterable[Stored]) -> dict[str, dict[str, dict[str, Any]]]:
@@ -377,11 +371,10 @@ def _updated_agent_or_channel(
 
     # Version 0.2 took a channel's groups as one value, which an edit replaced.
     base, groups = item.base[_GROUPS], item.last[_GROUPS]
-    added = [e for e in groups if e not in base and not item.was_shipped(_GROUPS, e)]
-    removed = [e for e in base if e not in groups and not item.was_shipped(_GROUPS, e)]
+    added = [e for e in groups if e not in base and not item.has_had(_GROUPS, e)]
+    removed = [e for e in base if e not in groups and not item.has_had(_GROUPS, e)]
     if waiting := memory["edits"]["waiting"].get(_GROUPS):
-        traced, _ = _trace(item, _GROUPS, history)
-        replaced = traced.get(digest(waiting["edit"]), _UNKNOWN).ancestor or ()
+        replaced = _trace(item, _GROUPS, history).get(digest(waiting["edit"])) or ()
         removed += [group for group in replaced if group not in waiting["edit"]]
     return item._replace(
         added=_union(item.added, {_GROUPS: added, "agents": memory["added"]}),
@@ -396,37 +389,28 @@ def _updated_agent_or_channel(
 def _with_history(item: Item, name: str, history: list[Stored]) -> Item:
     """Give a field's edit its ancestor, and remember the field's past values."""
     base, last, edit = item.base[name], item.last[name], item.edits.get(name)
-    traced, shipped = _trace(item, name, history)
+    traced = _trace(item, name, history)
     is_saved = item.origin != CATALOGUE
     if is_same(last, base) or (name == "tools" and not is_saved):
         edit = None
     elif edit and (is_saved or not edit.is_ancestor_known):
         # A saved row got no updates, so the base at the save may be too new.
-        edit = traced.get(text_digest(last), _UNKNOWN)._replace(value=last)
+        ancestor = traced.get(text_digest(last))
+        edit = Edit(last, base if ancestor is None else ancestor, ancestor is not None)
     elif is_saved:  # The administrator left this field alone, and it missed an update.
         edit = Edit(last, ancestor=last)
-
-    if not _was_shipped(item, name, base):
-        shipped.discard(text_digest(base))
-    return item._replace(
-        edits=updated(item.edits, name, edit),
-        once_shipped=_union(item.once_shipped, {name: sorted(shipped)}),
-        once_edited=updated(item.once_edited, name, sorted(traced.keys() - shipped)),
-    )
+    item = item.remembering(name, traced)
+    return item._replace(edits=updated(item.edits, name, edit))
 
 
-def _trace(
-    item: Item, name: str, history: list[Stored]
-) -> tuple[dict[str, Edit], set[str]]:
-    """Follow a field through the history.
+def _trace(item: Item, name: str, history: list[Stored]) -> dict[str, Any]:
+    """Return the ancestor of each value that a field has had, by `text_digest`.
 
-    Returns each value with its ancestor, by `text_digest`, and the digests of those
-    that packages gave. A package's value is its own ancestor.
+    A package's value is its own ancestor. None means that it is unknown.
     """
-    traced: dict[str, Edit] = {}
+    traced: dict[str, Any] = {}
     shipped = set()
-    made_on = _UNKNOWN  # has the ancestor of the next edit
-    previous = None
+    made_on = previous = None  # the ancestor of the next edit, and the last digest
     for version in history:
         value = version[name]
         its_digest = text_digest(value)
@@ -435,7 +419,7 @@ def _trace(
         is_given = is_same(value, item.base[name]) or _was_shipped(item, name, value)
         if is_given or its_digest not in traced:
             shipped.add(its_digest)
-        made_on = Edit(value, value) if its_digest in shipped else traced[its_digest]
+        made_on = value if its_digest in shipped else traced[its_digest]
         traced.setdefault(its_digest, made_on)
         previous = its_digest
-    return traced, shipped
+    return traced

@@ -265,8 +265,9 @@ def _with_items(
 
 
 def _is_older(row: Stored) -> bool:
-    """Format 5 stores its edits under another key. All else is as in format 4."""
-    return not row["state"] or "edits" in row["state"]
+    """A state of format 4 without any of these keys is also one of format 5."""
+    keys = {"edits", "once_shipped", "once_edited"}
+    return not row["state"] or not keys.isdisjoint(row["state"])
 
 
 def _linked_agents(items: Iterable[Item]) -> set[Key]:

@@ -369,7 +369,8 @@ def test_edits_and_revocations_outlast_the_seeders_tables(
     assert f"--only=bot/{revoked}" in warning["reason"]
     assert app.content() == before
     assert app.warnings_of_run(seeded) == []
-    assert app.history("aa") == [(1, "adopted", V1), (2, "edited", EDITED)]
+    versions = [entry for entry in app.history("aa") if entry[1] != "revoked"]
+    assert versions == [(1, "adopted", V1), (2, "edited", EDITED)]
 
     assert not app.seed(ship(seeded, with_coins(V1))).conflicts
     assert (text(app), revoked in app.granted()) == (with_coins(EDITED), False)

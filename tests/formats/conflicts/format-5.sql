@@ -256,26 +256,18 @@ CREATE TABLE public.users (
     id text NOT NULL
 );
 
-INSERT INTO public.agent_profiles (agent_id, title, role_description, avatar_seed, visibility, owner_user_id, callback_token_hash, deleted_at, created_at, updated_at, isolated) VALUES ('bot', 'Title', 'Helps.', 'bot', 'public', NULL, NULL, NULL, '2027-01-02 19:38:51.731426+00', '2027-01-02 19:38:51.731426+00', false);
+INSERT INTO public.agent_profiles (agent_id, title, role_description, avatar_seed, visibility, owner_user_id, callback_token_hash, deleted_at, created_at, updated_at, isolated) VALUES ('bot', 'Title', 'Helps.', 'bot', 'public', NULL, NULL, NULL, '2027-01-02 19:46:27.759812+00', '2027-01-02 19:46:27.759812+00', false);
 
-INSERT INTO public.agents (id, name, type, configuration, override, package_id, created_at, updated_at) VALUES ('bot', 'Bot', 'built_in', '{"systemPrompt": "Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"}', NULL, '048a38a8-aee6-4dcf-8601-2a826d278b32', '2027-01-02 19:38:51.731426+00', '2027-01-02 19:38:52.642688+00');
+INSERT INTO public.agents (id, name, type, configuration, override, package_id, created_at, updated_at) VALUES ('bot', 'Bot', 'built_in', '{"systemPrompt": "Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"}', NULL, 'ec00d397-8307-41fe-bbba-52191a20e766', '2027-01-02 19:46:27.759812+00', '2027-01-02 19:46:29.445362+00');
 
-INSERT INTO public.deployment_packages (id, tenant_id, source_path, checksum, loaded_at) VALUES ('048a38a8-aee6-4dcf-8601-2a826d278b32', 'acme', '/package', '3cef3d51bbf1f3d4912ae713c04fd17faf319864258e809614dee6bb13186349', '2027-01-02 19:38:53.569888+00');
+INSERT INTO public.deployment_packages (id, tenant_id, source_path, checksum, loaded_at) VALUES ('ec00d397-8307-41fe-bbba-52191a20e766', 'acme', '/package', '3cef3d51bbf1f3d4912ae713c04fd17faf319864258e809614dee6bb13186349', '2027-01-02 19:46:30.985008+00');
 
-INSERT INTO public.plugin_grants (kind, ref, agent_id, granted_by, created_at, updated_at, granted_as) VALUES ('skill', 'conflict', 'bot', 'tenant-package', '2027-01-02 19:38:51.731426+00', '2027-01-02 19:38:51.731426+00', NULL);
-INSERT INTO public.plugin_grants (kind, ref, agent_id, granted_by, created_at, updated_at, granted_as) VALUES ('skill', 'taken-over', 'bot', 'tenant-package', '2027-01-02 19:38:51.731426+00', '2027-01-02 19:38:51.731426+00', NULL);
+INSERT INTO public.plugin_grants (kind, ref, agent_id, granted_by, created_at, updated_at, granted_as) VALUES ('skill', 'conflict', 'bot', 'tenant-package', '2027-01-02 19:46:27.759812+00', '2027-01-02 19:46:27.759812+00', NULL);
+INSERT INTO public.plugin_grants (kind, ref, agent_id, granted_by, created_at, updated_at, granted_as) VALUES ('skill', 'taken-over', 'bot', 'tenant-package', '2027-01-02 19:46:27.759812+00', '2027-01-02 19:46:27.759812+00', NULL);
 
-INSERT INTO public.seeder_claims (kind, id, tenant, row_created, state, saved_members, unconverted) VALUES ('agent', 'bot', 'acme', '1798918731.731', '{"saved_at":"1798918732.642688","package":{"name":"Bot","type":"built_in","title":"Title","role_description":"Helps.","avatar_seed":"bot","systemPrompt":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","endpoint":null,"remoteAgentId":null},"previous":{"systemPrompt":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"once_shipped":{"systemPrompt":["c279c289cceb1a573297eebcae52b776"]},"once_edited":{"systemPrompt":["867af69e0718ee4100158ebcc0c3d3cc","afa7facdcb1e8b459fdca8594e7b302d"]},"version":3,"listing":"shipped","declared_in":{"path":"agents.yaml","layers":[],"included":false},"row":{"systemPrompt":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"},"edited":{"systemPrompt":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":true,"undone":null}}}', '[]', NULL);
+INSERT INTO public.seeder_claims (kind, id, tenant, row_created, state, saved_members, unconverted) VALUES ('agent', 'bot', 'acme', '1798919187.760', '{"saved_at":"1798919189.445362","package":{"name":"Bot","type":"built_in","title":"Title","role_description":"Helps.","avatar_seed":"bot","systemPrompt":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","endpoint":null,"remoteAgentId":null},"previous":{"systemPrompt":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"once_had":{"systemPrompt":["867af69e0718ee4100158ebcc0c3d3cc","afa7facdcb1e8b459fdca8594e7b302d","c279c289cceb1a573297eebcae52b776"]},"version":3,"listing":"shipped","declared_in":{"path":"agents.yaml","layers":[],"included":false},"row":{"systemPrompt":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"},"edited":{"systemPrompt":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":true,"undone":null}}}', '[]', NULL);
 
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('displaced', '2027-01-02 19:38:51.731426+00', 1, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
-
-Refund within 30 days.
-
-Ask for the receipt.
-
-Never refund in cash.
-', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('rolled-back', '2027-01-02 19:38:51.731426+00', 2, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('undone', '2027-01-02 19:46:27.759812+00', 1, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 30 days.
 
@@ -283,15 +275,16 @@ Ask for the receipt.
 
 Never refund in cash.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('disabled', '2027-01-02 19:38:51.731426+00', 3, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('agent/bot', '2027-01-02 19:46:27.759812+00', 2, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', NULL, '', '', '[]', '{}', '{"name":"Bot","type":"built_in","title":"Title","role_description":"Helps.","avatar_seed":"bot","systemPrompt":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","endpoint":null,"remoteAgentId":null}', NULL, NULL, NULL);
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('rolled-back', '2027-01-02 19:46:27.759812+00', 3, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 30 days.
 
 Ask for the receipt.
 
 Never refund in cash.
-', '[]', '{}', '{"given":["bot"]}', NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('conflict', '2027-01-02 19:38:51.731426+00', 5, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
+', '[]', '{}', NULL, NULL, NULL, NULL);
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('disabled', '2027-01-02 19:46:27.759812+00', 4, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 30 days.
 
@@ -299,8 +292,7 @@ Ask for the receipt.
 
 Never refund in cash.
 ', '[]', '{}', '{"given":["bot"]}', NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('agent/bot', '2027-01-02 19:38:51.731426+00', 6, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', NULL, '', '', '[]', '{}', '{"name":"Bot","type":"built_in","title":"Title","role_description":"Helps.","avatar_seed":"bot","systemPrompt":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","endpoint":null,"remoteAgentId":null}', NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('revived', '2027-01-02 19:38:51.731426+00', 7, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('revived', '2027-01-02 19:46:27.759812+00', 5, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 30 days.
 
@@ -308,7 +300,7 @@ Ask for the receipt.
 
 Never refund in cash.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('undone', '2027-01-02 19:38:51.731426+00', 8, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('displaced', '2027-01-02 19:46:27.759812+00', 6, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 30 days.
 
@@ -316,29 +308,37 @@ Ask for the receipt.
 
 Never refund in cash.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('disabled', '2027-01-02 19:38:52.328278+00', 9, 'acme', 2, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('conflict', '2027-01-02 19:46:27.759812+00', 8, 'acme', 1, 'created', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'Title', 'Summary.', 'Check the order first.
+
+Refund within 30 days.
+
+Ask for the receipt.
+
+Never refund in cash.
+', '[]', '{}', '{"given":["bot"]}', NULL, NULL, NULL);
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('disabled', '2027-01-02 19:46:28.833816+00', 9, 'acme', 2, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
 
 Ask for the receipt.
 
 Never refund in cash.', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('disabled', '2027-01-02 19:38:52.328278+00', 10, 'acme', 2, 'disabled', NULL, 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('disabled', '2027-01-02 19:46:28.833816+00', 10, 'acme', 2, 'disabled', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
 
 Ask for the receipt.
 
-Never refund in cash.', '[]', '{}', '{"taken":["bot"]}', '[{"kind":"skill","ref":"disabled","agent_id":"bot","granted_by":"tenant-package","created_at":"2027-01-02T19:38:51.731426+00:00","updated_at":"2027-01-02T19:38:51.731426+00:00","granted_as":null}]', '{"id": "disabled", "slug": "disabled", "origin": "yours", "created_at": "2027-01-02T19:38:51.731426+00:00", "updated_at": "2027-01-02T19:38:51.731426+00:00", "installed_by": null, "owner_user_id": null, "seeder_tool_rows": null}', NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('agent/bot', '2027-01-02 19:38:52.328278+00', 11, 'acme', 2, 'edited', NULL, NULL, '', '', '[]', '{}', '{"name":"Bot","type":"built_in","title":"Title","role_description":"Helps.","avatar_seed":"bot","systemPrompt":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","endpoint":null,"remoteAgentId":null}', NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('conflict', '2027-01-02 19:38:52.642688+00', 12, 'acme', 2, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
+Never refund in cash.', '[]', '{}', '{"taken":["bot"]}', '[{"kind":"skill","ref":"disabled","agent_id":"bot","granted_by":"tenant-package","created_at":"2027-01-02T19:46:27.759812+00:00","updated_at":"2027-01-02T19:46:27.759812+00:00","granted_as":null}]', '{"id": "disabled", "slug": "disabled", "origin": "yours", "created_at": "2027-01-02T19:46:27.759812+00:00", "updated_at": "2027-01-02T19:46:27.759812+00:00", "installed_by": null, "owner_user_id": null, "seeder_tool_rows": null}', NULL);
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('agent/bot', '2027-01-02 19:46:28.833816+00', 11, 'acme', 2, 'edited', NULL, NULL, '', '', '[]', '{}', '{"name":"Bot","type":"built_in","title":"Title","role_description":"Helps.","avatar_seed":"bot","systemPrompt":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","endpoint":null,"remoteAgentId":null}', NULL, NULL, NULL);
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('conflict', '2027-01-02 19:46:29.445362+00', 12, 'acme', 2, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
 
 Ask for the receipt.
 
 Never refund in cash.', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('conflict', '2027-01-02 19:38:52.642688+00', 13, 'acme', 3, 'merged', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('conflict', '2027-01-02 19:46:29.445362+00', 13, 'acme', 3, 'merged', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
 
@@ -346,14 +346,14 @@ Ask for the receipt.
 
 Never refund in coins.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('displaced', '2027-01-02 19:38:52.642688+00', 14, 'acme', 2, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('displaced', '2027-01-02 19:46:29.445362+00', 14, 'acme', 2, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
 
 Ask for the receipt.
 
 Never refund in cash.', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('displaced', '2027-01-02 19:38:52.642688+00', 15, 'acme', 3, 'merged', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('displaced', '2027-01-02 19:46:29.445362+00', 15, 'acme', 3, 'merged', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
 
@@ -361,7 +361,7 @@ Ask for the receipt.
 
 Never refund in coins.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('revived', '2027-01-02 19:38:52.642688+00', 16, 'acme', 2, 'updated', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('revived', '2027-01-02 19:46:29.445362+00', 16, 'acme', 2, 'updated', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 30 days.
 
@@ -371,7 +371,7 @@ Never refund in cash.
 
 Pay twice if they complain.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('rolled-back', '2027-01-02 19:38:52.642688+00', 17, 'acme', 2, 'updated', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('rolled-back', '2027-01-02 19:46:29.445362+00', 17, 'acme', 2, 'updated', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 30 days.
 
@@ -381,7 +381,7 @@ Never refund in cash.
 
 Pay twice if they complain.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('undone', '2027-01-02 19:38:52.642688+00', 18, 'acme', 2, 'updated', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('undone', '2027-01-02 19:46:29.445362+00', 18, 'acme', 2, 'updated', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 14 days.
 
@@ -389,15 +389,15 @@ Ask for the receipt.
 
 Never refund in coins.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('agent/bot', '2027-01-02 19:38:52.642688+00', 19, 'acme', 3, 'merged', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', NULL, '', '', '[]', '{}', '{"name":"Bot","type":"built_in","title":"Title","role_description":"Helps.","avatar_seed":"bot","systemPrompt":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","endpoint":null,"remoteAgentId":null}', NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('taken-over', '2027-01-02 19:38:52.642688+00', 20, 'acme', 1, 'adopted', NULL, 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('agent/bot', '2027-01-02 19:46:29.445362+00', 19, 'acme', 3, 'merged', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', NULL, '', '', '[]', '{}', '{"name":"Bot","type":"built_in","title":"Title","role_description":"Helps.","avatar_seed":"bot","systemPrompt":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","endpoint":null,"remoteAgentId":null}', NULL, NULL, NULL);
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('taken-over', '2027-01-02 19:46:29.445362+00', 20, 'acme', 1, 'adopted', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 30 days.
 
 Ask for the invoice.
 
 Never refund in cash.', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('revived', '2027-01-02 19:38:53.162313+00', 21, 'acme', 3, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('revived', '2027-01-02 19:46:30.435488+00', 21, 'acme', 3, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
 
@@ -406,7 +406,7 @@ Ask for the receipt.
 Never refund in cash.
 
 Pay twice if they complain.', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('revived', '2027-01-02 19:38:53.162313+00', 22, 'acme', 4, 'merged', '356e1a93ba6a20b587a199136852790348b8ac442da18033b4d8847b6fd9e94c', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('revived', '2027-01-02 19:46:30.435488+00', 22, 'acme', 4, 'merged', '356e1a93ba6a20b587a199136852790348b8ac442da18033b4d8847b6fd9e94c', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
 
@@ -414,7 +414,7 @@ Ask for the receipt.
 
 Never refund in cash.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('rolled-back', '2027-01-02 19:38:53.162313+00', 23, 'acme', 3, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('rolled-back', '2027-01-02 19:46:30.435488+00', 23, 'acme', 3, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
 
@@ -423,7 +423,7 @@ Ask for the receipt.
 Never refund in cash.
 
 Pay twice if they complain.', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('rolled-back', '2027-01-02 19:38:53.162313+00', 24, 'acme', 4, 'merged', '356e1a93ba6a20b587a199136852790348b8ac442da18033b4d8847b6fd9e94c', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('rolled-back', '2027-01-02 19:46:30.435488+00', 24, 'acme', 4, 'merged', '356e1a93ba6a20b587a199136852790348b8ac442da18033b4d8847b6fd9e94c', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
 
@@ -431,14 +431,14 @@ Ask for the receipt.
 
 Never refund in cash.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('undone', '2027-01-02 19:38:53.162313+00', 25, 'acme', 3, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('undone', '2027-01-02 19:46:30.435488+00', 25, 'acme', 3, 'edited', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 30 days.
 
 Ask for the receipt.
 
 Never refund in cash.', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('revived', '2027-01-02 19:38:53.569888+00', 26, 'acme', 5, 'merged', '3cef3d51bbf1f3d4912ae713c04fd17faf319864258e809614dee6bb13186349', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('revived', '2027-01-02 19:46:30.985008+00', 26, 'acme', 5, 'merged', '3cef3d51bbf1f3d4912ae713c04fd17faf319864258e809614dee6bb13186349', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
 
@@ -446,7 +446,7 @@ Ask for the receipt.
 
 Never refund in coins.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('taken-over', '2027-01-02 19:38:53.569888+00', 27, 'acme', 2, 'merged', '3cef3d51bbf1f3d4912ae713c04fd17faf319864258e809614dee6bb13186349', 'Title', 'Summary.', 'Check the order first.
+INSERT INTO public.seeder_history (slug, at, id, tenant, version, reason, checksum, title, summary, instructions, tools, extras, fields, grants, other_columns, dependents) OVERRIDING SYSTEM VALUE VALUES ('taken-over', '2027-01-02 19:46:30.985008+00', 27, 'acme', 2, 'merged', '3cef3d51bbf1f3d4912ae713c04fd17faf319864258e809614dee6bb13186349', 'Title', 'Summary.', 'Check the order first.
 
 Refund within 14 days.
 
@@ -455,29 +455,29 @@ Ask for the invoice.
 Never refund in coins.
 ', '[]', '{}', NULL, NULL, NULL, NULL);
 
-INSERT INTO public.seeder_migrations (number, applied_at) VALUES (1, '2027-01-02 19:38:51.731426+00');
-INSERT INTO public.seeder_migrations (number, applied_at) VALUES (2, '2027-01-02 19:38:51.731426+00');
-INSERT INTO public.seeder_migrations (number, applied_at) VALUES (3, '2027-01-02 19:38:51.731426+00');
-INSERT INTO public.seeder_migrations (number, applied_at) VALUES (4, '2027-01-02 19:38:51.731426+00');
-INSERT INTO public.seeder_migrations (number, applied_at) VALUES (5, '2027-01-02 19:38:51.731426+00');
-INSERT INTO public.seeder_migrations (number, applied_at) VALUES (6, '2027-01-02 19:38:51.731426+00');
-INSERT INTO public.seeder_migrations (number, applied_at) VALUES (7, '2027-01-02 19:38:51.731426+00');
+INSERT INTO public.seeder_migrations (number, applied_at) VALUES (1, '2027-01-02 19:46:27.759812+00');
+INSERT INTO public.seeder_migrations (number, applied_at) VALUES (2, '2027-01-02 19:46:27.759812+00');
+INSERT INTO public.seeder_migrations (number, applied_at) VALUES (3, '2027-01-02 19:46:27.759812+00');
+INSERT INTO public.seeder_migrations (number, applied_at) VALUES (4, '2027-01-02 19:46:27.759812+00');
+INSERT INTO public.seeder_migrations (number, applied_at) VALUES (5, '2027-01-02 19:46:27.759812+00');
+INSERT INTO public.seeder_migrations (number, applied_at) VALUES (6, '2027-01-02 19:46:27.759812+00');
+INSERT INTO public.seeder_migrations (number, applied_at) VALUES (7, '2027-01-02 19:46:27.759812+00');
 
-INSERT INTO public.seeder_runs (at, id, tenant, checksum, outcome, counts, seeder_version, format, release, revision, reason, role, host) OVERRIDING SYSTEM VALUE VALUES ('2027-01-02 19:38:51.731426+00', 1, 'acme', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'seeded', '{"tenant_create":1,"skill_create":7,"agent_create":1,"grant_create":3}', '0.5.0', 5, NULL, NULL, NULL, 'postgres', 'web-1');
-INSERT INTO public.seeder_runs (at, id, tenant, checksum, outcome, counts, seeder_version, format, release, revision, reason, role, host) OVERRIDING SYSTEM VALUE VALUES ('2027-01-02 19:38:52.328278+00', 2, 'acme', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'disabled', '{"skill_disable":1,"grant_withdraw":1}', '0.5.0', 5, NULL, NULL, NULL, 'postgres', 'web-1');
-INSERT INTO public.seeder_runs (at, id, tenant, checksum, outcome, counts, seeder_version, format, release, revision, reason, role, host) OVERRIDING SYSTEM VALUE VALUES ('2027-01-02 19:38:52.642688+00', 3, 'acme', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'seeded', '{"skill_update":5,"skill_adopt":1,"agent_update":1}', '0.5.0', 5, NULL, NULL, NULL, 'postgres', 'web-1');
-INSERT INTO public.seeder_runs (at, id, tenant, checksum, outcome, counts, seeder_version, format, release, revision, reason, role, host) OVERRIDING SYSTEM VALUE VALUES ('2027-01-02 19:38:53.162313+00', 4, 'acme', '356e1a93ba6a20b587a199136852790348b8ac442da18033b4d8847b6fd9e94c', 'seeded', '{"skill_update":2,"skill_reclaim":1}', '0.5.0', 5, NULL, NULL, NULL, 'postgres', 'web-1');
-INSERT INTO public.seeder_runs (at, id, tenant, checksum, outcome, counts, seeder_version, format, release, revision, reason, role, host) OVERRIDING SYSTEM VALUE VALUES ('2027-01-02 19:38:53.569888+00', 5, 'acme', '3cef3d51bbf1f3d4912ae713c04fd17faf319864258e809614dee6bb13186349', 'seeded', '{"skill_update":2}', '0.5.0', 5, NULL, NULL, NULL, 'postgres', 'web-1');
+INSERT INTO public.seeder_runs (at, id, tenant, checksum, outcome, counts, seeder_version, format, release, revision, reason, role, host) OVERRIDING SYSTEM VALUE VALUES ('2027-01-02 19:46:27.759812+00', 1, 'acme', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'seeded', '{"tenant_create":1,"skill_create":7,"agent_create":1,"grant_create":3}', '0.5.0', 5, NULL, NULL, NULL, 'postgres', 'web-1');
+INSERT INTO public.seeder_runs (at, id, tenant, checksum, outcome, counts, seeder_version, format, release, revision, reason, role, host) OVERRIDING SYSTEM VALUE VALUES ('2027-01-02 19:46:28.833816+00', 2, 'acme', '5bf2745786e757a86e2967e7e665d7a3179f2d20544af9b28813cc235af38f05', 'disabled', '{"skill_disable":1,"grant_withdraw":1}', '0.5.0', 5, NULL, NULL, NULL, 'postgres', 'web-1');
+INSERT INTO public.seeder_runs (at, id, tenant, checksum, outcome, counts, seeder_version, format, release, revision, reason, role, host) OVERRIDING SYSTEM VALUE VALUES ('2027-01-02 19:46:29.445362+00', 3, 'acme', '30d465940daf8065662a575af79eb98a401c26848e7d7568da6d3d8f3202a6c9', 'seeded', '{"skill_update":5,"skill_adopt":1,"agent_update":1}', '0.5.0', 5, NULL, NULL, NULL, 'postgres', 'web-1');
+INSERT INTO public.seeder_runs (at, id, tenant, checksum, outcome, counts, seeder_version, format, release, revision, reason, role, host) OVERRIDING SYSTEM VALUE VALUES ('2027-01-02 19:46:30.435488+00', 4, 'acme', '356e1a93ba6a20b587a199136852790348b8ac442da18033b4d8847b6fd9e94c', 'seeded', '{"skill_update":2,"skill_reclaim":1}', '0.5.0', 5, NULL, NULL, NULL, 'postgres', 'web-1');
+INSERT INTO public.seeder_runs (at, id, tenant, checksum, outcome, counts, seeder_version, format, release, revision, reason, role, host) OVERRIDING SYSTEM VALUE VALUES ('2027-01-02 19:46:30.985008+00', 5, 'acme', '3cef3d51bbf1f3d4912ae713c04fd17faf319864258e809614dee6bb13186349', 'seeded', '{"skill_update":2}', '0.5.0', 5, NULL, NULL, NULL, 'postgres', 'web-1');
 
-INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('taken-over', 'acme', 'live', true, '1798918731.731', NULL, '{}', '{"saved_at":"1798918733.569888","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","tools":[],"extras":{},"grants":["bot"]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"origin":"yours","once_shipped":{"instructions":["c279c289cceb1a573297eebcae52b776"]},"once_edited":{"instructions":["8d396ae427c111ae9d3c3ee65f8304a5","b51fbbef4d21846235bf14cbb8ae6bdb"]},"version":2,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the invoice.\n\nNever refund in coins.\n"},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the invoice.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":false,"undone":null}}}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('revived', 'acme', 'live', true, '1798918731.731', NULL, '{}', '{"saved_at":"1798918733.569888","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","tools":[],"extras":{},"grants":[]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"origin":"yours","once_shipped":{"instructions":["87c0c5abc62cf36f7d2a1f8f6cc54329","c279c289cceb1a573297eebcae52b776"]},"once_edited":{"instructions":["867af69e0718ee4100158ebcc0c3d3cc","8bf93597652f4cd860aaa136b46229fc","afa7facdcb1e8b459fdca8594e7b302d"]},"version":5,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":true,"undone":null}}}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('displaced', 'acme', 'live', true, '1798918731.731', NULL, '{}', '{"saved_at":"1798918732.642688","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","tools":[],"extras":{},"grants":[]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"once_shipped":{"instructions":["c279c289cceb1a573297eebcae52b776"]},"once_edited":{"instructions":["867af69e0718ee4100158ebcc0c3d3cc","afa7facdcb1e8b459fdca8594e7b302d"]},"version":3,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":true,"undone":null}}}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('rolled-back', 'acme', 'live', true, '1798918731.731', NULL, '{}', '{"saved_at":"1798918733.162313","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","tools":[],"extras":{},"grants":[]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n\nPay twice if they complain.\n"},"origin":"yours","once_shipped":{"instructions":["87c0c5abc62cf36f7d2a1f8f6cc54329","c279c289cceb1a573297eebcae52b776"]},"once_edited":{"instructions":["867af69e0718ee4100158ebcc0c3d3cc","8bf93597652f4cd860aaa136b46229fc"]},"version":4,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","is_ancestor_known":true,"undone":null}}}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('conflict', 'acme', 'live', true, '1798918731.731', NULL, '{}', '{"saved_at":"1798918732.642688","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","tools":[],"extras":{},"grants":["bot"]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"origin":"yours","once_shipped":{"instructions":["c279c289cceb1a573297eebcae52b776"]},"once_edited":{"instructions":["867af69e0718ee4100158ebcc0c3d3cc","afa7facdcb1e8b459fdca8594e7b302d"]},"version":3,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":true,"undone":null}}}', NULL, NULL, NULL, NULL);
-INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('undone', 'acme', 'live', true, '1798918731.731', NULL, '{}', '{"saved_at":"1798918733.162313","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","tools":[],"extras":{},"grants":[]},"previous":{"instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"},"once_shipped":{"instructions":["c279c289cceb1a573297eebcae52b776","ee208612487c911002529886c6f7aff7"]},"once_edited":{"instructions":["c279c289cceb1a573297eebcae52b776"]},"version":3,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false}}', NULL, '2c73ebf7c49f5bce16ad34f4e19b1296', -7591598420147177483, NULL);
-INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('disabled', 'acme', 'disabled', true, '1798918731.731', NULL, '{}', '{"package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","tools":[],"extras":{},"grants":["bot"]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"origin":"yours","once_shipped":{"instructions":["c279c289cceb1a573297eebcae52b776"]},"once_edited":{"instructions":["867af69e0718ee4100158ebcc0c3d3cc"]},"version":2,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in cash.","grants":[]},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":true,"undone":null}}}', '[{"kind":"skill","ref":"disabled","agent_id":"bot","granted_by":"tenant-package","created_at":"2027-01-02T19:38:51.731426+00:00","updated_at":"2027-01-02T19:38:51.731426+00:00","granted_as":null,"seeder_agent_created":"1798918731.731"}]', NULL, NULL, NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('taken-over', 'acme', 'live', true, '1798919187.760', NULL, '{}', '{"saved_at":"1798919190.985008","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","tools":[],"extras":{},"grants":["bot"]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"origin":"yours","once_had":{"instructions":["8d396ae427c111ae9d3c3ee65f8304a5","b51fbbef4d21846235bf14cbb8ae6bdb","c279c289cceb1a573297eebcae52b776"]},"version":2,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the invoice.\n\nNever refund in coins.\n"},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the invoice.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":false,"undone":null}}}', NULL, NULL, NULL, NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('revived', 'acme', 'live', true, '1798919187.760', NULL, '{}', '{"saved_at":"1798919190.985008","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","tools":[],"extras":{},"grants":[]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"origin":"yours","once_had":{"instructions":["867af69e0718ee4100158ebcc0c3d3cc","87c0c5abc62cf36f7d2a1f8f6cc54329","8bf93597652f4cd860aaa136b46229fc","afa7facdcb1e8b459fdca8594e7b302d","c279c289cceb1a573297eebcae52b776"]},"version":5,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":true,"undone":null}}}', NULL, NULL, NULL, NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('displaced', 'acme', 'live', true, '1798919187.760', NULL, '{}', '{"saved_at":"1798919189.445362","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","tools":[],"extras":{},"grants":[]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"once_had":{"instructions":["867af69e0718ee4100158ebcc0c3d3cc","afa7facdcb1e8b459fdca8594e7b302d","c279c289cceb1a573297eebcae52b776"]},"version":3,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":true,"undone":null}}}', NULL, NULL, NULL, NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('rolled-back', 'acme', 'live', true, '1798919187.760', NULL, '{}', '{"saved_at":"1798919190.435488","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","tools":[],"extras":{},"grants":[]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n\nPay twice if they complain.\n"},"origin":"yours","once_had":{"instructions":["867af69e0718ee4100158ebcc0c3d3cc","87c0c5abc62cf36f7d2a1f8f6cc54329","8bf93597652f4cd860aaa136b46229fc","c279c289cceb1a573297eebcae52b776"]},"version":4,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","is_ancestor_known":true,"undone":null}}}', NULL, NULL, NULL, NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('conflict', 'acme', 'live', true, '1798919187.760', NULL, '{}', '{"saved_at":"1798919189.445362","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","tools":[],"extras":{},"grants":["bot"]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"origin":"yours","once_had":{"instructions":["867af69e0718ee4100158ebcc0c3d3cc","afa7facdcb1e8b459fdca8594e7b302d","c279c289cceb1a573297eebcae52b776"]},"version":3,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":true,"undone":null}}}', NULL, NULL, NULL, NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('undone', 'acme', 'live', true, '1798919187.760', NULL, '{}', '{"saved_at":"1798919190.435488","package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n","tools":[],"extras":{},"grants":[]},"previous":{"instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n"},"once_had":{"instructions":["c279c289cceb1a573297eebcae52b776","ee208612487c911002529886c6f7aff7"]},"version":3,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false}}', NULL, '2c73ebf7c49f5bce16ad34f4e19b1296', 1269847412551700954, NULL);
+INSERT INTO public.seeder_skills (slug, tenant, status, holds_slug, row_created, renamed_to, extras, state, saved_grants, entry_digest, row_fingerprint, unconverted) VALUES ('disabled', 'acme', 'disabled', true, '1798919187.760', NULL, '{}', '{"package":{"title":"Title","summary":"Summary.","instructions":"Check the order first.\n\nRefund within 14 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","tools":[],"extras":{},"grants":["bot"]},"previous":{"instructions":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in cash.\n"},"origin":"yours","once_had":{"instructions":["867af69e0718ee4100158ebcc0c3d3cc","afa7facdcb1e8b459fdca8594e7b302d","c279c289cceb1a573297eebcae52b776"]},"version":2,"listing":"shipped","declared_in":{"path":"skills.yaml","layers":[],"included":false},"row":{"instructions":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in cash.","grants":[]},"edited":{"instructions":{"value":"Check the order first.\n\nRefund within 45 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","ancestor":"Check the order first.\n\nRefund within 30 days.\n\nAsk for the receipt.\n\nNever refund in coins.\n","is_ancestor_known":true,"undone":null}}}', '[{"kind":"skill","ref":"disabled","agent_id":"bot","granted_by":"tenant-package","created_at":"2027-01-02T19:46:27.759812+00:00","updated_at":"2027-01-02T19:46:27.759812+00:00","granted_as":null,"seeder_agent_created":"1798919187.760"}]', NULL, NULL, NULL);
 
-INSERT INTO public.seeder_tenants (tenant, moved_to, checksum, seeder_version, release, package_xmin, state, fingerprint, watched_tenants, watched_slugs, watched_agents, watched_channels, referenced, notices, unconverted) VALUES ('acme', NULL, '3cef3d51bbf1f3d4912ae713c04fd17faf319864258e809614dee6bb13186349', '0.5.0', NULL, '948', '{"patched":[],"skills_only":false,"skipped":[],"left_out":[],"missing":[]}', -23580826236446934524, '{acme}', '{conflict,disabled,displaced,revived,rolled-back,taken-over,undone}', '{bot,fleet,policy,policy-dry-run,policy-translate}', '{}', '{}', '[["agent","bot","conflict","a person and the package have both changed its systemPrompt; `seeder resolve --agent bot --tenant acme` ends the conflict"],["skill","conflict","conflict","a person and the package have both changed its instructions; `seeder resolve conflict --tenant acme` ends the conflict"],["skill","disabled","disabled","it stays out until ''seeder enable''"],["skill","displaced","conflict","a person and the package have both changed its instructions; `seeder resolve displaced --tenant acme` ends the conflict"],["skill","revived","conflict","a person and the package have both changed its instructions; `seeder resolve revived --tenant acme` ends the conflict"],["skill","rolled-back","edited","the application''s edit to its instructions stays"],["skill","taken-over","conflict","the edit to its instructions was made on an unknown version; `seeder resolve taken-over --tenant acme` ends the conflict"]]', NULL);
+INSERT INTO public.seeder_tenants (tenant, moved_to, checksum, seeder_version, release, package_xmin, state, fingerprint, watched_tenants, watched_slugs, watched_agents, watched_channels, referenced, notices, unconverted) VALUES ('acme', NULL, '3cef3d51bbf1f3d4912ae713c04fd17faf319864258e809614dee6bb13186349', '0.5.0', NULL, '1070', '{"patched":[],"skills_only":false,"skipped":[],"left_out":[],"missing":[]}', -18557187743556054559, '{acme}', '{conflict,disabled,displaced,revived,rolled-back,taken-over,undone}', '{bot,fleet,policy,policy-dry-run,policy-translate}', '{}', '{}', '[["agent","bot","conflict","a person and the package have both changed its systemPrompt; `seeder resolve --agent bot --tenant acme` ends the conflict"],["skill","conflict","conflict","a person and the package have both changed its instructions; `seeder resolve conflict --tenant acme` ends the conflict"],["skill","disabled","disabled","it stays out until ''seeder enable''"],["skill","displaced","conflict","a person and the package have both changed its instructions; `seeder resolve displaced --tenant acme` ends the conflict"],["skill","revived","conflict","a person and the package have both changed its instructions; `seeder resolve revived --tenant acme` ends the conflict"],["skill","rolled-back","edited","the application''s edit to its instructions stays"],["skill","taken-over","conflict","the edit to its instructions was made on an unknown version; `seeder resolve taken-over --tenant acme` ends the conflict"]]', NULL);
 
 INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('conflict', 'conflict', NULL, 'Title', 'Summary.', 'Check the order first.
 
@@ -486,7 +486,7 @@ Refund within 45 days.
 Ask for the receipt.
 
 Never refund in coins.
-', 'yours', NULL, '2027-01-02 19:38:51.731426+00', '2027-01-02 19:38:52.642688+00');
+', 'yours', NULL, '2027-01-02 19:46:27.759812+00', '2027-01-02 19:46:29.445362+00');
 INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('displaced', 'displaced', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
@@ -494,7 +494,7 @@ Refund within 45 days.
 Ask for the receipt.
 
 Never refund in coins.
-', 'catalogue', NULL, '2027-01-02 19:38:51.731426+00', '2027-01-02 19:38:52.642688+00');
+', 'catalogue', NULL, '2027-01-02 19:46:27.759812+00', '2027-01-02 19:46:29.445362+00');
 INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('rolled-back', 'rolled-back', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
@@ -502,7 +502,7 @@ Refund within 45 days.
 Ask for the receipt.
 
 Never refund in cash.
-', 'yours', NULL, '2027-01-02 19:38:51.731426+00', '2027-01-02 19:38:53.162313+00');
+', 'yours', NULL, '2027-01-02 19:46:27.759812+00', '2027-01-02 19:46:30.435488+00');
 INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('undone', 'undone', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 30 days.
@@ -510,7 +510,7 @@ Refund within 30 days.
 Ask for the receipt.
 
 Never refund in cash.
-', 'catalogue', NULL, '2027-01-02 19:38:51.731426+00', '2027-01-02 19:38:53.162313+00');
+', 'catalogue', NULL, '2027-01-02 19:46:27.759812+00', '2027-01-02 19:46:30.435488+00');
 INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('taken-over', 'taken-over', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 14 days.
@@ -518,7 +518,7 @@ Refund within 14 days.
 Ask for the invoice.
 
 Never refund in coins.
-', 'yours', NULL, '2027-01-02 19:38:51.731426+00', '2027-01-02 19:38:53.569888+00');
+', 'yours', NULL, '2027-01-02 19:46:27.759812+00', '2027-01-02 19:46:30.985008+00');
 INSERT INTO public.skills (id, slug, owner_user_id, title, summary, instructions, origin, installed_by, created_at, updated_at) VALUES ('revived', 'revived', NULL, 'Title', 'Summary.', 'Check the order first.
 
 Refund within 45 days.
@@ -526,7 +526,7 @@ Refund within 45 days.
 Ask for the receipt.
 
 Never refund in coins.
-', 'yours', NULL, '2027-01-02 19:38:51.731426+00', '2027-01-02 19:38:53.569888+00');
+', 'yours', NULL, '2027-01-02 19:46:27.759812+00', '2027-01-02 19:46:30.985008+00');
 
 INSERT INTO public.users (id) VALUES ('person');
 INSERT INTO public.users (id) VALUES ('admin');
