@@ -1,7 +1,6 @@
 """Attaching our skills to managed agents, and detaching them."""
 
 from collections.abc import Mapping
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -35,8 +34,7 @@ def update_agent(
     longer exists, the result is None. Any other failure raises `ApiError`.
     """
     unconfirmed = None  # the outcome of an update that may have been carried out
-    tries = 0
-    while True:
+    for tries in range(1, TRIES + 1):
         agent = api.agent(agent_id)
         if not agent or agent.get("archived_at"):
             if not named:
@@ -46,9 +44,8 @@ def update_agent(
             ledger.write("save_agent", agent=agent_id)
         outcome, fields = _plan(agent, attachable, named)
         if ledger.dry_run or not fields:
-            return unconfirmed or outcome
+            break
         ledger.check_lease()
-        tries += 1
         try:
             api.update_agent(agent_id, agent["version"], fields)
             return outcome
@@ -57,6 +54,7 @@ def update_agent(
                 raise
         unconfirmed = outcome
         pause(tries)
+    return unconfirmed or outcome
 
 
 def _plan(
@@ -100,8 +98,8 @@ def _plan(
     fields: Json = {}
     if outcome.attached or outcome.refreshed or outcome.detached:
         fields["skills"] = entries
-    if named and ours and (tools := _with_read_tool(agent["tools"])):
-        fields["tools"] = tools
+    if named and ours and _enable_read_tool(agent["tools"]):
+        fields["tools"] = agent["tools"]
     return replace(outcome, read_tool_added="tools" in fields), fields
 
 
@@ -111,20 +109,19 @@ def _is_stale(entry: Json, skill: SkillOutcome) -> bool:
     return entry["skill_id"] != skill.remote_id or not is_latest
 
 
-def _with_read_tool(tools: list[Json]) -> list[Json] | None:
-    """Return the tools with `read` enabled, or None if it is enabled already.
+def _enable_read_tool(tools: list[Json]) -> bool:
+    """Enable `read` among an agent's tools, and return whether that is a change.
 
     An agent opens a skill with that tool. No other tool is enabled.
     """
-    tools = deepcopy(tools)
     all_disabled = {"type": TOOLSET, "default_config": {"enabled": False}}
     toolset = _find_or_append(tools, "type", all_disabled)
     toolset["configs"] = toolset.get("configs") or []
     read = _find_or_append(toolset["configs"], "name", {"name": "read"})
-    if read.get("enabled", toolset.get("default_config", {}).get("enabled", True)):
-        return None
+    by_default = toolset.get("default_config", {}).get("enabled", True)
+    was_enabled = read.get("enabled", by_default)
     read["enabled"] = True
-    return tools
+    return not was_enabled
 
 
 def _find_or_append(items: list[Json], key: str, default: Json) -> Json:

@@ -1,7 +1,7 @@
 """The calls to Anthropic's API, through its SDK.
 
 The SDK retries reads and deletes. It may not retry a POST, because a repeated create
-would make a second skill.
+would make a second skill. The caller does that, once it has looked at what happened.
 """
 
 import os
@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from functools import partial
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -40,7 +41,7 @@ class ApiError(SeederError):
         self.status = status
         # Whether the server may have carried out the request in spite of the error.
         self.in_doubt = status is None or status == 408 or status >= 500
-        self.is_temporary = self.in_doubt or status == 409
+        self.is_temporary = self.in_doubt or status in (409, 429)
 
 
 class Api:
@@ -73,7 +74,9 @@ class Api:
 
     def skills(self) -> list[RemoteSkill]:
         """Return the workspace's custom skills, oldest first."""
-        return sorted(self._call(self._list), key=lambda skill: skill.created_at)
+        listing = partial(self._client.skills.list, source="custom", limit=1000)
+        skills = self._call(lambda: [_with_id(skill) for skill in listing()])
+        return sorted(skills, key=lambda skill: skill.created_at)
 
     def skill(self, remote_id: str) -> RemoteSkill | None:
         """Return a skill, or None if it does not exist."""
@@ -125,17 +128,9 @@ class Api:
             )
         if error.status in (401, 403):
             return SettingsError(f"ANTHROPIC_API_KEY is not accepted: {error}")
-        if error.is_temporary or error.status == 429:
+        if error.is_temporary:
             return NotReadyError(str(error))
         return error
-
-    def _list(self) -> list[RemoteSkill]:
-        pages: dict[str | None, list[RemoteSkill]] = {}  # by the next page's name
-        for page in self._client.skills.list(source="custom", limit=1000).iter_pages():
-            if page.next_page in pages:
-                raise ValueError("the pages of its listing lead in a circle")
-            pages[page.next_page] = page.data or []
-        return [_with_id(skill) for skills in pages.values() for skill in skills]
 
     def _if_found(self, request: Callable[[], T]) -> T | None:
         try:
@@ -146,14 +141,6 @@ class Api:
         return None
 
     def _post(self, request: Callable[[], T]) -> T:
-        """Repeat the request only after a 429, which proves that it had no effect."""
-        for tries in range(1, TRIES):
-            try:
-                return self._call(lambda: _with_id(request()))
-            except ApiError as error:
-                if error.status != 429 or self._why_stopped:
-                    raise
-            pause(tries)
         return self._call(lambda: _with_id(request()))
 
     def _call(self, request: Callable[[], T]) -> T:
@@ -256,4 +243,4 @@ def _retry_after(response: httpx2.Response) -> float:
         return float(value)
     with suppress(ValueError):
         return parsedate_to_datetime(value).timestamp() - time.time()
-    return 0
+    return FIRST_PAUSE if response.status_code == 429 else 0

@@ -167,17 +167,19 @@ class _Push:
         }
         # An agent's model may pick any skill that is attached to the agent.
         renames = self._records.renames
-        for slug in list(skills):
-            if not self._records.skills[renames.get(slug, slug)].for_models:
-                del skills[slug]
-        return Attachable(skills, self._workspace.slugs, renames)
+        for_models = {
+            slug: outcome
+            for slug, outcome in skills.items()
+            if self._records.skills[renames.get(slug, slug)].for_models
+        }
+        return Attachable(for_models, self._workspace.slugs, renames)
 
     def _awaits_replacement(self, slug: str) -> bool:
         """Return whether the skill was renamed, but its new copy is not uploaded."""
-        new_slug = self._records.renames.get(slug)
-        if new_slug not in self._outcomes or new_slug in self._workspace.current:
-            return False
-        return self._outcomes[new_slug].action in UNSUCCESSFUL
+        new_slug = self._records.renames.get(slug, "")
+        outcome = self._outcomes.get(new_slug)
+        has_failed = outcome is not None and outcome.action in UNSUCCESSFUL
+        return has_failed and new_slug not in self._workspace.current
 
     def _remove_unwanted(self, prune: bool, agents_done: bool) -> list[SkillOutcome]:
         """Keep or delete each of our remote skills that the tenant no longer has."""

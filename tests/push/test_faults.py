@@ -5,7 +5,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from email.utils import formatdate
-from itertools import cycle
 
 import pytest
 from hypothesis import given, settings
@@ -188,18 +187,6 @@ def test_a_listing_does_not_wait_for_a_pause_of_hours(ship, push, fake, headers)
     with pytest.raises(NotReadyError, match="429"):
         push()
     assert len(fake.calls) == 1
-
-
-@pytest.mark.parametrize("circle", [["0"], ["0", "00"]])
-def test_pages_that_lead_in_a_circle_are_an_error(ship, push, fake, circle):
-    ship("one")
-    names = cycle(circle)
-    fake.inject(
-        "list", lambda carry_out: carry_out() | {"next_page": next(names)}, times=99
-    )
-    with pytest.raises(SeederError, match="in a circle"):
-        push()
-    assert (len(fake.calls), fake.writes) == (len(circle) + 1, 0)
 
 
 @pytest.mark.parametrize("fault", LOST_ANSWERS.values(), ids=LOST_ANSWERS)
