@@ -9,9 +9,9 @@ from pathlib import Path
 from seeder.authoring.files import (
     Content,
     Files,
-    folder_files,
     inside,
     names_on_disk,
+    skill_files,
     write,
 )
 from seeder.authoring.openbot import ServerPackage, server_package
@@ -20,7 +20,7 @@ from seeder.errors import Problem, SettingsError
 from seeder.package.finding.search import Holds, holding, includes_without_skills
 from seeder.package.load import load, load_as_written
 from seeder.package.model import Package, Skill
-from seeder.package.problems import File, Report
+from seeder.package.problems import File, Report, raising_errors
 from seeder.package.reading import BY_HAND_ONLY
 from seeder.package.reading.variables import named_in
 from seeder.package.render import (
@@ -64,10 +64,7 @@ def build_skills(
     _refuse_empty_includes(source)
     files: Files = {}
     for slug, skill in package.skills.items():
-        original = package.merged.skills[slug].folder
-        in_folder = folder_files(original) if original else {}
-        contents = {name: in_folder[name] for name in skill.files}
-        contents["SKILL.md"] = Content(_skill_md(skill, warn))
+        contents = skill_files(skill, _skill_md(skill, warn), package.blobs)
         files |= inside(spec_name(slug), contents)
     _write_build(source, folder, files, overwrite, shared=True)
     return package
@@ -156,41 +153,39 @@ def _refuse_empty_includes(source: Source) -> None:
         "holds no skill, so the build may lack some; check out the submodule or, "
         "if it is meant, exclude it, or leave only a .gitkeep in it"
     )
-    report = Report()
-    for layer in source.layers:
-        for path in includes_without_skills(layer.unread):
-            report.error(File(path).at(), message)
-    report.close()
+    with raising_errors() as report:
+        for layer in source.layers:
+            for path in includes_without_skills(layer.unread):
+                report.error(File(path).at(), message)
 
 
 def _refuse_unset_settings(source: Source) -> None:
     """A variable in seeder.yaml chooses what is copied, so no run can change it."""
-    report = Report()
-    for layer in source.layers:
-        file = layer.files.get("seeder.yaml", File(""))
-        in_use = re.sub(r"(?<!\S)#.*", "", file.text)  # without comments
-        for name in named_in(in_use) - os.environ.keys():
-            report.error(
-                file.at(file.text.index("${" + name)),
-                f"{name} chooses what is built, and will have no effect at a run; "
-                "set it for the build, even if it has a default, or switch skills "
-                f"with 'enabled: ${{{name}}}' in skills.yaml",
-            )
-    report.close()
+    with raising_errors() as report:
+        for layer in source.layers:
+            file = layer.files.get("seeder.yaml", File(""))
+            in_use = re.sub(r"(?<!\S)#.*", "", file.text)  # without comments
+            for name in named_in(in_use) - os.environ.keys():
+                report.error(
+                    file.at(file.text.index("${" + name)),
+                    f"{name} chooses what is built, and will have no effect at a run; "
+                    "set it for the build, even if it has a default, or switch skills "
+                    f"with 'enabled: ${{{name}}}' in skills.yaml",
+                )
 
 
 def _skill_md(skill: Skill, warn: Callable[[str, str], object]) -> str:
-    extra_keys = {}
+    frontmatter = spec_frontmatter(skill)
     if not skill.for_models:
         # Without this key, a model could start a skill that only a person may.
-        extra_keys[BY_HAND_ONLY] = True
+        frontmatter[BY_HAND_ONLY] = True
         warn(skill.slug, f"{BY_HAND_ONLY} is kept, although the specification lacks it")
     original = skill.extras.get("frontmatter", {})
-    if dropped := original.keys() - spec_frontmatter(skill).keys() - {BY_HAND_ONLY}:
+    if dropped := original.keys() - frontmatter.keys() - {BY_HAND_ONLY}:
         keys = ", ".join(sorted(dropped))
         warn(
             skill.slug, f"these frontmatter keys are not valid, and are omitted: {keys}"
         )
     if len(skill.summary) > DESCRIPTION_LENGTH:
         warn(skill.slug, f"its summary is cut to {DESCRIPTION_LENGTH:,} characters")
-    return render_skill_md(skill, spec_frontmatter(skill) | extra_keys)
+    return render_skill_md(skill, frontmatter)

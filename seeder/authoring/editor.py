@@ -41,6 +41,7 @@ class Editor:
     """
 
     def __init__(self, data: bytes, yaml_of: Callable[[str], str]) -> None:
+        self.data = data
         self._encoding = json.detect_encoding(data)
         self._original = data.decode(self._encoding)
         self.text = re.sub(r"\r\n?", "\n", self._original)
@@ -215,14 +216,12 @@ class Editor:
             self._add_in_brackets(root, [f"skills: {inline(entries)}"])
         elif node is None:
             self._add_lines(root, f"skills:\n{indented(lines, 2)}")
-        elif node.items and node.in_brackets:
+        elif node.in_brackets and (node.items or root.in_brackets):
             self._add_in_brackets(node, list(map(inline, entries)))
         elif node.items:
             written = self.text[node.start : node.end]
             is_compact = len(node.items) > 1 and not re.search(r"\n\n *- ", written)
             self._add_lines(node, lines, "\n" if is_compact else "\n\n")
-        elif root.in_brackets:
-            self._replace_value(root, node, entries)
         else:  # `skills: []` or `skills:`
             self.replace(self._after_colon(node), node.end, "")
             lines = indented(lines, self._column(root) + 2)

@@ -17,10 +17,11 @@ from seeder.authoring.field_merge import (
     shipped_value,
 )
 from seeder.authoring.files import (
-    Content,
     Files,
     inside,
     names_on_disk,
+    skill_files,
+    writing,
 )
 from seeder.authoring.starter import brand_yaml, known_tenant, write_package
 from seeder.authoring.top_layer import TopLayer, Warn, escaped
@@ -28,7 +29,7 @@ from seeder.authoring.yaml_text import block_entries, indented
 from seeder.errors import PackageError, SeederError, SettingsError
 from seeder.package.load import load_as_written
 from seeder.package.merging.entries import Entry
-from seeder.package.model import Package, Skill, digests_of, file_digests
+from seeder.package.model import Package, Skill, file_digests
 from seeder.package.reading.schema import is_valid
 from seeder.package.reading.skill_md import is_ref, too_long
 from seeder.package.render import render_skill_md
@@ -141,11 +142,10 @@ def _export_new_package(
     entries = []
     files: Files = {}
     for skill in skills:
-        if skill.declared_in.is_folder or skill.extras.keys() & {
-            "files",
-            "frontmatter",
-        }:
-            files |= inside(f"skills/{skill.slug}", _skill_files(skill, deployment))
+        # An entry of skills.yaml has no place for these.
+        if skill.extras.keys() & {"files", "frontmatter"}:
+            contents = skill_files(skill, render_skill_md(skill), deployment.blobs)
+            files |= inside(f"skills/{skill.slug}", contents)
         else:
             entries.append(_as_entry(skill))
     items = "\n" + indented(block_entries(entries), 2) if entries else " []"
@@ -157,15 +157,6 @@ def _export_new_package(
     return Exported(
         [skill.slug for skill in skills], files=[], left_behind=[], replaced=[]
     )
-
-
-def _skill_files(skill: Skill, deployment: Deployment) -> Files:
-    executable = skill.extras.get("executable", ())
-    bundled = {
-        path: Content(deployment.blobs[digest], path in executable)
-        for path, digest in digests_of(skill).items()
-    }
-    return bundled | {"SKILL.md": Content(render_skill_md(skill))}
 
 
 def _export_edits(
@@ -188,12 +179,13 @@ def _export_edits(
         except CannotEditError as error:
             writer.leave(stored.skill.slug, f"it was not exported: {error}")
 
+    files = writer.top.changed_files()
     if writer.written and not check:
-        with writer.top.saved():
+        with writing(folder, files, targets=files):
             _check_result(folder, _fields_by_slug(package), writer.written)
     return Exported(
         skills=sorted(writer.written),
-        files=writer.top.changed_files,
+        files=sorted(str(folder / name) for name in files),
         left_behind=sorted(writer.left_behind),
         replaced=writer.replaced,
     )

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from seeder.errors import SettingsError
 from seeder.package.finding.disk import by_usual_name, children
 from seeder.package.finding.folders import Folder
+from seeder.package.model import Skill, digests_of
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,16 @@ def folder_files(folder: Folder) -> Files:
     for name, file in folder.bundled.items():
         files[name] = Content(Path(file.path), file.executable)
     return files
+
+
+def skill_files(skill: Skill, skill_md: str, blobs: Mapping[str, bytes]) -> Files:
+    """Return a skill as a folder. `blobs` has its bundled files, by SHA-256."""
+    executable = skill.extras.get("executable", ())
+    bundled = {
+        path: Content(blobs[digest], path in executable)
+        for path, digest in digests_of(skill).items()
+    }
+    return bundled | {"SKILL.md": Content(skill_md)}
 
 
 def names_on_disk(folder: Path) -> dict[str, str]:
@@ -90,15 +101,13 @@ def writing(folder: Path, files: Files, targets: Iterable[str]) -> Iterator[None
         raise SettingsError(f"cannot write in {folder}: {error.strerror}") from None
 
 
-def _create(folder: Path, files: Mapping[str, Content]) -> None:
-    for parent in {os.path.dirname(path) for path in files}:
-        os.makedirs(os.path.join(folder, parent), exist_ok=True)
-    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-    for path, content in files.items():
-        mode = 0o777 if content.executable else 0o666  # the umask still applies
-        descriptor = os.open(os.path.join(folder, path), flags, mode)
-        with open(descriptor, "wb") as file:
-            file.write(content.read())
+def _create(folder: Path, files: Files) -> None:
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # The umask still applies. Two names that the disk takes for one are an error.
+        path.touch(0o777 if content.executable else 0o666, exist_ok=False)
+        path.write_bytes(content.read())
 
 
 def _highest_missing(folder: Path, path: Path) -> Path:

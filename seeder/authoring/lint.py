@@ -80,9 +80,6 @@ class Finding:
             excerpt=self.excerpt,
         )
 
-    def __str__(self) -> str:
-        return str(self.as_problem())
-
 
 def lint(
     package: StrPath, *, tools: Iterable[str] = (), all_layers: bool = False

@@ -23,7 +23,7 @@ from seeder.package.problems import File, Report
 from seeder.package.reading.document import Map, Seq, parseable
 from seeder.package.reading.reader import Reader
 from seeder.package.reading.schema import check
-from seeder.package.reading.variables import VARIABLE, Variables, named_in
+from seeder.package.reading.variables import VARIABLE, Variables
 from seeder.package.source import Source
 from seeder.text import did_you_mean, listed, quoted
 
@@ -147,10 +147,6 @@ def _brand_yaml(source: Source, package: Package, report: Report) -> str:
     ]
     tenant = package.merged.tenant
     name = in_quotes(tenant.values["product_name"] if tenant else package.tenant)
-    # OpenBot has no `$${`, but it expands before it parses, so a YAML escape works.
-    for variable in named_in(name):
-        if any("$${" + variable in file.text for file in brands):
-            name = name.replace("${" + variable, "\\x24{" + variable)
     text = f"tenant:\n  id: {in_quotes(server_id)}\n  product_name: {name}\n"
 
     skin = package.merged.skin

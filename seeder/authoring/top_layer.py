@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 from rapidfuzz.distance import LCSseq, Prefix
 
 from seeder.authoring.editor import CannotEditError, Editor
-from seeder.authoring.files import Content, writing
+from seeder.authoring.files import Content, Files
 from seeder.authoring.outline import Node, line_end, line_start
 from seeder.authoring.yaml_text import Value
 from seeder.merge.compare import changes_between, sentences_of
@@ -31,25 +30,19 @@ _MOST_WORDS = 50_000  # comparing more than this could take seconds
 
 
 class TopLayer:
-    """Collects changes to the files of the top layer, which `saved` then writes."""
+    """Collects changes to the files of the top layer in memory."""
 
     def __init__(self, layer: Layer, warn: Warn) -> None:
         self._warn = warn
         self._layer = layer
         self._folder = Path(layer.folder).resolve()
-        self._editors: dict[str, Editor] = {}
-        self._changed: set[str] = set()
+        self._editors: dict[str, Editor] = {}  # by the path inside the package
         new_file = File(os.path.join(layer.folder, "skills.yaml"))
         self._skills_yaml = layer.files.get("skills.yaml", new_file).path
-
-    @property
-    def changed_files(self) -> list[str]:
-        return sorted(str(Path(path)) for path in self._changed)
 
     def add(self, slug: str, fields: Mapping[str, Value]) -> None:
         """Add an entry to skills.yaml, or raise `CannotEditError`."""
         self._editor(self._skills_yaml).add_skill(slug, fields)
-        self._changed.add(self._skills_yaml)
 
     def change(self, entry: Entry, field: str, value: Any) -> None:
         """Give a field of a skill this value, or raise `CannotEditError`.
@@ -59,9 +52,8 @@ class TopLayer:
         own = [each for each in entry.declarations if self._is_own(each)]
         # A skill in skills/ may have a patch beside it. The field goes where it is now.
         if own and own[0].folder and not any(field in each.fields for each in own[1:]):
-            path = own[0].fields.file.path
-            _change_skill_md(self._editor(path, own[0]), entry, field, value)
-            self._changed.add(path)
+            editor = self._editor(own[0].fields.file.path, skill_md=own[0])
+            _change_skill_md(editor, entry, field, value)
             return
 
         stated = own[-1].fields.get(field) if own else None
@@ -81,7 +73,6 @@ class TopLayer:
             editor = self._editor(self._skills_yaml)
             mapping = editor.outline.mappings[own[-1].fields.offset]
             editor.set(mapping, field, value)
-            self._changed.add(self._skills_yaml)
         else:
             self.add(entry.name, {field: value})
         # Of a single sentence, such as a title, nothing would be left to follow.
@@ -89,15 +80,13 @@ class TopLayer:
             reason = f"is a whole copy, which no longer follows {lower.at(field)}"
             self._warn(entry.name, f"the edit of its {field} {reason}")
 
-    @contextmanager
-    def saved(self) -> Iterator[None]:
-        """Write the changed files, and undo that if the `with` block raises."""
-        files = {}
-        for path in self._changed:
-            name = Path(path).resolve().relative_to(self._folder).as_posix()
-            files[name] = Content(self._editors[path].finish())
-        with writing(self._folder, files, targets=files):
-            yield
+    def changed_files(self) -> Files:
+        """Return the new content of each file that has changed. Call this only once."""
+        return {
+            name: Content(content)
+            for name, editor in self._editors.items()
+            if (content := editor.finish()) != editor.data
+        }
 
     def _is_own(self, declaration: Declaration) -> bool:
         return declaration.layer is self._layer and not declaration.declared_in.included
@@ -109,12 +98,14 @@ class TopLayer:
                 text = text[: line_start(text, body)]
             return parseable(File(path, text), variables=not skill_md)
 
-        if path not in self._editors:
-            if not Path(path).resolve().is_relative_to(self._folder):
-                raise CannotEditError(f"{path} is a link to a file outside the package")
-            data = Path(path).read_bytes() if os.path.exists(path) else b""
-            self._editors[path] = Editor(data, yaml_of)
-        return self._editors[path]
+        file = Path(path).resolve()
+        if not file.is_relative_to(self._folder):
+            raise CannotEditError(f"{path} is a link to a file outside the package")
+        name = file.relative_to(self._folder).as_posix()
+        if name not in self._editors:
+            data = file.read_bytes() if file.exists() else b""
+            self._editors[name] = Editor(data, yaml_of)
+        return self._editors[name]
 
 
 def escaped(value: Any) -> Any:

@@ -1,7 +1,5 @@
 """Finding, searching and paging the served skills in memory."""
 
-import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -65,20 +63,11 @@ class Listing:
         slug = self._slug_by_spec_name.get(name)
         return self._only_skill(name, [slug] if slug else [])
 
-    def search(self, query: str, limit: int, skip: int = 0) -> list[Skill]:
+    def search(self, query: str, limit: int) -> list[Skill]:
         """Return the best matches first. A blank query matches every skill."""
         if not query.strip():
-            return self.for_models[skip : skip + limit]
-        return self.index.search(query, limit, skip, among=self.for_models)
-
-    def search_page(self, query: str, size: int, cursor: str | None) -> Page:
-        """Return one page of the results of `search`."""
-        if not query.strip():
-            return page(self.for_models, size, cursor)
-        skip = int(_cursor_value(cursor, r"skip:([0-9]{1,9})") or 0)
-        found = self.search(query, size + 1, skip)
-        next_cursor = f"skip:{skip + size}" if len(found) > size else None
-        return found[:size], next_cursor
+            return self.for_models[:limit]
+        return self.index.search(query, limit, among=self.for_models)
 
     def _only_skill(self, name: str, slugs: list[str]) -> Skill:
         """Return the one served skill among the slugs that `name` matched."""
@@ -112,45 +101,24 @@ class Listing:
 
     @cached_property
     def _slug_by_spec_name(self) -> dict[str, str]:
-        slugs = [*self.disabled, *self.skills]
-        # If a real slug equals another skill's generated name, the real slug wins.
-        slugs.sort(key=lambda slug: spec_name(slug) == slug)
-        return {spec_name(slug): slug for slug in slugs}
+        return {spec_name(slug): slug for slug in [*self.disabled, *self.skills]}
 
 
 def page(skills: Sequence[Skill], size: int, cursor: str | None) -> Page:
-    """Return one page of `skills`, which are ordered by slug.
+    """Return one page of `skills`.
 
-    The cursor holds a slug rather than a position, so that no skill is skipped or
-    repeated when the skills change between two pages.
+    The cursor is the last slug of the page before, and not a position, so that no skill
+    is skipped or repeated when others come or go between two pages.
     """
-    last_slug = _cursor_value(cursor, r"after:(.+)")
-    start = bisect_right(skills, last_slug, key=lambda skill: skill.slug)
-    found = skills[start : start + size]
-    next_cursor = cursor_after(found[-1]) if start + size < len(skills) else None
-    return found, next_cursor
-
-
-def cursor_after(skill: Skill) -> str:
-    """Return the cursor of the page that starts after this skill."""
-    return f"after:{skill.slug}"
-
-
-def invalid_cursor(cursor: str) -> RefusalError:
-    """Return the error for a cursor that no listing has given."""
-    return RefusalError(
-        f"The cursor {quoted(cursor)} is not valid for this listing. "
-        "Leave it out to start from the first page."
-    )
-
-
-def _cursor_value(cursor: str | None, pattern: str) -> str:
-    if not cursor:
-        return ""
-    found = re.fullmatch(pattern, cursor, re.DOTALL)
-    if not found:
-        raise invalid_cursor(cursor)
-    return found[1]
+    slugs = [skill.slug for skill in skills]
+    if cursor and cursor not in slugs:
+        raise RefusalError(
+            f"The cursor {quoted(cursor)} is not valid for this listing. "
+            "Leave it out to start from the first page."
+        )
+    start = slugs.index(cursor) + 1 if cursor else 0
+    end = start + size
+    return skills[start:end], slugs[end - 1] if end < len(slugs) else None
 
 
 def _folded(title: str) -> str:

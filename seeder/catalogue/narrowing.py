@@ -11,7 +11,6 @@ from seeder.store.lookup import CATALOGUE, connected_tools, require_agent
 from seeder.text import counted, nearest
 
 MAX_UNNARROWED_TOOLS = 12  # an agent with this many tools or fewer is offered them all
-MAX_SUGGESTIONS = 200  # finding a similar name is slow, so only this many refs get one
 
 
 @dataclass(frozen=True)
@@ -55,16 +54,7 @@ def offer(transaction: Transaction, agent: str) -> Offer:
 
     tools = granted & connected
     declared = {ref for refs in skills.values() for ref in refs}
-    refs = {}
-    for ref in declared & connected:
-        refs[ref] = Ref(ref, "live" if ref in granted else "not_granted")
-    for number, ref in enumerate(sorted(declared - connected)):
-        if ref.startswith("@"):
-            refs[ref] = Ref(ref, "role")
-        elif number < MAX_SUGGESTIONS:
-            refs[ref] = Ref(ref, "inert", nearest(ref, connected))
-        else:
-            refs[ref] = Ref(ref, "inert")
+    refs = {ref: _described(ref, granted, connected) for ref in declared}
     return Offer(
         agent=agent,
         narrowing=applies(tools, declared),
@@ -73,6 +63,14 @@ def offer(transaction: Transaction, agent: str) -> Offer:
         undeclared=sorted(tools - declared),
         not_connected=sorted(granted - connected),
     )
+
+
+def _described(ref: str, granted: set[str], connected: set[str]) -> Ref:
+    if ref in connected:
+        return Ref(ref, "live" if ref in granted else "not_granted")
+    if ref.startswith("@"):
+        return Ref(ref, "role")
+    return Ref(ref, "inert", nearest(ref, connected))
 
 
 def _reason(tools: set[str], declared: set[str]) -> str:

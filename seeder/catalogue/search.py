@@ -39,7 +39,7 @@ _BEST_MATCHES = """
     SELECT slug_of(rowid) AS found FROM skills
     WHERE skills MATCH :query
     ORDER BY bm25(skills, 2, 2, 2, 1, 0.1), found
-    LIMIT :limit OFFSET :skip
+    LIMIT :limit
 """
 
 _FILLER_WORDS = """
@@ -84,12 +84,12 @@ class SearchIndex:
         self._index(skills)
 
     def search(
-        self, query: str, limit: int, skip: int = 0, among: list[Skill] | None = None
+        self, query: str, limit: int, among: list[Skill] | None = None
     ) -> list[Skill]:
         """Return the skills that have any word of the query, the best match first.
 
-        The first `skip` matches are left out, and at most `limit` are returned. `among`
-        replaces the index's skills, and only those that differ are indexed again.
+        At most `limit` are returned. `among` replaces the index's skills, and only
+        those that differ are indexed again.
         """
         words = _query_words(query[:MAX_QUERY_CHARACTERS])
         if not words:
@@ -100,7 +100,6 @@ class SearchIndex:
             values = {
                 "query": " OR ".join(_match_expression(word) for word in words),
                 "limit": min(limit, len(self._indexed)),
-                "skip": skip,
             }
             rows = self._sqlite.execute(_BEST_MATCHES, values)
             return [self._indexed[slug] for (slug,) in rows]

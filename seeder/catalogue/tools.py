@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from seeder.catalogue import prompt
+from seeder.catalogue.listing import page
 from seeder.catalogue.reader import Reader
 from seeder.catalogue.skills import SKILL_MD, as_text
 from seeder.errors import RefusalError, SettingsError
@@ -158,7 +159,9 @@ def call(
 
 def list_skills(reader: Reader, query: str = "", cursor: str | None = None) -> str:
     """Return the result of skills_list, which is one page of index lines."""
-    skills, next_cursor = reader.listing().search_page(query, LINES_PER_PAGE, cursor)
+    listing = reader.listing()
+    matches = listing.search(query, limit=len(listing.skills))
+    skills, next_cursor = page(matches, LINES_PER_PAGE, cursor)
     if not skills:
         return "No skill matches. Try other words, or no query."
     lines = [prompt.index_line(skill) for skill in skills]

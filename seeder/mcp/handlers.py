@@ -15,7 +15,7 @@ from mcp.extensions.skills import types as extension
 from mcp.server.context import ServerRequestContext
 
 from seeder.catalogue import prompt, tools
-from seeder.catalogue.listing import Page, cursor_after, invalid_cursor, page
+from seeder.catalogue.listing import Page, page
 from seeder.catalogue.reader import Reader
 from seeder.catalogue.skills import SKILL_MD, as_text, skill_md
 from seeder.catalogue.usage import Read, is_run_id
@@ -76,8 +76,6 @@ class Handlers:
 
     def list_tools(self, context: Context, params: Paging) -> types.ListToolsResult:
         """List the two tools, or none while there are no skills."""
-        if params and params.cursor:  # there is only one page
-            raise invalid_cursor(params.cursor)
         has_skills = bool(self.reader.listing().skills)
         return types.ListToolsResult(tools=_TOOL_DEFINITIONS if has_skills else [])
 
@@ -147,23 +145,20 @@ class Handlers:
         self, context: Context, params: extension.ListSkillsRequestParams
     ) -> extension.ListSkillsResult:
         """List the skills for the Skills extension, leaving out damaged ones."""
-        listing = self.reader.listing()
-        skills, cursor = _page(listing.for_models, params)
+        skills, cursor = _page(self.reader.listing().for_models, params)
         sizes = self._file_sizes(skills)
         entries = []
         page_bytes = 0
         for skill in skills:
             try:
                 entry = _skill_entry(skill, sizes)
-                if listing.find_by_spec_name(entry.name) is not skill:
-                    continue  # another skill's slug equals this one's generated name
             except RefusalError as error:
                 _log(error)
                 continue
             entries.append(entry)
             page_bytes += len(entry.model_dump_json().encode())
             if page_bytes > MAX_PAGE_BYTES:
-                cursor = cursor_after(skill)
+                cursor = skill.slug
                 break
         return extension.ListSkillsResult(skills=entries, next_cursor=cursor)
 

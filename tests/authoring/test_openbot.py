@@ -101,9 +101,7 @@ def test_what_openbot_does_not_read_may_have_any_type(build, package, tmp_path):
 
 def test_files_are_saved_as_openbot_reads_them(build, package, tmp_path):
     theme = "/* Ours; url() */\n:root { --primary: red; --chart-5: blue }\n.dark {}"
-    brand = (
-        "tenant: {id: acme, product_name: '$${A} 1.10'}\nskin: {stylesheet: theme.css}"
-    )
+    brand = "tenant: {id: acme, product_name: 1.10}\nskin: {stylesheet: theme.css}"
     package.write("Theme.css", theme).write("brand.yaml", brand)
     knowledge = "sources: [{type: google-drive, roots: [no, '2024']}]"
     package.write("knowledge.yml", knowledge.encode("utf-16"))
@@ -111,9 +109,8 @@ def test_files_are_saved_as_openbot_reads_them(build, package, tmp_path):
     out = tmp_path / "out"
     assert (out / "theme.css").read_text() == theme
     assert (out / "knowledge.yaml").read_text() == knowledge
-    assert "${" not in (out / "brand.yaml").read_text()
     assert parsed(out)["brand.yaml"] == {
-        "tenant": {"id": "acme-server", "product_name": "${A} 1.10"},
+        "tenant": {"id": "acme-server", "product_name": "1.10"},
         "skin": {"stylesheet": "theme.css"},
     }
 

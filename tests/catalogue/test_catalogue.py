@@ -437,7 +437,7 @@ def test_a_models_mistakes_are_explained(catalogue):
         ("skill_get", '["guide"]', "not a JSON object"),
         ("skill_get", {"skill": "a\0\ud800" * 100_000}, "There is no skill"),
         ("skills_list", {"cursor": "page 2"}, "Leave it out"),
-        ("skills_list", {"query": "guide", "cursor": "after:a"}, "Leave it out"),
+        ("skills_list", {"query": "guide", "cursor": "triage"}, "Leave it out"),
     ]:
         answer = catalogue.call(name, arguments)
         assert said in answer and len(answer.encode()) < 500
@@ -466,6 +466,9 @@ def test_pages_of_the_list_join_up(app, package, catalogue):
         second = catalogue.call("skills_list", {"query": query, "cursor": cursor})
         assert listed(first) + listed(second) == ["guide", *slugs]
     assert len(catalogue.search("about", limit=3)) == 3
+
+    app.seed(package.ship(skills=slugs[1:]))
+    assert listed(catalogue.call("skills_list", {"cursor": cursor})) == listed(second)
 
 
 def test_narrowing_follows_the_rule_that_explain_shows(app, package, catalogue):

@@ -228,7 +228,6 @@ def test_wrong_arguments_are_explained(model):
 
 def test_a_cursor_that_no_listing_gave_is_an_error(model):
     for listing in (
-        model.list_tools,
         model.list_prompts,
         model.list_resources,
         model.extension.list_skills,
