@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -21,6 +22,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # so that no garbage collection walks through the two SDKs again
 
 
 @pytest.fixture(scope="session", autouse=True)

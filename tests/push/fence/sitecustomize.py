@@ -5,6 +5,9 @@ import sys
 
 
 def fence(event, arguments):
+    # A hook cannot be removed, and sees every event of every later test: keep it quick.
+    if not event.startswith("socket."):
+        return
     allowed = os.environ.get("FENCE_ALLOWS", "").split()
     if not allowed:
         return
