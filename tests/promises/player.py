@@ -157,7 +157,8 @@ class Player:
         if tenant != "globex":
             self.removals.check_run(before, after, run.force)
         self.inventions.check_run(run, before, after)
-        self.authors.check_run(run, before, after, done)
+        # An unchanged boot reads no passages, but the plan has them.
+        self.authors.check_run(run, before, after, planned)
         self.check_convergence(run.again())
         return done
 
