@@ -67,11 +67,8 @@ def _about_item(
     elif wanted and item.is_shipped and (draft.recorded.base or found):
         yield from _about_missing_rows(draft.recorded, found, wanted)
         if conflicts_of(item):
-            way_out = resolve_command(item.key, contents)
-            yield (
-                "conflict",
-                f"{describe_conflicts(item)}; `{way_out}` ends the conflict",
-            )
+            way_out = f"`{resolve_command(item.key, contents)}` ends the conflict"
+            yield "conflict", f"{describe_conflicts(item)}; {way_out}"
         for what, names in _names(draft, wanted.values).items():
             if names:
                 yield what, _REASONS[what].format(listed(names))

@@ -102,20 +102,18 @@ def _from_format_4(row: Stored) -> Item:
     state, edits = row["state"], {}
     item = decode(row)._replace(once_had=state.get("once_shipped", {}))
     for name, edit in state.get("edits", {}).items():
-        last, base, value = item.last[name], item.base[name], edit["value"]
-        is_as_shipped = is_same(last, base)
-        if "ancestor" not in edit and is_same(last, value):
-            edits[name] = Edit(
-                value, None if is_as_shipped else base, is_ancestor_known=False
-            )
-        elif is_as_shipped or (item.has_had(name, last) and not is_same(last, value)):
+        last, base = item.last[name], item.base[name]
+        is_known = "ancestor" in edit
+        is_in_row, is_as_shipped = is_same(last, edit["value"]), is_same(last, base)
+        was_displaced = item.has_had(name, last) and not is_in_row
+        if is_in_row and not is_known:
+            edits[name] = Edit(last, None if is_as_shipped else base, is_known)
+        elif is_as_shipped or was_displaced:
             continue
-        elif item.is_live and not is_same(
-            last, value
-        ):  # A rollback changed only the row.
+        elif is_in_row or not item.is_live:  # A removed row has missed any merge since.
+            edits[name] = Edit(edit["value"], edit.get("ancestor"), is_known)
+        else:  # A rollback was merged into the row, but not into the stored edit.
             edits[name] = Edit(last, base)
-        else:
-            edits[name] = Edit(value, edit.get("ancestor"), "ancestor" in edit)
     once_had = _union(item.once_had, state.get("once_edited", {}))
     return item._replace(edits=edits, once_had=once_had)
 

@@ -324,8 +324,9 @@ def _row(found: dict[str, Any], ids: list[str]) -> Row:
         values["agents"] = list(found["links"])
     else:
         values.update(settings_of(values))
-        for name in () if found["has_profile"] else PROFILE_FIELDS:
-            del values[name]
+        if not found["has_profile"]:
+            for name in PROFILE_FIELDS:
+                del values[name]
     if found["tenant"] in ids:
         return Row(**found)
     return Row(owner=Owner.OTHER_TENANT if found["tenant"] else Owner.PERSON, **found)

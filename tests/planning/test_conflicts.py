@@ -326,7 +326,7 @@ def test_a_later_change_arrives_after_a_takeover(app, taken_over, cli):
 def test_a_save_does_not_make_an_unknown_ancestor_known(app, taken_over):
     app.save_as_administrator("aa", with_invoice(EDITED))
     app.seed(taken_over)
-    assert len(conflict(app, taken_over).conflicts) >= 1
+    assert conflict(app, taken_over).text_with_package == V1
 
 
 @pytest.mark.parametrize("cause", ["both changed it", "an undoing"])

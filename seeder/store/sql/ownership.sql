@@ -1,6 +1,7 @@
 -- Whose a skill's row is. The planner, `export` and the catalogue all ask through `owner`.
 -- `tenants` has the ids of the tenant that asks. The seeder's tables are named in braces, so
 -- that `in_stored_format` can put a subquery in place of one that is missing or older.
+-- The catalogue notices changes by `row_hashes`, which must cover every table that `owner` reads.
 
 -- name: is_same_moment
 -- Whether the two `times`, in seconds since 1970, are the same. They still are after rounding,
