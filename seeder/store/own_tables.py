@@ -100,8 +100,7 @@ def history_insert(
         rows.append(
             row | {"dependents": f"{{{to_json(table)}:[{','.join(contents)}]}}"}
         )
-    numbered = to_json([row | {"place": place} for place, row in enumerate(rows)])
-    values = {"tenant": plan.tenant, "checksum": checksum, "rows": numbered}
+    values = {"tenant": plan.tenant, "checksum": checksum, "rows": to_json(rows)}
     return Insert("seeder_history", _SQL["save_history"], len(rows), values)
 
 

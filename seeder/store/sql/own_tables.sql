@@ -23,13 +23,14 @@ SELECT %(tenant)s, r.slug, r.version, r.reason,
             'seeder_tool_rows', (SELECT jsonb_agg(t) FROM skill_tools t WHERE t.skill_id = s.id
             AND jsonb_strip_nulls(to_jsonb(t) - '{skill_id,ref,created_at}'::text[]) <> '{}'))
     END
-FROM json_to_recordset(%(rows)s) AS r (place integer, slug text, version integer, reason text,
-    row_slug text, text text[], tools json, extras json, fields json, grants text, dependents text)
-LEFT JOIN skills s ON s.slug = r.row_slug ORDER BY r.place;
+FROM ROWS FROM (json_to_recordset(%(rows)s) AS (slug text, version integer, reason text, row_slug text,
+    text text[], tools json, extras json, fields json, grants text, dependents text)) WITH ORDINALITY AS r
+LEFT JOIN skills s ON s.slug = r.row_slug ORDER BY r.ordinality;
 
 -- name: state_with_saved_at
 -- Only the server knows the `updated_at` that a write has left in an item's row.
-overlay(convert_from(r.state, 'UTF8') PLACING coalesce('"saved_at":"' || saved_at || '",', '') FROM 2 FOR 0)::json
+coalesce(overlay(convert_from(r.state, 'UTF8') PLACING '"saved_at":"' || saved_at || '",' FROM 2 FOR 0),
+         convert_from(r.state, 'UTF8'))::json
 
 -- name: save_skills
 -- An item without `row_created` has a row that was just made. The long `state` is sent apart
