@@ -47,13 +47,14 @@ def with_package(
         staying = [agent for agent in granted if agent in unlisted_agents]
         values = {**values, "grants": sorted({*named, *staying})}
     item = with_base(item, values)
-    draft = draft._replace(
-        item=item, found=row and row._replace(values={**item.last, **row.values})
-    )
-    draft = _shipped(draft, entry) if entry else _not_shipped(draft, contents)
-    return draft._replace(
-        item=_without_lost_endpoint(with_merged_edits(draft.item), row)
-    )
+    found = row and row._replace(values={**item.last, **row.values})
+    if entry:
+        item = _shipped(item, entry)
+    else:
+        draft = _not_shipped(draft._replace(item=item, found=found), contents)
+        item = draft.item
+    item = _without_lost_endpoint(with_merged_edits(item), row)
+    return draft._replace(item=item, found=found)
 
 
 def with_base(item: Item, values: Values) -> Item:
@@ -108,11 +109,11 @@ def _adopt(draft: Draft, row: Row, shipped: Values, tables: Tables) -> Draft:
     return with_found_grants(draft, row).with_values(found, "adopted")
 
 
-def _shipped(draft: Draft, entry: Entry) -> Draft:
-    return draft.with_item(
+def _shipped(item: Item, entry: Entry) -> Item:
+    return item._replace(
         listing=Listing.SHIPPED,
         declared_in=entry.declared_in,
-        hidden_by=None if draft.item.hidden_by == "package" else draft.item.hidden_by,
+        hidden_by=None if item.hidden_by == "package" else item.hidden_by,
     )
 
 

@@ -35,7 +35,8 @@ def after_changes(draft: Draft, wanted: Row | None, changes: Sequence[Change]) -
     item = draft.item
     if not wanted and not _action(draft, wanted):
         return draft
-    draft = _with_withdrawn_links(draft, wanted)
+    if draft.found or item.withdrawn:
+        draft = _with_withdrawn_links(draft, wanted)
     withdrawn = [each.before for each in changes if isinstance(each.before, Link)]
     if wanted is None:
         return _after_removal(draft, withdrawn)
@@ -126,6 +127,7 @@ def _after_write(draft: Draft, wanted: Row, withdrawn: Sequence[Link]) -> Draft:
     draft = draft.with_item(
         last=wanted.values,
         status=Status.LIVE,
+        holds_slug=item.kind == "skill",
         created=item.created if found else None,
         version=item.version + is_new_version,
     )

@@ -34,6 +34,8 @@ def match(
         if key.kind == "skill" and key not in skills
         if key.id not in contents.presence.switched_off
     }
+    if not unmatched:
+        return dict(drafts)
     new = {key.id: skills[key] for key in sorted(skills.keys() - drafts.keys())}
     in_use = {row.id for row in tables.rows.values() if row.kind == "skill"}
 

@@ -70,7 +70,7 @@ def make_plan(
 
     matched = match(contents, recorded, state.aliases, tables)
     new_slugs = {
-        k.id: each.item.id for k, each in matched.items() if k != each.item.key
+        key.id: each.item.id for key, each in matched.items() if key.id != each.item.id
     }
     aliases = {old: new_slugs.get(slug, slug) for old, slug in state.aliases.items()}
     tables = tables.renamed(new_slugs)
@@ -167,8 +167,10 @@ def _plan_item(
         return _skip(draft, tables), None, []
     wanted = desired_row(draft, tables, agents)
     changes = diff(draft, wanted, tables)
+    draft = after_changes(draft, wanted, changes)
     holds_slug = item.kind == "skill" and bool(wanted or item.is_shipped)
-    draft = after_changes(draft, wanted, changes).with_item(holds_slug=holds_slug)
+    if holds_slug != draft.item.holds_slug:
+        draft = draft.with_item(holds_slug=holds_slug)
     return draft, wanted, changes
 
 
