@@ -9,6 +9,7 @@ import click
 import seeder
 from benchmarks import (
     boot,
+    collection,
     commands,
     edits,
     history,
@@ -22,6 +23,7 @@ from tests.support.server import any_server
 
 BENCHMARKS = {
     "boot": boot,
+    "collection": collection,
     "commands": commands,
     "edits": edits,
     "history": history,

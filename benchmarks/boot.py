@@ -1,6 +1,5 @@
 """Whole boots of `seeder run`, beside a batched loader, bare imports and another seeder."""
 
-import shutil
 import sys
 import time
 from collections import defaultdict
@@ -8,7 +7,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-from benchmarks.collection import SKILLS, write_collection
 from benchmarks.tools import SEEDER, heading, make_skills, row, timed, write_skills
 from tests.support.network import Relay
 from tests.support.packages import PackageFolder
@@ -22,18 +20,21 @@ IMPORTS = "import gc, os; gc.disable(); import click, psycopg, structlog; os._ex
 
 
 def run(server, folder, options):
+    loader = (sys.executable, Path(__file__).with_name("batched_loader.py"))
+    sizes = options.sizes or SIZES
+    cases = {f"{size:,}": write_packages(folder / str(size), size) for size in sizes}
+    compare(server, cases, {"loader": loader}, options)
+
+
+def compare(server, cases, baselines, options):
+    """Print a table for each delay. `cases` has the packages of each row."""
     programs = {
         OURS: (SEEDER, "run"),
-        "loader": (sys.executable, Path(__file__).with_name("batched_loader.py")),
+        **baselines,
         "imports": (sys.executable, "-c", IMPORTS),
     }
     if options.against:
         programs["other seeder"] = (options.against, "run")
-
-    sizes = options.sizes or SIZES
-    cases = {f"{size:,}": write_packages(folder / str(size), size) for size in sizes}
-    if not options.sizes:
-        cases[f"{SKILLS} with files"] = write_collections(folder / "collection")
 
     for delay in options.delays:
         title = (
@@ -53,15 +54,6 @@ def write_packages(folder, size):
     first = write_skills(PackageFolder(folder / "first"), skills)
     skills[size // 2]["instructions"] += "One more line.\n"
     edited = write_skills(PackageFolder(folder / "edited"), skills)
-    return dict(zip(STEPS, (first, first, edited), strict=True))
-
-
-def write_collections(folder):
-    """Return the same for skills of real length, with bundled files."""
-    first = write_collection(folder / "first")
-    edited = shutil.copytree(first, folder / "edited")
-    with (edited / "skills/skill-0/SKILL.md").open("a") as file:
-        file.write("One more line.\n")
     return dict(zip(STEPS, (first, first, edited), strict=True))
 
 

@@ -1,13 +1,24 @@
-"""A generated package with the sizes of a public collection of skill folders."""
+"""Boots of a generated package that has the sizes of a public collection of skills."""
 
 import random
+import shutil
 
+from benchmarks.boot import STEPS, compare
 from benchmarks.reads import words
 from tests.support.packages import PackageFolder, agent
 
 SKILLS = 400
 SKILLS_PER_AGENT = 20
 BYTES_PER_WORD = 6.5
+
+
+def run(server, folder, options):
+    first = write_collection(folder / "first")
+    edited = shutil.copytree(first, folder / "edited")
+    with (edited / "skills/skill-0/SKILL.md").open("a") as file:
+        file.write("One more line.\n")
+    packages = dict(zip(STEPS, (first, first, edited), strict=True))
+    compare(server, {f"{SKILLS}, with files": packages}, {}, options)
 
 
 def write_collection(folder):
