@@ -356,9 +356,11 @@ def _presence(merged: Merged, shipped: Iterable[Skill], skills_only: bool) -> Pr
     # A skill that another one lists as a former slug is renamed, and not switched off.
     switched_off = {slug for slug, skill in merged.skills.items() if not skill.enabled}
     switched_off -= {former for skill in shipped for former in skill.former_slugs}
+    absent.update(places(Holds.NO_SKILL, Holds.FILE, Holds.ON_THE_WAY))
     return Presence(
-        absent=frozenset(absent).union(places(Holds.NO_SKILL, Holds.FILE)),
-        cleared=frozenset(places(Holds.MARKER)),
+        absent=frozenset(absent),
+        cleared=frozenset(places(Holds.MARKER, Holds.EXCLUDED)),
+        empty_entries=tuple(places(Holds.EMPTY_ENTRY)),
         without_skill_md=frozenset(places(Holds.OTHER_FILES)),
         unreached={(path.layers, path.name): path for path in places(Holds.SKILL)},
         files={}

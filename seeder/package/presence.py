@@ -3,7 +3,8 @@
 A mount can fail, a submodule may not be checked out, and upstream may move its files.
 So each run stores the place that declares each skill and agent. When one of them is no
 longer in the package, the planner asks `Presence` about that place. Its removal was
-meant only if nothing is left of it, and nothing that leads to the place is absent.
+meant only if nothing is left of it, and nothing that leads to the place is absent. For
+an included skill, every entry of `include` must also find some skill.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -44,7 +45,9 @@ class Presence(NamedTuple):
 
     # Files that are missing or blank, and folders that should give skills and do not.
     absent: frozenset[PackagePath] = frozenset()
-    cleared: frozenset[PackagePath] = frozenset()  # folders that are empty on purpose
+    cleared: frozenset[PackagePath] = frozenset()  # excluded, or empty on purpose
+    # Where each entry of `include` starts that finds no skill at all.
+    empty_entries: tuple[PackagePath, ...] = ()
     without_skill_md: frozenset[PackagePath] = frozenset()
     # The skill folders that nothing reads or excludes, by their layers and their names.
     unreached: Mapping[tuple[tuple[str, ...], str], PackagePath] = {}
@@ -72,11 +75,12 @@ class Presence(NamedTuple):
         if path == PackagePath(included=True):  # any include may have held the skill
             named = {each for each in self.without_skill_md if each.name == slug}
             candidates += sorted(each for each in named | self.absent if each.included)
-        for candidate in candidates:
-            if absence := self._absence_of(candidate):
-                return (
-                    f"{absence.cause}; {absence.remedy} or --allow-missing retires it"
-                )
+        absences = [self._absence_of(candidate) for candidate in candidates]
+        if path.included and self.cleared.isdisjoint(_parts_leading_to(path)):
+            # The skill may belong to an entry whose path has changed.
+            absences += map(self._describe, self.empty_entries)
+        for cause, remedy in filter(None, absences):
+            return f"{cause}; {remedy} or --allow-missing retires it"
         return None
 
     def why_grants_stay(self, path: PackagePath) -> str | None:
@@ -140,8 +144,24 @@ class Presence(NamedTuple):
             if part in self.cleared:
                 break
             if part in self.absent:
-                return _describe(part)
+                return self._describe(part)
         return None
+
+    def _describe(self, part: PackagePath) -> _Absence:
+        if part in self.empty_entries:
+            cause = f"an entry of 'include' starts at {part}, and holds no skill"
+            return _Absence(cause, f"removing that entry, {_ONLY_A_GITKEEP}")
+        if part.included:
+            cause = f"{part} is no folder, or holds no skill that is included"
+            return _Absence(cause, f"excluding it, {_ONLY_A_GITKEEP}")
+        if part.path in PARTS:
+            cause, remedy = PARTS[part.path]
+            if part.layers:
+                cause = f"in {PackagePath(layers=part.layers)}, {cause}"
+            return _Absence(cause, remedy)
+        if part.is_folder:
+            return _Absence(f"{part} is no folder, or holds no skill", _ONLY_A_GITKEEP)
+        return _Absence(f"{part} is blank", "'agents: []'")
 
     def _deleted_agent_file(self, path: PackagePath) -> _Absence | None:
         is_agent_file = path.path.startswith("agents/") and not path.included
@@ -160,14 +180,3 @@ def _parts_leading_to(path: PackagePath) -> Iterator[PackagePath]:
     for folder in folders_to(path.path):
         yield path._replace(path=folder)
     yield path
-
-
-def _describe(part: PackagePath) -> _Absence:
-    if part.path in PARTS and not part.included:
-        cause, remedy = PARTS[part.path]
-        if part.layers:
-            cause = f"in {PackagePath(layers=part.layers)}, {cause}"
-        return _Absence(cause, remedy)
-    if part.is_folder:
-        return _Absence(f"{part} is no folder, or holds no skill", _ONLY_A_GITKEEP)
-    return _Absence(f"{part} is blank", "'agents: []'")

@@ -274,7 +274,7 @@ def _content_of(layer: Layer) -> list[object]:
         folders,
         sorted(layer.present),
         sorted(map(repr, layer.places(Holds.NO_SKILL, Holds.FILE))),
-        sorted(map(repr, layer.places(Holds.OTHER_FILES))),
+        sorted(map(repr, layer.places(Holds.OTHER_FILES, Holds.ON_THE_WAY))),
         layer.places(Holds.SKILL),
         bool(layer.places(Holds.EXCLUDED)),
     ]

@@ -1,5 +1,6 @@
 """Public skill collections, in the shapes in which they are published."""
 
+import json
 import os
 import re
 import shutil
@@ -215,7 +216,25 @@ def test_a_search_of_too_many_folders_is_refused(collection, problems, monkeypat
 def test_a_glob_that_finds_no_skill_gets_one_warning(package, collection, problems):
     package.write("vendor/x/docs/README.md", "")
     (warning,) = problems(refused=False)
-    assert warning.startswith("vendor/x:1:1: warning: holds no skill")
+    assert warning.startswith("seeder.yaml:2:5: warning: 'vendor/x/**/SKILL.md' holds")
+    run_here("validate", package, "--strict", code=3)
+
+
+def test_a_misspelt_glob_is_reported_beside_one_that_finds_skills(package, problems):
+    package.write("seeder.yaml", "include: [v/sales, v/offce-*]")
+    package.folder_skill("one", root="v/sales")
+    (warning,) = problems(refused=False)
+    assert warning.startswith("seeder.yaml:1:20: warning: 'v/offce-*' holds no skill")
+    package.folder_skill("two", root="v/office-kit")
+    assert problems()[0].startswith("seeder.yaml:1:20: error: this finds no skill")
+
+
+@pytest.mark.parametrize("locale", ["C", "POSIX"])
+def test_a_name_in_another_script_is_read_in_any_locale(package, cli, locale):
+    package.write("seeder.yaml", "include: [{path: v/翻译, as: translate}]")
+    package.folder_skill("翻译", root="v", files={"参考/表.md": ""})
+    result = cli("validate", package, "--strict", "--json", env={"LC_ALL": locale})
+    assert json.loads(result.stdout)["checksum"] == seeder.validate(package).checksum
 
 
 def test_an_empty_submodule_stops_no_boot_whatever_lies_beside_it(package, problems):

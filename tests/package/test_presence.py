@@ -93,9 +93,12 @@ def layer(request, package):
         ("vendor/x", empty, {"deep", "other"}),
         ("vendor/x", leave(".gitkeep"), set()),
         ("vendor/x/sub", empty, {"deep"}),
-        ("vendor/x/sub", leave("README.md"), set()),
+        ("vendor/x/sub", leave("README.md"), {"deep"}),
+        ("vendor/x/sub", leave(".gitkeep"), set()),
+        ("vendor/x/sub", delete, set()),
         ("vendor/x/sub/deep", leave("notes.md"), {"deep"}),
-        ("vendor/x/sub/deep", delete, set()),
+        ("vendor/x/sub/deep", delete, {"deep"}),  # a README is all that is left
+        ("vendor/x/other", delete, set()),
         ("vendor/y", empty, {"starred"}),
         ("seeder.yaml", delete, {"child", "deep", "other", "starred"}),
         ("seeder.yaml", say("include:"), {"child", "deep", "other", "starred"}),
@@ -133,7 +136,7 @@ def test_an_include_whose_skills_moved_away_retires_none(app, package, entry, no
     leave(note)(package.path / "kit/skills")
     plan = app.seed(package)
     assert app.skills().keys() == {"one", "two"}
-    assert "holds no skill" in plan.warnings[0].message
+    assert "holds no skill" in plan.warnings[-1].message
     assert [notice.what for notice in plan.notices] == ["kept", "kept"]
 
     leave(".gitkeep")(package.path / "kit/skills")
@@ -152,6 +155,91 @@ def test_each_folder_of_skills_that_a_glob_matches_is_a_source(package, change, 
     place = seeder.validate(package).skills["one"].declared_in
     change(package.path / "v/a/skills")
     assert bool(seeder.validate(package).presence.why_skill_stays("one", place)) == kept
+
+
+def move_to(name):
+    return lambda path: path.rename(path.with_name(name))
+
+
+def mount_as_configmap(path):
+    (path.parent / "..data").mkdir()
+    path.rename(path.parent / "..data" / path.name)
+    path.symlink_to(f"..data/{path.name}")
+
+
+def move_out_and_link(path):
+    path.symlink_to(path.rename(path.parents[4] / path.name))
+
+
+@pytest.mark.parametrize(
+    "entry, path, change, excluded",
+    [
+        ("v/*/skills", "v/b/skills", move_to("plugins"), "v/b"),
+        ("v/*/skills", "v/b/skills", delete, "v/b"),
+        ("v/**/SKILL.md", "v/b/skills", delete, "v/b"),
+        ("v/**", "v/b/skills", mount_as_configmap, "v/b/skills"),
+        ("v/**", "v/a/skills/readme-writer", move_out_and_link, "readme-writer"),
+        ("v/*/skills", "v/a/skills/readme-writer", link_as_text, "readme-writer"),
+    ],
+)
+def test_skills_elsewhere_in_an_include_do_not_make_a_loss_look_meant(
+    app, package, entry, path, change, excluded
+):
+    package.write("seeder.yaml", f"include: {entry}").write("v/b/README.md", "")
+    package.folder_skill("one", root="v/a/skills")
+    package.folder_skill("readme-writer", root="v/a/skills")
+    app.seed(package.folder_skill("two", root="v/b/skills"))
+    change(package.path / path)
+    (notice,) = app.seed(package).notices
+    assert (notice.what, len(app.skills())) == ("kept", 3)
+    assert "excluding it" in str(notice)
+
+    app.seed(package.write("seeder.yaml", f"include: {entry}\nexclude: {excluded}"))
+    assert len(app.skills()) == 2
+
+
+def test_a_folder_without_skills_keeps_one_only_until_it_is_removed(app, package):
+    package.write("seeder.yaml", "include: v/*/skills").write("v/b/README.md", "")
+    package.folder_skill("one", root="v/a/skills")
+    app.seed(package.folder_skill("two", root="v/b/skills"))
+    delete(package.path / "v/b/skills")
+    app.seed(package)
+    delete(package.path / "v/b")
+    app.seed(package)
+    assert app.skills().keys() == {"one"}
+
+
+@pytest.mark.parametrize("entry", ["./mount", "docs/**/SKILL.md", "'*/skills'"])
+def test_an_include_that_is_pointed_at_no_skills_retires_none(app, package, entry):
+    package.write("seeder.yaml", "include: ./old").write("docs/guide.md", "")
+    app.seed(package.folder_skill("one", root="old"))
+    delete(package.path / "old")
+    (package.path / "mount").mkdir()
+    app.seed(package.write("seeder.yaml", f"include: {entry}"))
+    assert app.skills().keys() == {"one"}
+    app.seed(package.write("seeder.yaml", "include: []"))
+    assert app.skills() == {}
+
+
+@pytest.mark.parametrize(
+    "settings, kept",
+    [
+        ("include: [v/sales-*, v/office-*]", True),
+        ("include: [v/sales-*, v/office-*]\nexclude: office-kit", False),
+        ("include: [v/sales-*]", False),
+    ],
+)
+def test_a_glob_that_finds_no_skill_retires_none_beside_another(
+    package, settings, kept
+):
+    package.write("seeder.yaml", "include: [v/sales-*, v/office-*]")
+    package.folder_skill("one", root="v/sales-kit")
+    package.folder_skill("two", root="v/office-kit")
+    place = seeder.validate(package).skills["two"].declared_in
+    if "exclude" not in settings:
+        delete(package.path / "v/office-kit")
+    after = seeder.validate(package.write("seeder.yaml", settings))
+    assert bool(after.presence.why_skill_stays("two", place)) == kept
 
 
 def test_a_source_whose_other_skills_are_excluded_still_retires_one(package):

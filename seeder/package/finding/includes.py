@@ -21,9 +21,9 @@ from seeder.package.finding.search import (
     FolderPath,
     Holds,
     Seen,
-    has_skills,
     holding,
     includes_without_skills,
+    skills_met,
 )
 from seeder.package.paths import is_pattern
 from seeder.package.problems import File, Place, Report, UnreadableError
@@ -34,9 +34,13 @@ from seeder.package.reading.variables import escape
 from seeder.text import composed, did_you_mean, quoted
 
 _BUILT_INS = os.path.normpath(os.path.join(__file__, "../../../builtin"))
-_NO_SKILL = (
+_EMPTY_FOLDER = (
     "holds no skill, so any that were seeded from it stay; is a submodule not checked "
-    "out? If it is meant, exclude it, leave only a .gitkeep in it, or remove its entry"
+    "out? If it is meant, exclude it, or leave only a .gitkeep in it"
+)
+_EMPTY_ENTRY = (
+    "holds no skill, so any that were seeded stay; is it misspelt, or is a submodule "
+    "not checked out? If it is meant, remove this entry"
 )
 
 
@@ -80,12 +84,24 @@ def find_skills(
 
     if not report.has_gaps:
         without_skills = includes_without_skills(unread)
-        for path in without_skills:
-            report.warn(File(path).at(), _NO_SKILL)
+        _warn_of_empty(searches, without_skills, report)
         # If a folder is empty, an entry may match what is missing from it.
         if not without_skills:
             _warn_of_unused(excludes, seen + unread, report)
     return own, included, unread
+
+
+def _warn_of_empty(
+    searches: "dict[_Entry, Seen]", folders: list[str], report: Report
+) -> None:
+    """Point at each entry that finds no skill, and at the other folders without any."""
+    others = set(folders)
+    for entry, seen in searches.items():
+        for start in holding(seen, Holds.EMPTY_ENTRY):
+            report.warn(entry.place, f"{quoted(entry.written)} {_EMPTY_ENTRY}")
+            others.discard(start.on_disk)
+    for folder in others:
+        report.warn(File(folder).at(), _EMPTY_FOLDER)
 
 
 def _warn_of_unused(excludes: dict[str, Place], seen: Seen, report: Report) -> None:
@@ -174,9 +190,11 @@ def _search_all(finder: Finder, entries: list[_Entry]) -> dict[_Entry, Seen]:
             root, steps = _start_of(entry, finder)
             seen = list(_Glob(finder, entry, folders_seen).follow(root, steps))
             _refuse_what_is_unclear(finder, entry, seen)
-            if not has_skills(seen):
+            if not skills_met(seen):
                 met = holding(seen, Holds.ON_THE_WAY, Holds.OTHER_FILES)
                 seen += [(path, Holds.NO_SKILL) for path in met]
+                if (root, Holds.NO_SKILL) in seen:
+                    seen.append((root, Holds.EMPTY_ENTRY))
             searches[entry] = seen
     return searches
 
@@ -236,6 +254,7 @@ class _Glob:
                 yield path, Holds.ON_THE_WAY
             if step == "**":
                 yield from self.follow(path, rest, depth)
+                yield from () if is_end else finder.links(path)
                 rest = steps  # it can match further folders
             for child in children:
                 yield from self.follow(child, rest, depth + 1)

@@ -39,14 +39,15 @@ class Holds(Enum):
     NO_SKILL = auto()  # an empty folder, a link to nothing, or a source that gives none
     MARKER = auto()  # only a .gitkeep or, in the layer's own skills/, a README
     OTHER_FILES = auto()  # files, but no SKILL.md
-    FILE = auto()  # a file and no folder, as git makes of a link on Windows
+    FILE = auto()  # as git makes of a link on Windows, or a link that `**` skips
     EXCLUDED = auto()
     ON_THE_WAY = auto()  # an ordinary folder that a search only passes through
     LEFT_OUT = auto()  # a folder that lies among skills, and is none
+    EMPTY_ENTRY = auto()  # where an entry of `include` starts, if it finds no skill
 
 
 # These say nothing about a folder once a skill has been found beneath it.
-_LACKING = (Holds.NO_SKILL, Holds.LEFT_OUT)
+_LACKING = (Holds.NO_SKILL, Holds.LEFT_OUT, Holds.ON_THE_WAY, Holds.FILE)
 
 
 class FolderPath(NamedTuple):
@@ -91,11 +92,14 @@ def holding(
     return list(dict.fromkeys(path for path, holds in seen if holds in kinds))
 
 
-def has_skills(seen: Seen) -> bool:
-    """Say whether a search has met any skill, even one that is excluded."""
-    excluded = (path.child("SKILL.md") for path in holding(seen, Holds.EXCLUDED))
-    is_found = any(holds is Holds.SKILL for _, holds in seen)
-    return is_found or any(os.path.exists(file.on_disk) for file in excluded)
+def skills_met(seen: Seen) -> list[FolderPath]:
+    """Return the skills that a search has met, even those that are excluded."""
+    excluded = [
+        path
+        for path in holding(seen, Holds.EXCLUDED)
+        if os.path.exists(path.child("SKILL.md").on_disk)
+    ]
+    return holding(seen, Holds.SKILL) + excluded
 
 
 def includes_without_skills(unread: Seen) -> list[str]:
@@ -150,7 +154,8 @@ class Finder:
         return [
             folder.child(entry.name)
             for entry in shipped(entries)
-            if entry.name not in NOT_SEARCHED and not _is_note(entry)
+            if entry.name not in NOT_SEARCHED
+            if not _is_note(entry, "README", "LICENSE")
         ]
 
     def subfolders(self, folder: FolderPath, start: str = "") -> list[FolderPath]:
@@ -161,6 +166,17 @@ class Finder:
             if entry.name.startswith(start) and entry.name not in NOT_SEARCHED
             if entry.is_dir(follow_symlinks=False)
         ]
+
+    def links(self, folder: FolderPath) -> Iterator[tuple[FolderPath, Holds]]:
+        """Yield the links in a folder that may stand where skills once were."""
+        for entry in self.entries(folder.on_disk):
+            if (
+                entry.is_symlink()
+                and entry.name[0] != "."
+                and not os.path.isfile(entry)
+            ):
+                link = folder.child(entry.name)
+                yield link, Holds.EXCLUDED if self._is_excluded(link) else Holds.FILE
 
     def beneath(
         self, root: FolderPath, levels: int
@@ -176,6 +192,8 @@ class Finder:
 
     def look_into(self, folder: FolderPath) -> Seen:
         """Look at everything in a folder whose subfolders are meant to be skills."""
+        if self.content(folder) is Holds.MARKER:
+            return [(folder, Holds.MARKER)]
         seen = [(folder, Holds.ON_THE_WAY)]
         for path in self.inside(folder):
             if path.name.startswith("."):
@@ -190,7 +208,7 @@ class Finder:
                     raise unreadable(path.on_disk, "is a link to nothing")
                 elif holds in (Holds.NO_SKILL, Holds.OTHER_FILES):
                     seen.append((path, Holds.LEFT_OUT))
-        if not has_skills(seen) and self.content(folder) is not Holds.MARKER:
+        if not skills_met(seen):
             seen.append((folder, Holds.NO_SKILL))
         return seen
 
@@ -232,7 +250,9 @@ class Finder:
             if holds is Holds.EXCLUDED or path.name not in excluded
         ]
         # One entry of `include` may find what another has missed.
-        with_skills = {folder for path in skills for folder in folders_to(path)}
+        with_skills = {
+            folder for path in skills_met(seen) for folder in folders_to(path.stored)
+        }
         unread = [
             (path, holds)
             for path, holds in others
@@ -253,7 +273,8 @@ class Finder:
         """Yield the skills in hidden folders, too far down, or inside included ones."""
         met = {path for path, _ in seen}
         tried = set(holding(seen, Holds.OTHER_FILES))
-        passed = set(holding(seen, Holds.ON_THE_WAY)) - set(holding(seen, Holds.SKILL))
+        passed = set(holding(seen, Holds.ON_THE_WAY, Holds.MARKER))
+        passed -= set(holding(seen, Holds.SKILL))
         for parent in tried | passed:
             # What a pattern passes by in plain sight is left out on purpose.
             start = "" if parent in tried else "."
@@ -266,10 +287,12 @@ class Finder:
                     yield from self.beneath(outer.child(os.path.dirname(name)), 0)
 
 
-def _is_note(entry: DirEntry) -> bool:
-    return entry.name.upper().startswith(("README", "LICENSE")) and entry.is_file()
+def _is_note(entry: DirEntry, *starts: str) -> bool:
+    """A file named like `readme-writer` is no note, as it may stand for a link."""
+    may_be_a_slug = entry.name.islower() and "." not in entry.name
+    is_named_so = entry.name.upper().startswith(starts) and not may_be_a_slug
+    return is_named_so and entry.is_file()
 
 
 def _is_content(entry: DirEntry) -> bool:
-    is_readme = entry.name.upper().startswith("README")
-    return is_bundled(entry.name, is_folder(entry)) and not is_readme
+    return is_bundled(entry.name, is_folder(entry)) and not _is_note(entry, "README")
