@@ -8,7 +8,15 @@ from seeder.planning.contents import Contents, State
 from seeder.planning.diff import is_grant_of
 from seeder.planning.draft import Draft
 from seeder.planning.edits import conflicts_of, edited_values, merged_edit
-from seeder.planning.items import PACKAGE_MARK, Item, Key, Link, Values, is_same
+from seeder.planning.items import (
+    PACKAGE_MARK,
+    TEXT_FIELDS,
+    Item,
+    Key,
+    Link,
+    Values,
+    is_same,
+)
 from seeder.planning.plan import Change, Notice, What
 from seeder.planning.rows import Row, Tables
 from seeder.text import listed, quoted
@@ -134,6 +142,14 @@ def _names(draft: Draft, after: Values) -> Names:
             merged = merged_edit(name, edit, item.base[name])
             is_merged = merged and is_same(merged.value, after[name])
             names["merged" if is_merged else "overwritten"].append(name)
+    if draft.found and old.base and "reset" not in dict(draft.notices):
+        # A restore can bring back an edit that ended when its row was deleted.
+        names["overwritten"] += [
+            name
+            for name in TEXT_FIELDS[item.kind]
+            if name not in old.edits and not is_same(before[name], old.base[name])
+            if not is_same(before[name], after[name])
+        ]
 
     if item.kind == "skill" and old.base and "tools" not in old.edits:
         added = set(before["tools"]).difference(old.base["tools"], after["tools"])

@@ -86,3 +86,15 @@ def test_a_disabled_skill_that_is_renamed_removes_the_row_under_its_new_slug(
     renamed = skill("cc", former_slugs=["aa"])
     app.seed(seeded.ship(skills=["bb", renamed], agents=[agent("bot", "bb")]))
     assert app.skills().keys() == {"bb"}
+
+
+def test_a_run_says_so_if_it_replaces_the_restored_edit_of_a_deleted_row(app, seeded):
+    app.edit_skill("aa")
+    app.seed(seeded)
+    app.dump()
+    app.delete_skill("aa")
+    app.create_skill("aa")
+    app.seed(seeded)
+    app.restore()
+    assert [notice.what for notice in app.seed(seeded).notices] == ["overwritten"]
+    assert "Edited." in [text for *_, text in app.history("aa")]
