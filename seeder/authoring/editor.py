@@ -1,14 +1,14 @@
 """Change values in a YAML file, and keep its comments, order, quotes and line ends."""
 
 import json
+import operator
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import mode
 
 import yaml
-from rapidfuzz.distance import Postfix, Prefix
+from rapidfuzz.distance import Levenshtein
 
 from seeder.authoring.outline import Node, Outline, line_end, line_start
 from seeder.authoring.yaml_text import (
@@ -21,6 +21,7 @@ from seeder.authoring.yaml_text import (
     reworded,
 )
 
+_LINE_END = r"\r\n?|\n"
 # The rest of a line, and the comments and blank lines below it.
 _TRAILER = re.compile(r"[^\n]*(?:\n[ \t]*(?:#[^\n]*)?(?=\n|\Z))*\n?")
 
@@ -43,8 +44,7 @@ class Editor:
     def __init__(self, data: bytes, yaml_of: Callable[[str], str]) -> None:
         self.data = data
         self._encoding = json.detect_encoding(data)
-        self._original = data.decode(self._encoding)
-        self.text = re.sub(r"\r\n?", "\n", self._original)
+        self.text = re.sub(_LINE_END, "\n", data.decode(self._encoding))
         yaml_text = yaml_of(self.text)
         self.yaml_end = len(yaml_text)
         self.outline = Outline(yaml_text)
@@ -107,24 +107,26 @@ class Editor:
         if self._new_skills:
             self._add_skills(list(self._new_skills.values()))
 
-        # The offsets in `text` at which the original has two characters for one.
-        found_crlfs = enumerate(re.finditer("\r\n", self._original))
-        crlfs = [found.start() - number for number, found in found_crlfs]
-        newline = mode(re.findall(r"\r\n?|\n", self._original) or ["\n"])
         pieces = []
         copied = 0
-        for change in sorted(self._replacements, key=lambda each: each[:2]):
-            start, end, text = self._narrowed(*change)
-            pieces.append(self._original[copied : start + bisect_left(crlfs, start)])
-            pieces.append(text.replace("\n", newline))
-            copied = end + bisect_left(crlfs, end)
-        return ("".join(pieces) + self._original[copied:]).encode(self._encoding)
+        for start, end, new in sorted(self._replacements, key=lambda each: each[:2]):
+            pieces += [self.text[copied:start], new]
+            copied = end
+        text = "".join(pieces) + self.text[copied:]
+        return self._with_original_line_ends(text).encode(self._encoding)
 
-    def _narrowed(self, start: int, end: int, text: str) -> tuple[int, int, str]:
-        """Leave out what a replacement keeps at both ends, as line ends may differ."""
-        head = Prefix.similarity(self.text[start:end], text)
-        tail = Postfix.similarity(self.text[start + head : end], text[head:])
-        return start + head, end - tail, text[head : len(text) - tail]
+    def _with_original_line_ends(self, text: str) -> str:
+        """Give each old line the end that it had, and a new line the most common."""
+        old_ends = re.findall(_LINE_END, self.data.decode(self._encoding))
+        old_lines = self.text.split("\n")[:-1]
+        *lines, unfinished = text.split("\n")
+        ends = [mode(old_ends or ["\n"])] * len(lines)
+        # Told to expect few changes, the comparison is quick for a file of any size.
+        for run in Levenshtein.opcodes(old_lines, lines, score_hint=100):
+            if run.tag in ("equal", "replace"):
+                kept = old_ends[run.src_start : run.src_end]
+                ends[run.dest_start : run.dest_end] = kept
+        return "".join(map(operator.add, lines, ends)) + unfinished
 
     def _outgrows_brackets(self, mapping: Node, node: Node, value: Value) -> bool:
         """Tell whether a value gets a line break, which brackets could only escape."""

@@ -299,6 +299,26 @@ def test_a_prefixed_skill_that_lost_its_skill_md_stays_too(
     assert app.skills().keys() == {"our-odd", "our-two"}
 
 
+@pytest.mark.parametrize("root", ["skills", "vendor"])
+def test_a_skill_that_moved_out_of_reach_stays_through_a_build(
+    app, package, tmp_path, root
+):
+    package.folder_skill("one", root=root).folder_skill("two", root=root)
+    if root == "vendor":
+        package.write("seeder.yaml", "include: [./vendor]")
+    run_here("build", package, tmp_path / "first")
+    app.seed(tmp_path / "first")
+    os.renames(package.path / root / "one", package.path / root / ".curated/one")
+    run_here("build", package, tmp_path / "second")
+    app.seed(tmp_path / "second")
+    assert app.skills().keys() == {"one", "two"}
+
+
+def test_a_theme_is_copied(package, tmp_path):
+    run_here("build", package.write("theme.css", ":root {}"), tmp_path / "out")
+    assert (tmp_path / "out/theme.css").read_text() == ":root {}"
+
+
 def test_as_skills_writes_valid_folders_beside_other_peoples(package, tmp_path):
     out = tmp_path / ".claude/skills"
     (out / "mine").mkdir(parents=True)

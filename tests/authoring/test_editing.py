@@ -162,6 +162,14 @@ def test_a_pasted_line_with_another_line_end_changes_no_others(package, usual, o
     assert read(package) == before.replace(" c", f" x{usual}      c")
 
 
+def test_lines_between_and_above_changes_keep_their_odd_line_ends(package):
+    before = entry_with("instructions", "|\n      a\n      b\r\n      c\r\n      d")
+    export(package.write("skills.yaml", before), one={"instructions": "A\nb\nc\nx\nd"})
+    assert read(package) == before.replace(" a\n", " A\n").replace(
+        " d\n", " x\n      d\n"
+    )
+
+
 @pytest.mark.parametrize(
     "before",
     [
@@ -211,6 +219,21 @@ def test_a_text_of_too_many_words_to_compare_is_written_anew(package):
     package.write("skills.yaml", entry_with("instructions", f">-\n      {words}b"))
     export(package, one={"instructions": f"{words}c"})
     assert read(package) == entry_with("instructions", f"{words}c")
+
+
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        ("metadata:\n  by: us", "metadata:\n  by: us\n  title: New\n  tools: a/a a/b"),
+        ("tools: a/a, a/c", "tools: a/a, a/b\nmetadata:\n  title: New"),
+        ("x: y", "x: y\nmetadata:\n  title: New\n  tools: a/a a/b"),
+    ],
+)
+def test_a_title_and_tools_go_where_the_frontmatter_has_room(package, before, after):
+    skill_md = "---\ndescription: About.\n{}\n---\nBody\n"
+    package.write("skills/one/SKILL.md", skill_md.format(before))
+    assert export(package, one={"title": "New", "tools": ["a/a", "a/b"]}) == []
+    assert read(package, "skills/one/SKILL.md") == skill_md.format(after)
 
 
 def test_another_programs_key_under_metadata_is_left_alone(package):
