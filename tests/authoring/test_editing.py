@@ -214,6 +214,12 @@ def test_a_new_skill_does_not_go_into_a_list_that_an_alias_shares(package):
     assert ("YAML alias" in warning, read(package)) == (True, before)
 
 
+def test_a_new_skill_without_a_title_or_summary_gets_its_slug_for_them(package):
+    warnings = export(package, ADDED._replace(title=" ", summary=""))
+    assert [reason.split()[1] for _, reason in warnings] == ["title", "summary"]
+    assert seeder.validate(package).skills["new"].text[:2] == ("new", "new")
+
+
 def test_a_text_of_too_many_words_to_compare_is_written_anew(package):
     words = "a " * 50_000
     package.write("skills.yaml", entry_with("instructions", f">-\n      {words}b"))

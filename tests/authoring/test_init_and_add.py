@@ -83,6 +83,7 @@ def test_add_takes_a_folder_and_overwrites_nothing_unasked(package, tmp_path):
         ({"pdf/../../escaped": ""}, "leads outside"),
         ({"/absolute": ""}, "leads outside"),
         ({link("pdf/link"): "../../brand.yaml"}, "is a link"),
+        ({"pdf/" + "a/" * 2000 + "b": ""}, "nested past the limit"),
         ({"other/SKILL.md": SKILL_MD}, "exactly one SKILL.md, but holds 2"),
         ({"pdf/big": bytes(30_000_001)}, "30 MB"),
         ({f"pdf/{number}": "" for number in range(2000)}, "2,000 files"),

@@ -210,6 +210,15 @@ def test_retry_after_is_honoured(ship, push, fake, route, status):
     assert fake.names() == ["one"]
 
 
+def test_a_rate_limit_that_names_no_pause_is_waited_out(ship, push, fake):
+    fake.add_agent()
+    ship("one")
+    for route in "create", "update":
+        fake.inject(route, refuse(429), times=4)
+    assert push("agent_a").complete
+    assert (fake.names(), fake.attached(), len(push.waits)) == (["one"], ["one"], 8)
+
+
 @pytest.mark.parametrize("as_date", [True, False])
 def test_a_pause_of_hours_ends_the_push(ship, push, fake, as_date):
     ship(*(f"s{n}" for n in range(9)))
