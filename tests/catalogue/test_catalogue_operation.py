@@ -89,26 +89,22 @@ def test_it_reads_the_tables_of_the_first_release_and_outlives_their_upgrade(ser
         check(catalogue)
 
 
-@pytest.mark.parametrize(
-    "query", [statement("version"), SQL["writers_of_one"]], ids=["any", "seeded"]
-)
-def test_finding_a_skill_visits_few_rows_with_or_without_statistics(
-    fresh, package, query
-):
+def test_finding_a_skill_visits_few_rows_with_or_without_statistics(fresh, package):
     app = fresh
     slugs = [f"s{number}" for number in range(1500)]
     skills = [skill(slug, instructions="Step. " * 150, tools=["a/b"]) for slug in slugs]
     app.seed(package.ship(skills=skills, agents=[agent("holder", *slugs)]))
     values = {"tenant": "acme", "tenants": ["acme"], "is_alone": True, "slug": "s700"}
 
-    def visited():
+    def visited(query):
         with app.connection.transaction():
             before = app.one(ROWS_VISITED)
             assert app.connection.execute(query, values).rowcount == 1
             return app.one(ROWS_VISITED) - before
 
     for _ in ("without", "with"):
-        assert 0 < visited() < 50
+        assert 0 < visited(statement("version")) < 50
+        assert 0 < visited(SQL["writers_of_one"]) < 50
         app.sql("ANALYZE")
 
 
