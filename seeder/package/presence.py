@@ -79,8 +79,8 @@ class Presence(NamedTuple):
         if path.included and self.cleared.isdisjoint(_parts_leading_to(path)):
             # The skill may belong to an entry whose path has changed.
             absences += map(self._describe, self.empty_entries)
-        for cause, remedy in filter(None, absences):
-            return f"{cause}; {remedy} or --allow-missing retires it"
+        if absence := next(filter(None, absences), None):
+            return f"{absence.cause}; {absence.remedy} or --allow-missing retires it"
         return None
 
     def why_grants_stay(self, path: PackagePath) -> str | None:
@@ -92,9 +92,9 @@ class Presence(NamedTuple):
         absence = self._absence_of(path if path.path else PackagePath("agents.yaml"))
         if absence is None:
             return None
-        cause, remedy = absence
         return (
-            f"{cause}, so its grants stay; {remedy} or --allow-missing withdraws them"
+            f"{absence.cause}, so its grants stay; "
+            f"{absence.remedy} or --allow-missing withdraws them"
         )
 
     def lost_patch_errors(

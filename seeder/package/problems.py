@@ -27,9 +27,7 @@ class File:
         return [0, *(newline.end() for newline in re.finditer("\n", self.text))]
 
     def line(self, number: int) -> str:
-        """Return a line, counting from 1. Lines past the end are empty."""
-        if number > len(self.line_starts):
-            return ""
+        """Return a line, counting from 1."""
         start = self.line_starts[number - 1]
         end = self.text.find("\n", start)
         return self.text[start : end if end >= 0 else None]

@@ -87,10 +87,7 @@ def word_list(entries: Sequence[str]) -> str:
 def exact_spacing(instructions: str) -> str:
     """Return the value of `exact`, which restores any spacing that a body loses."""
     body = body_of(instructions)
-    if body == instructions:
-        return ""
-    template = instructions.replace(body, BODY, 1)
-    return template if template.replace(BODY, body, 1) == instructions else instructions
+    return "" if body == instructions else instructions.replace(body, BODY, 1)
 
 
 def spec_frontmatter(skill: Skill) -> dict[str, Any]:
@@ -114,9 +111,11 @@ def spec_frontmatter(skill: Skill) -> dict[str, Any]:
         if isinstance(value, str):
             optional.append((front, key, one_line(value, longest)))
     if isinstance(kept.get("metadata"), dict):
-        for key, value in kept["metadata"].items():
-            if isinstance(value, str):
-                optional.append((metadata, one_line(key), one_line(value)))
+        optional += [
+            (metadata, one_line(key), one_line(value))
+            for key, value in kept["metadata"].items()
+            if isinstance(value, str)
+        ]
 
     # A field that does not fit is left out whole, because half of one tool's name
     # could be the name of another.
@@ -161,21 +160,16 @@ def _with_types(value: Any) -> Any:
 
 class _Dumper(yaml.CSafeDumper):
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        style = "|" if "\n" in text else None
-        if _needs_quotes(text):
-            style = '"'
+        # Readers disagree on what else may be a number: YAML 1.2 takes 1e3 for one.
+        needs_quotes = (
+            not text[:1].isalpha()
+            or "---" in text
+            or text.endswith("\n\n")
+            or not text.replace("\n", "").isprintable()
+        )
+        unquoted = "|" if "\n" in text else None
+        style = '"' if needs_quotes else unquoted
         return yaml.ScalarNode("tag:yaml.org,2002:str", text, style=style)
 
 
 _Dumper.add_representer(str, _Dumper.represent_text)
-
-
-def _needs_quotes(text: str) -> bool:
-    # Readers disagree on what else may be a number: YAML 1.2 takes 1e3 for one.
-    starts_with_letter = text[:1].isalpha()
-    return (
-        not starts_with_letter
-        or "---" in text
-        or text.endswith("\n\n")
-        or not text.replace("\n", "").isprintable()
-    )

@@ -11,7 +11,7 @@ import pytest
 import seeder
 from seeder.package import limits
 from seeder.package.finding.folders import read_folder
-from tests.support.processes import run_here
+from tests.support.processes import run, run_here
 
 LONG_NAME = "write-a-very-thorough-quarterly-business-plan"
 
@@ -198,13 +198,24 @@ def test_an_exclude_that_matches_nothing_is_a_warning(package, problems, entry, 
     assert warning.startswith("seeder.yaml:1:11: warning:") and hint in warning
 
 
-@pytest.mark.parametrize("pattern", ["**", "**/*/**/*/**", "*/" * 40 + "SKILL.md"])
+@pytest.mark.parametrize("pattern", ["**", "**/*/**/*/**", "*/*/*/SKILL.md"])
 def test_links_that_form_a_cycle_end(package, collection, pattern):
     root = collection("one").parent
     for name in ("a", "b", "c"):
         (root / name).symlink_to(".")
     package.write("seeder.yaml", f'include: ["vendor/x/{pattern}"]')
     assert seeder.validate(package).skills.keys() == {"one"}
+
+
+def test_a_glob_that_goes_round_a_cycle_too_often_is_refused(
+    package, collection, problems, monkeypatch
+):
+    root = collection("one").parent
+    for name in ("a", "b", "c"):
+        (root / name).symlink_to(".")
+    monkeypatch.setattr(limits, "SEARCHED_FOLDERS", 100)
+    package.write("seeder.yaml", f"include: vendor/x/{'*/' * 30}SKILL.md")
+    assert "past the limit of 100 folders" in problems()[0]
 
 
 def test_a_search_of_too_many_folders_is_refused(collection, problems, monkeypatch):
@@ -230,10 +241,10 @@ def test_a_misspelt_glob_is_reported_beside_one_that_finds_skills(package, probl
 
 
 @pytest.mark.parametrize("locale", ["C", "POSIX"])
-def test_a_name_in_another_script_is_read_in_any_locale(package, cli, locale):
+def test_a_name_in_another_script_is_read_in_any_locale(package, locale):
     package.write("seeder.yaml", "include: [{path: v/翻译, as: translate}]")
     package.folder_skill("翻译", root="v", files={"参考/表.md": ""})
-    result = cli("validate", package, "--strict", "--json", env={"LC_ALL": locale})
+    result = run("validate", package, "--strict", "--json", env={"LC_ALL": locale})
     assert json.loads(result.stdout)["checksum"] == seeder.validate(package).checksum
 
 

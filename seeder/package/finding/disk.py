@@ -5,6 +5,7 @@ import os
 import re
 from collections import UserDict
 from collections.abc import Iterable
+from contextlib import suppress
 from hashlib import sha256
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -53,15 +54,12 @@ class Blobs(UserDict[str, Any]):
     def __getitem__(self, digest: str) -> bytes:
         """Raises `PackageError` if the file is no longer what the checksum covers."""
         hashed = self.data[digest]
-        cause = "changed while the package was in use"
-        try:
-            with open(os.path.join(self._working_folder, hashed.path), "rb") as file:
-                content = file.read(hashed.size + 1)
+        path = os.path.join(self._working_folder, hashed.path)
+        with suppress(OSError), open(path, "rb") as file:
+            content = file.read(hashed.size + 1)
             if sha256(content).hexdigest() == digest:
                 return content
-        except OSError as error:
-            cause = f"can no longer be read: {error.strerror}"
-        message = f"{cause}; run the command again"
+        message = "changed meanwhile, or can no longer be read; run the command again"
         raise PackageError([File(hashed.path).at().problem("error", message)])
 
 
@@ -130,15 +128,17 @@ def read_text(entry: DirEntry, limit: int, too_large: str) -> File:
 def hash_file(entry: DirEntry, limit: int, too_large: str) -> Hashed:
     """Hash a file as a stream. One of over `limit` bytes gets `too_large`."""
     _check_file(entry, limit, too_large)
-    executable = bool(entry.stat().st_mode & 0o111)
     with open(entry, "rb", buffering=0) as file:
-        chunk = file.read(2**18)
-        is_pointer = _is_pointer(chunk)
-        digest = sha256(chunk)
+        start = file.read(2**18)
+        digest = sha256(start)
         while chunk := file.read(2**18):
             digest.update(chunk)
         return Hashed(
-            entry.path, digest.hexdigest(), file.tell(), executable, is_pointer
+            path=entry.path,
+            digest=digest.hexdigest(),
+            size=file.tell(),
+            executable=bool(entry.stat().st_mode & 0o111),
+            is_lfs_pointer=_is_pointer(start),
         )
 
 
@@ -148,10 +148,8 @@ def _is_pointer(content: bytes) -> bool:
 
 
 def _check_file(entry: DirEntry, limit: int, too_large: str) -> None:
-    if entry.is_symlink() and not os.path.exists(entry):
-        raise unreadable(entry.path, "is a link to nothing")
     if not entry.is_file():
-        raise unreadable(entry.path, "must be an ordinary file")
+        raise unreadable(entry.path, "is a link to nothing, or is not an ordinary file")
     if entry.stat().st_size > limit:
         raise unreadable(entry.path, too_large)
 

@@ -44,6 +44,21 @@ _EMPTY_ENTRY = (
 )
 
 
+class _Entry(NamedTuple):
+    """An entry of `include`."""
+
+    written: str  # its path, glob or built-in skill
+    place: Place
+    prefix: str = ""
+    slug: str = ""  # its `as`
+
+    def line(self, path: str, slug: str = "") -> str:
+        """Return a line for `include` with another path, and this entry's prefix."""
+        keys = {"path": _as_yaml(path), "as": slug, "prefix": self.prefix}
+        pairs = ", ".join(f"{key}: {value}" for key, value in keys.items() if value)
+        return f"- {{{pairs}}}" if slug or self.prefix else f"- {keys['path']}"
+
+
 def read_settings(
     file: File, report: Report, variables: Mapping[str, str | None]
 ) -> Map | None:
@@ -92,7 +107,7 @@ def find_skills(
 
 
 def _warn_of_empty(
-    searches: "dict[_Entry, Seen]", folders: list[str], report: Report
+    searches: dict[_Entry, Seen], folders: list[str], report: Report
 ) -> None:
     """Point at each entry that finds no skill, and at the other folders without any."""
     others = set(folders)
@@ -151,21 +166,6 @@ def _ends_in(written: str, *names: str) -> bool:
 def _matches(name: str, step: str) -> bool:
     name, step = composed(name), composed(step)
     return step in (name, "*", "**") or (is_pattern(step) and fnmatchcase(name, step))
-
-
-class _Entry(NamedTuple):
-    """An entry of `include`."""
-
-    written: str  # its path, glob or built-in skill
-    place: Place
-    prefix: str = ""
-    slug: str = ""  # its `as`
-
-    def line(self, path: str, slug: str = "") -> str:
-        """Return a line for `include` with another path, and this entry's prefix."""
-        keys = {"path": _as_yaml(path), "as": slug, "prefix": self.prefix}
-        pairs = ", ".join(f"{key}: {value}" for key, value in keys.items() if value)
-        return f"- {{{pairs}}}" if slug or self.prefix else f"- {keys['path']}"
 
 
 def _entries(settings: Map) -> list[_Entry]:
@@ -229,7 +229,6 @@ class _Glob:
         self._folders_seen = folders_seen
         # Any other pattern may also match a folder that holds skills.
         self._only_skills = _ends_in(entry.written, "skill.md", "**")
-        self._followed: set[object] = set()
 
     def follow(
         self, path: FolderPath, steps: list[str], depth: int = 0
@@ -244,20 +243,19 @@ class _Glob:
             yield path, holds
             if holds is Holds.OTHER_FILES and not self._only_skills:
                 yield from finder.look_into(path)
-        # Links can lead to one folder in ever more ways. Follow only the first.
-        elif (way := (path.identity(), len(steps))) not in self._followed:
-            self._followed.add(way)
-            step, *rest = steps
-            is_end = step == "**" and holds is Holds.SKILL
-            children = [] if is_end else self._children(path, step)
-            if is_pattern(step) or not children:
+        elif steps[0] == "**":
+            yield path, Holds.ON_THE_WAY
+            yield from self.follow(path, steps[1:], depth)
+            if holds is not Holds.SKILL:
+                yield from finder.links(path)
+                for child in self._children(path, "**"):
+                    yield from self.follow(child, steps, depth + 1)
+        else:
+            children = self._children(path, steps[0])
+            if is_pattern(steps[0]) or not children:
                 yield path, Holds.ON_THE_WAY
-            if step == "**":
-                yield from self.follow(path, rest, depth)
-                yield from () if is_end else finder.links(path)
-                rest = steps  # it can match further folders
             for child in children:
-                yield from self.follow(child, rest, depth + 1)
+                yield from self.follow(child, steps[1:], depth + 1)
 
     def _children(self, path: FolderPath, step: str) -> list[FolderPath]:
         """Return what one step matches in a folder."""

@@ -226,7 +226,11 @@ class Parser:
                     raise self._refusal(offset, message)
         # This comes last, since a syntax error on the same line gives better advice.
         if self._keys_that_are_not_text and self._ours:
-            raise self._refusal(self._keys_that_are_not_text[0], _KEY_IS_NOT_TEXT)
+            raise self._refusal(
+                self._keys_that_are_not_text[0],
+                "a key must be text; if a value starts with '{' or '[', "
+                "put it in quotes",
+            )
         return root
 
     def _value(self, event: Any, depth: int) -> tuple[Any, int]:
@@ -270,7 +274,11 @@ class Parser:
         values = Seq(self._file)
         while type(event := self._next_event()) is not SequenceEndEvent:
             if len(values) == limits.SKILLS:
-                raise self._refusal(start, _TOO_LONG)
+                raise self._refusal(
+                    start,
+                    f"this list is over the limit of {limits.SKILLS:,} "
+                    "skills or entries",
+                )
             values.add(*self._value(event, depth))
         return values
 
@@ -321,7 +329,11 @@ class Parser:
     def _alias(self, name: str, offset: int, depth: int) -> tuple[Any, int]:
         """Return the value and the offset of an anchor, and count what that adds."""
         if name not in self._anchors:
-            raise self._refusal(offset, _NO_ANCHOR)
+            raise self._refusal(
+                offset,
+                "invalid YAML: no anchor above has this name; "
+                "if this is text, quote it",
+            )
         self._count(self._anchors[name][0], offset, depth)
         return self._anchors[name]
 
@@ -355,11 +367,6 @@ class Parser:
         return UnreadableError(self._file.at(offset), message)
 
 
-_TOO_LONG = f"this list is over the limit of {limits.SKILLS:,} skills or entries"
-_KEY_IS_NOT_TEXT = (
-    "a key must be text; if a value starts with '{' or '[', put it in quotes"
-)
-_NO_ANCHOR = "invalid YAML: no anchor above has this name; if this is text, quote it"
 _TOO_DEEP = f"nesting is past the limit of {limits.NESTING} levels"
 _BAD_ANCHOR = (
     "an anchor's name may hold only a-z, A-Z, 0-9, '-' and '_'; rename it, "

@@ -9,7 +9,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import jsonschema_rs
@@ -59,26 +59,25 @@ def load_schema(name: str, *keys: str) -> Schema:
 
 @cache
 def _resolved(file_name: str, pointer: str) -> Schema:
+    """Return the part of a file that a JSON pointer names, with no `$ref` in it."""
     with open(os.path.join(SCHEMAS, file_name), "rb") as file:
         target = json.load(file)
     del target["$schema"]
     for step in pointer.split("/")[1:]:
         target = target[step]
-    return dict(_without_refs(target, file_name))
+    # The parser calls the hook for each mapping, however deep it lies.
+    hook = partial(_written_out, file_name)
+    return dict(json.loads(json.dumps(target), object_hook=hook))
 
 
-def _without_refs(part: Any, file_name: str) -> Any:
-    if isinstance(part, list):
-        return [_without_refs(each, file_name) for each in part]
-    if not isinstance(part, dict):
-        return part
+def _written_out(file_name: str, part: Schema) -> Schema:
     if "$ref" in part:
         other_file, _, pointer = part["$ref"].partition("#")
         return _resolved(other_file or file_name, pointer)
     if isinstance(part.get("pattern"), str):
         pattern = part["pattern"].replace(r"\S", r"[^\s]")
         part["pattern"] = pattern.replace(r"[^\s", f"[^{_SPACES}")
-    return {key: _without_refs(each, file_name) for key, each in part.items()}
+    return part
 
 
 @cache
@@ -132,13 +131,15 @@ def complaints(value: Any, label: str, name: str, *keys: str) -> list[str]:
 
 def kind_of(value: object) -> str:
     """Name the type of a parsed value, for a message."""
-    if isinstance(value, dict):
-        return _TYPE_NAMES["object"]
-    if isinstance(value, list):
-        return _TYPE_NAMES["array"]
-    if isinstance(value, bool | float):
-        return _TYPE_NAMES["boolean" if isinstance(value, bool) else "number"]
-    return _TYPE_NAMES["null" if value is None else "string"]
+    types = {
+        dict: "object",
+        list: "array",
+        str: "string",
+        bool: "boolean",
+        float: "number",
+    }
+    matching = (name for kind, name in types.items() if isinstance(value, kind))
+    return _TYPE_NAMES[next(matching, "null")]
 
 
 def missing(key: str) -> str:

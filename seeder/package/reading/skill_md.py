@@ -45,15 +45,16 @@ def read_skill(
     levels = _checked_levels(top, fields.subject, report)
     for level in reversed(levels):
         fields.offsets.update(level.offsets)
-    fields.offsets["slug"] = (0, 0)  # it comes from the folder's name
-    fields.offsets["summary"] = top.offsets.get("description", (0, 0))
-    fields.offsets["instructions"] = (body_offset, body_offset)
+    fields.offsets.update(
+        slug=(0, 0),  # it comes from the folder's name
+        summary=top.offsets.get("description", (0, 0)),
+        instructions=(body_offset, body_offset),
+    )
 
     fields.update(_take_fields(levels, slug, prefix, report))
     exact = _take_texts(levels, "exact")
-    instructions = _instructions(file.text[body_offset + len("---") :], exact)
-    fields["instructions"] = instructions
-    if not instructions.strip():
+    fields["instructions"] = _instructions(file.text[body_offset + len("---") :], exact)
+    if not _is_text(fields["instructions"]):
         message = "the instructions are missing; write them below the frontmatter"
         report.error(fields.at("instructions"), message)
 
@@ -110,9 +111,7 @@ def _take_fields(
 
 def too_long(instructions: str) -> str | None:
     """Return a message if a skill's instructions are over the limit."""
-    # A character has at most four bytes, so short text need not be encoded.
-    is_short = len(instructions) * 4 <= limits.INSTRUCTION_BYTES
-    if is_short or len(instructions.encode()) <= limits.INSTRUCTION_BYTES:
+    if len(instructions.encode(errors="replace")) <= limits.INSTRUCTION_BYTES:
         return None
     return (
         "the instructions are over the limit of 1 MiB; "
