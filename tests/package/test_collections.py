@@ -382,6 +382,23 @@ def test_a_hidden_copy_does_not_keep_a_skill_that_is_left_out(package, settings)
     assert after.presence.why_skill_stays("two", origin) is None
 
 
+def test_a_build_keeps_the_skills_that_moved_in_one_of_several_folders(
+    package, tmp_path
+):
+    def built():
+        run_here("build", package, tmp_path / "built", "--overwrite")
+        return seeder.validate(tmp_path / "built")
+
+    package.write("seeder.yaml", "include: v/*/skills")
+    package.folder_skill("one", root="v/a/skills")
+    package.folder_skill("two", root="v/b/skills")
+    place = built().skills["two"].declared_in
+    os.renames(package.path / "v/b/skills", package.path / "v/b/plugins/office")
+    assert built().presence.why_skill_stays("two", place)
+    shutil.rmtree(package.path / "v/b")
+    assert built().presence.why_skill_stays("two", place) is None
+
+
 def test_a_moved_folder_does_not_uncover_the_skill_that_it_replaced(package, upstream):
     upstream.ship(skills=["one"])
     package.folder_skill("one").folder_skill("two")

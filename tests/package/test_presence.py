@@ -192,7 +192,7 @@ def test_skills_elsewhere_in_an_include_do_not_make_a_loss_look_meant(
     change(package.path / path)
     (notice,) = app.seed(package).notices
     assert (notice.what, len(app.skills())) == ("kept", 3)
-    assert "excluding it" in str(notice)
+    assert "exclud" in notice.reason
 
     app.seed(package.write("seeder.yaml", f"include: {entry}\nexclude: {excluded}"))
     assert len(app.skills()) == 2

@@ -241,7 +241,10 @@ class Finder:
         others: Seen = [
             (path, holds) for path, holds in seen if holds is not Holds.SKILL
         ]
-        nearby = list(self._out_of_reach(seen, included))
+        with_skills = {
+            folder for path in skills_met(seen) for folder in folders_to(path.stored)
+        }
+        nearby = list(self._out_of_reach(seen, with_skills, included))
         # A hidden copy of an excluded skill is no sign that the skill has moved.
         excluded = {path.name for path in holding(others + nearby, Holds.EXCLUDED)}
         others += [
@@ -250,9 +253,6 @@ class Finder:
             if holds is Holds.EXCLUDED or path.name not in excluded
         ]
         # One entry of `include` may find what another has missed.
-        with_skills = {
-            folder for path in skills_met(seen) for folder in folders_to(path.stored)
-        }
         unread = [
             (path, holds)
             for path, holds in others
@@ -268,7 +268,7 @@ class Finder:
         return unread
 
     def _out_of_reach(
-        self, seen: Seen, included: Iterable[Folder]
+        self, seen: Seen, with_skills: set[str], included: Iterable[Folder]
     ) -> Iterator[tuple[FolderPath, Holds]]:
         """Yield the skills in hidden folders, too far down, or inside included ones."""
         met = {path for path, _ in seen}
@@ -276,8 +276,9 @@ class Finder:
         passed = set(holding(seen, Holds.ON_THE_WAY, Holds.MARKER))
         passed -= set(holding(seen, Holds.SKILL))
         for parent in tried | passed:
-            # What a pattern passes by in plain sight is left out on purpose.
-            start = "" if parent in tried else "."
+            # Where a pattern takes some skills, it leaves the visible rest on purpose.
+            is_chosen_from = parent.stored in with_skills or parent.stored == "./"
+            start = "." if is_chosen_from and parent not in tried else ""
             for child in set(self.subfolders(parent, start)) - met:
                 yield from self.beneath(child, limits.UNREACHED_LEVELS)
         for folder in included:
