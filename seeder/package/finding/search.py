@@ -72,8 +72,9 @@ class FolderPath(NamedTuple):
 
     def child(self, name: str) -> "FolderPath":
         """Return the path of a subfolder."""
-        on_disk = os.path.join(self.on_disk, name)
-        return FolderPath(on_disk, os.path.join(self.written, name), self.included)
+        on_disk = f"{self.on_disk.removesuffix('/')}/{name}"
+        written = f"{self.written.removesuffix('/')}/{name}"
+        return FolderPath(on_disk, written, self.included)
 
     def identity(self) -> tuple[str, int, int]:
         """Return a value that is the same for every path to this folder and name."""
