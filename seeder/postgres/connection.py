@@ -182,15 +182,17 @@ class Database:
 
     def query(self, statement: str, /, **values: Any) -> list[dict[str, Any]]:
         """Run one SELECT in one round trip, and return its rows as dictionaries."""
-        settings = self._address.settings | {"jit": "off", "lock_timeout": "1s"}
-        values["server_settings"] = json.dumps(settings, ensure_ascii=False)
+        text = SESSION["set_limits_for_a_query"] + statement
+        if settings := self._address.settings:
+            text = SESSION["apply_settings"] + text
+            values["server_settings"] = json.dumps(settings, ensure_ascii=False)
 
         def run() -> list[dict[str, Any]]:
             # Statements that are sent as one text run as one transaction, so the
             # settings hold even through a pooler.
             with self._connected() as connection:
                 cursor = psycopg.ClientCursor(connection, row_factory=dict_row)
-                cursor.execute(SESSION["apply_settings"] + statement, values)
+                cursor.execute(text, values)
                 return cursor.set_result(-1).fetchall()
 
         return self.retry(run)

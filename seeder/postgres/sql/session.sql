@@ -51,6 +51,9 @@ FROM current_setting('seeder.schema') AS name LEFT JOIN pg_namespace n ON n.nspn
 -- name: apply_settings
 SELECT set_config(key, value, true) FROM json_each_text(%(server_settings)s);
 
+-- name: set_limits_for_a_query
+SELECT set_config('jit', 'off', true), set_config('lock_timeout', '1s', true);
+
 -- name: filtered_tables
 -- The tables in which row-level security may hide rows from this role.
 SELECT name
