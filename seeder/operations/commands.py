@@ -289,7 +289,8 @@ def _without_past(item: Item, has_row: bool) -> Item:
             ancestor = base[name] if item.is_shipped else None
             is_known = item.is_shipped and name not in conflicts_of(item)
             edits[name] = Edit(edit.value, ancestor, is_known)
-    in_history = {name: [text_digest(last[name])] for name in item.edits}
+    fields = last.keys() & {*TEXT_FIELDS[item.kind], "tools"}
+    in_history = {name: [text_digest(last[name])] for name in fields}
     return item._replace(
         base=base,
         last=last,

@@ -98,3 +98,14 @@ def test_a_run_says_so_if_it_replaces_the_restored_edit_of_a_deleted_row(app, se
     app.restore()
     assert [notice.what for notice in app.seed(seeded).notices] == ["overwritten"]
     assert "Edited." in [text for *_, text in app.history("aa")]
+
+
+def test_a_restored_text_that_outlasts_an_erasure_is_reset_again(app, seeded, cli):
+    app.dump()
+    app.seed(seeded.ship(skills=[skill("aa", instructions="New."), "bb"]))
+    app.restore()
+    cli("history", "aa", "--erase", "--yes")
+    app.seed(seeded)
+    app.restore()
+    app.seed(seeded)
+    assert app.skills()["aa"] == "New."

@@ -111,7 +111,7 @@ def check_status(status, plan):
 def check_same_state(found, expected, package, other, adopted, conflicts):
     """Promise 6: after the package `other` and this one again, all is as it was.
 
-    An edited text may differ by a conflict, and by what the other package has taken
+    An edited text may differ if a conflict has begun or ended, and by what the other package has taken
     over: a sentence or tool ref that it has too, or that it lacks too. `adopted` has
     the slugs of the administrators' own skills that it has taken over.
     """
@@ -125,9 +125,11 @@ def check_same_state(found, expected, package, other, adopted, conflicts):
             for name in (*TEXTS, "tools")
             if plain(then.get(name)) != plain(shipped.get(name))
         ]
-        for name in (
-            set(edited) - conflicts.get((kind.removesuffix("s"), id), {}).keys()
-        ):
+        key = kind.removesuffix("s"), id
+        in_conflict = [
+            name for each, fields in conflicts if each == key for name in fields
+        ]
+        for name in set(edited).difference(in_conflict):
             # The other package may have the skill under another slug.
             theirs = [elements(each, name) for *_, each in others]
             gone = elements(then, name) - elements(now, name)

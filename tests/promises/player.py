@@ -164,10 +164,11 @@ class Player:
 
     def back_and_forth(self, current, other):
         self.run(Run(current))
+        conflicts = [*self.plan_in_full(Run(current)).passages.items()]
         expected = self.rows
         changes = self.run(Run(other)).changes
         adopted = {change.id for change in changes if change.action == "adopt"}
-        conflicts = self.run(Run(current)).passages
+        conflicts += self.run(Run(current)).passages.items()
         checks.check_same_state(self.rows, expected, current, other, adopted, conflicts)
 
     def command(self, command):
