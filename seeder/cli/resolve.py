@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
@@ -13,6 +14,7 @@ import click
 from seeder.cli import options, output
 from seeder.cli.operate import recorded
 from seeder.cli.options import ConnectionOptions, example
+from seeder.cli.plan import print_plan
 from seeder.cli.summary import log_notices
 from seeder.errors import SettingsError
 from seeder.merge import Merged
@@ -81,6 +83,8 @@ def resolve(
         message = f"{seen.key.id} is resolved"
         if left := [name for name in seen.fields if name not in texts]:
             message += f", except for its {listed(left)}"
+        if file and output.chosen_format() == "text":  # It may be older than the row.
+            print_plan(replace(plan, notices=()))
         output.show(plan.as_json() | {"outcome": "resolved"}, message)
 
     fields = _chosen(seen.fields, field, only_one=bool(file))
@@ -143,7 +147,7 @@ def _edited(fields: Mapping[str, Merged]) -> Iterator[dict[str, str]]:
                 texts[name] = _read(file, name, merged)
         yield texts
     except BaseException:
-        print(f"what you typed is kept in {folder}", file=sys.stderr)
+        print(f"the editor's text is kept in {folder}", file=sys.stderr)
         raise
     shutil.rmtree(folder)
 

@@ -49,12 +49,13 @@ def undoes(previous: str, package: str, edit: str) -> bool:
     """Tell whether `edit` takes back the change from `previous` to `package`.
 
     It does if a sentence that the change removed is back, or if the change only added
-    sentences and all of them are gone.
+    sentences and all of them are gone. One that the edit rewords is not gone.
     """
+    from seeder.merge.compare import has_version_of
     from seeder.merge.sentences import count_sentences
 
     before, after, edited = map(count_sentences, (previous, package, edit))
     if removed := before - after:
         return bool(removed & (edited - after))
     added = after - before
-    return bool(added) and not added & (edited - before)
+    return bool(added) and not has_version_of(list(added), list(edited - before))

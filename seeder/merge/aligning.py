@@ -1,12 +1,14 @@
 """Lines up the three versions of a sequence of parts."""
 
+from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
 from seeder.merge.matching import Pairs, following, match
 from seeder.merge.reading import Kind, Part, Reader
-from seeder.merge.subjects import introduction, is_replaced
+from seeder.merge.sentences import words_of
+from seeder.merge.subjects import changes_heading, introduction
 
 # An anchor is a part that all three versions have. It is named by its position in the
 # ancestor, and None stands for the start.
@@ -29,8 +31,10 @@ class Alignment(NamedTuple):
 
 
 def align(reader: Reader, versions: Versions) -> Alignment | None:
-    """Return the alignment, or None if the sides' orders cannot both be kept."""
+    """Return the alignment, or None if it is not clear where the changes belong."""
     old, edited, shipped = versions
+    if old[0].kind is Kind.LINE and _copies_a_changed_line(versions):
+        return None
     in_edit = match(reader, old, edited, by_package=False)
     in_package = match(reader, old, shipped, by_package=True)
     shared = in_edit.keys() & in_package.keys()
@@ -54,6 +58,16 @@ def align(reader: Reader, versions: Versions) -> Alignment | None:
         order,
         package_order,
     )
+
+
+def _copies_a_changed_line(versions: Versions) -> bool:
+    """Tell whether one side has more of a line of code, and the other fewer."""
+    old, edited, shipped = (
+        Counter(line.text for line in lines if words_of(line.text))
+        for lines in versions
+    )
+    more, fewer = (edited - old) | (shipped - old), (old - edited) | (old - shipped)
+    return bool(more & fewer)
 
 
 def _separates_neighbours(
@@ -94,6 +108,6 @@ def _introduced_anew(versions: Versions, in_edit: Pairs, in_package: Pairs) -> s
         by_edit, by_package = introduction(edited, j), introduction(shipped, k)
         sides = [(by_edit, edited[j].content), (by_package, shipped[k].content)]
         both_changed = (was, old[i].content) not in sides
-        if both_changed and is_replaced(was, by_edit, by_package):
+        if both_changed and changes_heading(was, by_edit, by_package):
             found |= {i - 1, i} if was else {i}
     return found

@@ -22,6 +22,9 @@ from seeder.merge.sentences import Words
 # number means fewer.
 Gains = Counter[Words]
 
+# Two sentences that the sides add are versions of each other if they have this share of
+# their words in common, as "limit = 5" and "limit = 9" have.
+_ALIKE_ADDITIONS = 0.5
 # A line of code with up to this many words is not counted if a text repeats it.
 _SHORT_LINE = 3
 
@@ -43,10 +46,10 @@ class Checker:
         self._by_edit = self._gains([old], [edited])
         self._by_package = self._gains([old], [shipped])
 
-    def accepts(
+    def dispute_wrong_counts(
         self, merged: list[Part], ancestor: list[Part], with_package: list[Part]
-    ) -> bool:
-        """Tell whether all counts are right. Each wrong one becomes disputed.
+    ) -> set[Words]:
+        """Return the sentences whose count is wrong, which are disputed from now on.
 
         A count must lie between those of the two sides. If only one side has changed
         it, that side decides, unless it is the package and its change is held back.
@@ -68,7 +71,7 @@ class Checker:
             if not is_right:
                 wrong.add(each)
         self._disputed |= wrong
-        return not wrong
+        return wrong
 
     def is_disputed(self, old: list[Part], *versions: list[Part]) -> bool:
         """Tell whether a version of some parts adds or removes a disputed sentence."""
@@ -126,18 +129,22 @@ def _without_equal(parts: Sequence[Part], others: Sequence[Part]) -> list[Part]:
 
 def _origins(budget: Budget, by_edit: Gains, by_package: Gains) -> dict[Words, Words]:
     """Trace each new sentence to one that a side removed, or that the edit added."""
-    origins: dict[Words, Words] = {}
-    sources = list(-by_edit | -by_package)
-    for gains in (by_edit, by_package):
-        new = [each for each in +gains if each not in origins]
-        budget.spend_on_comparing(new, sources)
-        for each in new:
-            best = process.extractOne(
-                each,
-                sources,
-                scorer=Indel.normalized_similarity,
-                score_cutoff=ALIKE_ELSEWHERE,
-            )
-            origins[each] = sources[best[2]] if best else each
-        sources += [each for each in new if origins[each] == each]
-    return origins
+    removed, added = list(-by_edit | -by_package), list(+by_edit)
+    origins = _nearest(budget, added, removed, ALIKE_ELSEWHERE)
+    origins |= _nearest(budget, list(+by_package), removed, ALIKE_ELSEWHERE)
+    new_in_edit = [each for each in added if each not in origins]
+    new_in_package = [each for each in +by_package if each not in origins]
+    return origins | _nearest(budget, new_in_package, new_in_edit, _ALIKE_ADDITIONS)
+
+
+def _nearest(
+    budget: Budget, sentences: list[Words], sources: list[Words], share: float
+) -> dict[Words, Words]:
+    """Map each sentence to the source most like it, if they share enough words."""
+    budget.spend_on_comparing(sentences, sources)
+    scorer = Indel.normalized_similarity
+    found = {
+        each: process.extractOne(each, sources, scorer=scorer, score_cutoff=share)
+        for each in sentences
+    }
+    return {each: sources[best[2]] for each, best in found.items() if best}

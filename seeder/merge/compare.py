@@ -5,12 +5,13 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from seeder.merge.result import Conflict
-from seeder.merge.sentences import split_sentences
+from seeder.merge.sentences import split_sentences, words_of
 from seeder.text import normalized
 
 # The time to compare two texts grows with the square of their length, so whatever
 # follows this many sentences counts as one more.
 _MOST_SENTENCES = 50_000
+_MOST_COMPARED = 50  # sentences, each of which is compared with all of another text's
 
 
 class Change(NamedTuple):
@@ -88,4 +89,16 @@ def differences(edit: str, package: str) -> tuple[Conflict, ...]:
     return tuple(
         Conflict(None, "".join(edited[start:end]).strip(), "".join(shipped).strip())
         for start, end, shipped in changes
+    )
+
+
+def has_version_of(sentences: list[str], others: list[str]) -> bool:
+    """Tell whether one of `others` shares most words with one of `sentences`."""
+    from rapidfuzz.distance import Indel
+
+    first = [words_of(each) for each in sentences[:_MOST_COMPARED]]
+    return any(
+        Indel.normalized_similarity(words, other) > 0.5
+        for other in map(words_of, others)
+        for words in first
     )

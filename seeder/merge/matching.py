@@ -21,7 +21,7 @@ _Anything = TypeVar("_Anything")
 def match(reader: Reader, old: list[Part], new: list[Part], by_package: bool) -> Pairs:
     """Pair the ancestor's parts with those of the edit or of the package."""
     reader.budget.spend(len(old) * len(new) // 2000 + 20 * (len(old) + len(new)))
-    old_names, new_names = list(map(_name, old)), list(map(_name, new))
+    old_names, new_names = list(map(name_of, old)), list(map(name_of, new))
     if old[0].kind is Kind.LINE:  # Lines of code are too short to be compared.
         return dict(equal_positions(old_names, new_names))
 
@@ -83,7 +83,7 @@ def similarities(
     return [each for each in found if each[0] >= ALIKE]
 
 
-def _name(part: Part) -> Hashable:
+def name_of(part: Part) -> Hashable:
     """A section is known by its heading, and any other part by all of its content."""
     return part.kind, title_of(part) if part.kind is Kind.SECTION else part.content
 
@@ -114,6 +114,10 @@ def _add_alike(reader: Reader, pairs: Pairs, old: list[Part], new: list[Part]) -
         if may_have_moved or all((i < p) == (j < q) for p, q in pairs.items()):
             pairs[i] = j
             taken.add(j)
+    # If a part was changed and also copied, nothing tells which of the two it is now.
+    for share, i, j in found:
+        if share >= ALIKE_ELSEWHERE and j not in taken:
+            pairs.pop(i, None)
 
 
 def _best_and_nearest_first(similarity: tuple[float, int, int]) -> tuple[float, int]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from seeder.merge.aligning import Alignment, Versions, align
 from seeder.merge.budget import Budget, TooHardError
 from seeder.merge.checking import Checker
-from seeder.merge.matching import similarities
+from seeder.merge.matching import name_of, similarities
 from seeder.merge.reading import INDIVISIBLE, Kind, Part, Reader, marker_of
 from seeder.merge.result import Conflict, Merged
 from seeder.merge.subjects import changes_subject
@@ -50,7 +50,9 @@ def _checked_merge(reader: Reader, *texts: str) -> Merged:
     checker = Checker(reader, old, edited, shipped)
     for _ in range(_MOST_ATTEMPTS):
         result = _Merger(reader, checker).part(old, edited, shipped, level=0)
-        if checker.accepts(result.text, result.ancestor, result.with_package):
+        if not checker.dispute_wrong_counts(
+            result.text, result.ancestor, result.with_package
+        ):
             return Merged(
                 text_of(result.text).strip(),
                 text_of(result.ancestor).strip(),
@@ -136,6 +138,11 @@ class _Merger:
         was, in_edit, in_package = map(_contents, (old, edited, shipped))
         if not old and in_edit != in_package:
             return self._insertions(edited, shipped)
+        edited, edit_sections = _without_new_sections(old, edited)
+        shipped, package_sections = _without_new_sections(old, shipped)
+        if edit_sections or package_sections:
+            rest = self._between(old, edited, shipped)
+            return _chained([rest, self._between([], edit_sections, package_sections)])
         if self.checker.is_disputed(old, edited, shipped):
             return _held(old, edited, shipped)
         if in_edit in (was, in_package):
@@ -226,6 +233,17 @@ def _allows_deletions(old: list[Part], new: list[Part]) -> bool:
     """
     only_prepends = _contents(new[-len(old) :]) == _contents(old)
     return _only_deletes(old, new) or (only_prepends and old[0].kind not in INDIVISIBLE)
+
+
+def _without_new_sections(
+    old: list[Part], new: list[Part]
+) -> tuple[list[Part], list[Part]]:
+    """Split off the sections that `new` appends to `old`. They stand for themselves."""
+    kept, appended = new[: len(old)], new[len(old) :]
+    keeps_all = old and list(map(name_of, kept)) == list(map(name_of, old))
+    if keeps_all and all(part.kind is Kind.SECTION for part in appended):
+        return kept, appended
+    return new, []
 
 
 def _cut_at_sections(parts: list[Part]) -> list[list[Part]]:

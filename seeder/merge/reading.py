@@ -40,7 +40,11 @@ _KINDS = {
     "Item": Kind.ITEM,
     "Table": Kind.TABLE,
 }
-_NO_RANK = 7  # Headings have the ranks 1 to 6.
+# Headings have the ranks 1 to 6. A bold line serves as a heading below all of them.
+_RANK_OF_LABELS = 7
+_NO_RANK = 8
+_LABEL = re.compile(r"\*\*[^*\n]*[^*\n.!?]\*\*:? *\n*")
+_POSITION = re.compile(r"^(\W*(?:[^\W\d]+ )?)[0-9][0-9.]*")  # as in "## Step 2.1"
 _XML_TAG = re.compile(r"(?m)^<(/?)([A-Za-z][-\w]*+)(?: [^<>\n]*)?>(?= *$)")
 _RULE_IN_A_CELL = re.compile(r"(?<=[|: ])--++(?= *:? *\|)")
 # Most of the work of reading is caused by these characters.
@@ -103,16 +107,24 @@ def marker_of(part: Part) -> str:
     return found[0] if found else ""
 
 
+def indent_of(item: Part, marker: str) -> str:
+    """Return what an item's further lines start with, once it has this marker."""
+    has_only_tabs = "\n\t" in item.text and not re.search(r"\n[^\t\n]", item.text)
+    return "\t" if has_only_tabs else " " * len(marker)
+
+
 def body_of(item: Part) -> str:
     """Return an item's text without its marker, and without the marker's indent."""
-    width = len(marker_of(item))
-    return re.sub(rf"\n(?:\t| {{0,{width}}})", "\n", item.text[width:])
+    marker = marker_of(item)
+    indent = indent_of(item, marker)
+    body = item.text.removeprefix(marker)
+    return re.sub(f"\n[{indent or ' '}]{{0,{len(indent)}}}", "\n", body)
 
 
 def title_of(section: Part) -> Words:
-    """Return the words of a section's heading. Numbers only give its position."""
+    """Return the words of a section's heading, without the number of its position."""
     heading = section.text.partition("\n")[0]
-    return tuple(word for word in words_of(heading) if not word.isdigit())
+    return words_of(_POSITION.sub(r"\1", heading, count=1))
 
 
 def _children(part: Part) -> list[Part]:
@@ -166,7 +178,7 @@ def _blocks(text: str, depth: int = 0) -> list[_Block]:
     for event, span in events:
         if level == depth and (event == "Rule" or "Start" in event):
             start = plain.rfind("\n", 0, span["start"]) + 1
-            blocks.setdefault(start, _block(text, start, event))
+            blocks.setdefault(start, _block(text, start, span["end"], event))
         if "Start" in event:
             level += 1
         elif "End" in event:
@@ -174,7 +186,7 @@ def _blocks(text: str, depth: int = 0) -> list[_Block]:
     return list(blocks.values())
 
 
-def _block(text: str, start: int, event: Any) -> _Block:
+def _block(text: str, start: int, end: int, event: Any) -> _Block:
     """The event is "Rule", or names what starts, alone or as the key of details."""
     if event == "Rule" or _XML_TAG.match(text, start):
         return _Block(start, Kind.VERBATIM)
@@ -182,6 +194,8 @@ def _block(text: str, start: int, event: Any) -> _Block:
     name = tag if isinstance(tag, str) else next(iter(tag))
     if name == "Heading":
         return _Block(start, Kind.HEADING, int(tag[name]["level"].removeprefix("H")))
+    if name == "Paragraph" and _LABEL.fullmatch(text, start, end):
+        return _Block(start, Kind.HEADING, _RANK_OF_LABELS)
     return _Block(start, _KINDS.get(name, Kind.VERBATIM))
 
 
@@ -190,16 +204,15 @@ def _outline(parent: Part) -> list[_Block]:
     blocks = _blocks(parent.text)
     closings = _closing_tags(parent.text, blocks)
     outline = []
-    has_heading = False
+    heading = blocks[0] if parent.kind is Kind.SECTION else _title(blocks)
     open_rank = _NO_RANK  # that of the subsection which the blocks now belong to
     skip_until = -1
     for block in blocks:
         if block.start <= skip_until:
             continue
-        is_title = block.rank == 1 and open_rank == _NO_RANK
-        if not has_heading and (is_title or parent.kind is Kind.SECTION):
+        if block == heading:
             outline.append(block)
-            has_heading = True
+            open_rank = _NO_RANK
         elif block.start in closings:
             skip_until = closings[block.start]
             if open_rank == _NO_RANK:
@@ -210,6 +223,13 @@ def _outline(parent: Part) -> list[_Block]:
         elif open_rank == _NO_RANK:
             outline.append(block)
     return outline
+
+
+def _title(blocks: list[_Block]) -> _Block | None:
+    """A text's title opens no section, so that it can come and go on its own."""
+    headings = [block for block in blocks if block.rank < _RANK_OF_LABELS]
+    with_subsections = [one for one, below in pairwise(headings) if below.rank > 1]
+    return next((each for each in with_subsections + headings if each.rank == 1), None)
 
 
 def _closing_tags(text: str, blocks: list[_Block]) -> dict[int, int]:

@@ -13,6 +13,7 @@ from seeder.merge.sentences import Words, split_sentences, words_of
 
 # A subject that keeps no more than this share of its words is another subject.
 _OTHER_SUBJECT = 0.5
+_SHORT_HEADING = 6  # words
 _SETTING = re.compile(r"([^:]+):\S* .*[^.!?:]")  # such as "tone: formal"
 
 
@@ -20,7 +21,7 @@ def changes_subject(reader: Reader, old: Part, edited: Part, shipped: Part) -> b
     """Tell whether one of two versions of a part is about something else."""
     versions = (old, edited, shipped)
     if old.kind is Kind.SECTION:
-        return is_replaced(*map(title_of, versions))
+        return changes_heading(*map(title_of, versions))
     if old.kind is Kind.TABLE:
         _, in_edit, in_package = (reader.children(each)[0] for each in versions)
         return in_edit.content != in_package.content
@@ -34,9 +35,9 @@ def changes_subject(reader: Reader, old: Part, edited: Part, shipped: Part) -> b
     )
     # A person who changes one word of two, as for a typo, still means the same.
     is_correction = Indel.normalized_similarity(first, by_edit) >= _OTHER_SUBJECT
-    if is_correction and not is_replaced(first, first, by_package):
+    if is_correction and not _is_replaced(first, first, by_package):
         return False
-    return is_replaced(first, by_edit, by_package)
+    return _is_replaced(first, by_edit, by_package)
 
 
 def introduction(parts: list[Part], position: int) -> Words:
@@ -50,7 +51,16 @@ def introduction(parts: list[Part], position: int) -> Words:
     return words_of(split_sentences(above.text)[-1])
 
 
-def is_replaced(old: Words, edited: Words, shipped: Words) -> bool:
+def changes_heading(old: Words, edited: Words, shipped: Words) -> bool:
+    """Tell whether a heading or an introduction has become another.
+
+    One word can reverse a short one, so any word that the package changes counts.
+    """
+    is_reworded = len(old) <= _SHORT_HEADING and shipped not in (old, edited)
+    return is_reworded or _is_replaced(old, edited, shipped)
+
+
+def _is_replaced(old: Words, edited: Words, shipped: Words) -> bool:
     """Tell whether a side has another subject, and the other side does not agree."""
 
     def differ(one: Words, other: Words) -> bool:

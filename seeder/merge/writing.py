@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from seeder.merge.reading import Kind, Part, body_of, marker_of, new_part
+from seeder.merge.reading import Kind, Part, body_of, indent_of, marker_of, new_part
 
 # From this character on, scripts put no space between sentences.
 _FIRST_WITHOUT_SPACES = "\u2e80"
@@ -61,5 +61,4 @@ def _with_marker(item: Part, marker: str) -> Part:
 
 
 def _item_text(model: Part, marker: str, body: str) -> str:
-    indent = "\t" if "\n\t" in model.text else " " * len(marker)
-    return marker + re.sub(r"\n(?=.)", "\n" + indent, body)
+    return marker + re.sub(r"\n(?=.)", "\n" + indent_of(model, marker), body)

@@ -156,7 +156,8 @@ def test_without_a_terminal_the_text_is_printed(app, conflicted, cli_here):
 )
 def test_a_file_gives_the_whole_text(app, conflicted, cli_here, tmp_path, content):
     (tmp_path / "text").write_bytes(content.encode())
-    cli_here("resolve", "aa", "--from", tmp_path / "text")
+    shown = cli_here("resolve", "aa", "--from", tmp_path / "text").stdout
+    assert "- Refund within 45 days.\n      + Refund within 21 days." in shown
     assert app.skills()["aa"] == NEITHER
     assert cli_here("resolve", "aa").stdout == "aa has no conflict\n"
 
@@ -222,7 +223,7 @@ def test_several_fields_are_resolved_together_or_one_by_one(
     assert "--field" in cli_here("resolve", "aa", "--from", file, code=2).stderr
     assert "--field" in cli_here("resolve", "aa", "--field", "name", code=2).stderr
     done = cli_here("resolve", "aa", "--from", file, "--field", "title")
-    assert re.fullmatch("aa is resolved, except for its .* and .*\n", done.stdout)
+    assert re.search("aa is resolved, except for its .* and .*\n", done.stdout)
     edit("file.stem", "aa")
     assert app.sql("SELECT title, summary, instructions FROM skills") == [
         ("Ours", "summary", "instructions")

@@ -110,6 +110,36 @@ CLEAN = {
         f"{A} {B}\n\n## Pay\n\n{D2}",
         f"- {A}\n- {B}\n\n## Pay\n\n{D2}",
     ),
+    "a new section below a deleted one": Case(
+        f"{A}\n\n## Pay\n\n{D}", f"{A}\n\n## Pay\n\n{D}\n\n## Leave\n\n{E}", A, f"{A}\n\n## Leave\n\n{E}"
+    ),
+    "a new section above the title": Case(
+        f"# Refunds\n\n{A}\n\n## Pay\n\n{D}",
+        f"## Leave\n\n{E}\n\n# Refunds\n\n{A}\n\n## Pay\n\n{D}",
+        f"# Refunds\n\n{A}\n\n## Pay\n\n{D2}",
+        f"## Leave\n\n{E}\n\n# Refunds\n\n{A}\n\n## Pay\n\n{D2}",
+    ),
+    "a new title above the title": Case(
+        f"# Refunds\n\n{A}\n\n## Pay\n\n{D}",
+        f"# Leave\n\n{E}\n\n# Refunds\n\n{A}\n\n## Pay\n\n{D}",
+        f"# Refunds\n\n{A}\n\n## Pay\n\n{D2}",
+        f"# Leave\n\n{E}\n\n# Refunds\n\n{A}\n\n## Pay\n\n{D2}",
+    ),
+    "a new paragraph stays out from under a person's label": Case(
+        A, f"{A}\n\n**For members**\n\n{E}", f"{A}\n\n{D}", f"{A}\n\n{D}\n\n**For members**\n\n{E}"
+    ),
+    "a tab among spaces": Case(
+        f"- {A}\n  - {B}\n  - {D}",
+        f"- {A}\n  - {B}\n\t- {C}\n  - {D}",
+        f"- {A}\n  - {B}\n  - {D2}",
+        f"- {A}\n  - {B}\n  \t- {C}\n  - {D2}",
+    ),
+    "tabs in an item's code": Case(
+        f"- {A}\n  ```\n  all:\n  \tcc\n  ```\n  {D}",
+        f"- {A} {B}\n  ```\n  all:\n  \tcc\n  ```\n  {D}",
+        f"- {A}\n  ```\n  all:\n  \tcc\n  ```\n  {D2}",
+        f"- {A} {B}\n  ```\n  all:\n  \tcc\n  ```\n  {D2}",
+    ),
     "short lines in lower case": Case(
         "limit: 30\ntone: formal\nlanguage: en",
         "limit: 45\ntone: formal\nlanguage: en",
@@ -264,6 +294,22 @@ CONFLICTS = {
     "an option's dashes are no layout": (
         f"{TABLE}\n| Use it | -f |", f"{TABLE}\n| Use it | --f |", f"{TABLE}\n| Try it | -f |"
     ),
+    "an item that is changed and copied": (
+        "- Small orders: check the id. Ask a manager.",
+        "- Small orders: check the id. Pay at once.",
+        "- Small orders: check the id and the date. Ask a manager.\n- Large orders: check the id. Ask a manager.",
+    ),
+    "code that is changed and copied": (
+        "```\nsmall:\n  max: 5\n  ask: manager\n```",
+        "```\nsmall:\n  max: 5\n  ask: nobody\n```",
+        "```\nsmall:\n  max: 6\n  ask: manager\nlarge:\n  max: 5\n  ask: manager\n```",
+    ),
+    "one key added in two places": (
+        "```\nA=1\nB=2\n```", "```\nLIMIT=5\nA=1\nB=2\n```", "```\nA=1\nB=2\nLIMIT=9\n```"
+    ),
+    "another label for more paragraphs": (
+        f"**Allowed**\n\n{A}", f"**Allowed**\n\n{A}\n\n{D}", f"**Forbidden**\n\n{A}"
+    ),
     "a deletion and a change": (f"{A} {D} {E}", f"{A} {E}", f"{A} {D2} {E}"),
     "two sentences at one place": (f"{A} {E}", f"{A} {B} {E}", f"{A} {D} {E}"),
     "two items that are alike": (f"- {A}", f"- {A}\n- {D}", f"- {A}\n- {D2}"),
@@ -290,6 +336,21 @@ def test_one_word_of_the_package_can_make_a_short_step_another_task():
     merged = merge(
         steps(CLOSE, RESEND), edit, steps(CLOSE, "Delete it. Ask a manager.")
     )
+    assert merged.conflicts and merged.text == edit
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("Always do the following:", "Never do the following:"),
+        ("You may do these things.", "You may not do these things."),
+        ("## When to use", "## When NOT to use"),
+        ("## Orders under 50 euros", "## Orders under 5000 euros"),
+    ],
+)
+def test_one_word_of_the_package_can_reverse_a_heading(old, new):
+    edit = f"{old}\n\n- {A}\n- {D}"
+    merged = merge(f"{old}\n\n- {A}", edit, f"{new}\n\n- {A}")
     assert merged.conflicts and merged.text == edit
 
 
@@ -400,6 +461,7 @@ def test_a_result_that_one_side_wrote_is_that_side_exactly(edit, package, text):
         (f"* {A}\n* {D}", f"* {A}", f"- {A}\r\n- {D}", True),
         (A, f"{A} {B} {C}", NEW, True),
         (A, f"{A} {B} {C}", f"{A} {B}", False),
+        (A, f"{A} {D}", f"{A} {D2}", False),
         (WRAPPED, REWRAPPED, WRAPPED, False),
     ],
 )
