@@ -9,7 +9,7 @@ import click
 
 from seeder.cli import options, output
 from seeder.cli.diff import differences, print_differences
-from seeder.cli.operate import confirm, yes_option
+from seeder.cli.operate import NAME_ONE_ITEM, confirm, item_options, yes_option
 from seeder.cli.options import ConnectionOptions, example, option
 from seeder.cli.status import describe
 from seeder.errors import SettingsError
@@ -20,18 +20,10 @@ from seeder.operations.history import history as read_history
 from seeder.operations.past import skill_at
 from seeder.package.model import digests_of
 from seeder.package.render import render_skill_md
-from seeder.planning.items import Key, Kind
+from seeder.planning.items import Key
 from seeder.store.catalogue import ListedSkill, as_skill
 from seeder.store.lookup import pushed, read_blobs
-from seeder.text import (
-    as_spelt_in,
-    counted,
-    did_you_mean,
-    one_line,
-    quoted,
-    storable,
-    when,
-)
+from seeder.text import as_spelt_in, counted, did_you_mean, one_line, quoted, when
 
 _JSON_KEYS = (
     "is_dated",
@@ -57,9 +49,7 @@ _JSON_KEYS = (
         "seeder history --agent front-desk",
     )
 )
-@click.argument("slug", required=False, type=options.as_slug)
-@click.option("--agent", metavar="ID", type=storable, help="An agent's history.")
-@click.option("--channel", metavar="ID", type=storable, help="A channel's history.")
+@item_options
 @click.option(
     "--since",
     type=options.as_time,
@@ -73,9 +63,7 @@ _JSON_KEYS = (
 @options.formats()
 @output.pager()
 def history(
-    slug: str | None,
-    agent: str | None,
-    channel: str | None,
+    key: Key | None,
     since: datetime | None,
     erase: bool,
     yes: bool,
@@ -86,18 +74,16 @@ def history(
 
     For one skill, agent or channel, list its versions and what each changed.
     """
-    named: dict[Kind, str | None] = {"skill": slug, "agent": agent, "channel": channel}
-    keys = [Key(kind, id) for kind, id in named.items() if id is not None]
-    if len(keys) > 1 or (erase and not keys):
-        raise click.UsageError("give one of SLUG, --agent and --channel")
+    if erase and key is None:
+        raise click.UsageError(NAME_ONE_ITEM)
     if erase and since:
         raise click.UsageError("--erase takes all earlier versions, and no --since")
-    if not keys:
+    if key is None:
         _show_log(*connection.read(tenant, changes, since))
     elif erase:
-        _erase(connection, tenant, connection.read(tenant, read_history, *keys), yes)
+        _erase(connection, tenant, connection.read(tenant, read_history, key), yes)
     else:
-        _show_versions(connection.read(tenant, read_history, *keys), since)
+        _show_versions(connection.read(tenant, read_history, key), since)
 
 
 def _show_log(events: list[Event], unknown: list[str]) -> None:
@@ -260,9 +246,9 @@ def show(
         "unknown": listed.unknown,
     }
     output.show(document, lambda: output.print_exactly(render_skill_md(skill)))
-    # These go to stderr, so that stdout is only the file.
-    for copy in copies if output.chosen_format() == "text" else ():
-        get_logger().info("pushed", **copy)
+    if output.chosen_format() == "text":
+        for copy in copies:  # These go to stderr, so that stdout is only the file.
+            get_logger().info("pushed", **copy)
 
 
 def _warn_if_taken(skill: ListedSkill) -> None:

@@ -14,9 +14,12 @@ from seeder.cli.plan import print_plan
 from seeder.cli.summary import log_notices
 from seeder.errors import SettingsError
 from seeder.operations import commands
+from seeder.planning.items import Key, Kind
 from seeder.planning.plan import Plan
 from seeder.store.own_tables import Label
 from seeder.text import counted, printable, storable
+
+NAME_ONE_ITEM = "give one of SLUG, --agent and --channel"
 
 # No variable sets this, because one left in an environment would answer every question.
 yes_option = click.option("--yes", is_flag=True, help="Do not ask.")
@@ -52,6 +55,33 @@ def recorded(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(label=Label(release, revision, reason), **others)
 
     return with_label
+
+
+def item_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add SLUG, --agent and --channel, which arrive as one `key`, or as None."""
+
+    @click.argument("slug", required=False, type=options.as_slug)
+    @click.option(
+        "--agent", metavar="ID", type=storable, help="An agent, in place of SLUG."
+    )
+    @click.option(
+        "--channel", metavar="ID", type=storable, help="A channel, in place of SLUG."
+    )
+    @wraps(command)
+    def with_key(
+        slug: str | None, agent: str | None, channel: str | None, **others: Any
+    ) -> Any:
+        ids: dict[Kind, str | None] = {
+            "skill": slug,
+            "agent": agent,
+            "channel": channel,
+        }
+        keys = [Key(kind, id) for kind, id in ids.items() if id is not None]
+        if len(keys) > 1:
+            raise click.UsageError(NAME_ONE_ITEM)
+        return command(key=keys[0] if keys else None, **others)
+
+    return with_key
 
 
 @click.command(epilog=example('seeder disable issue-refund --reason "refunds twice"'))

@@ -12,7 +12,7 @@ from typing import TextIO
 import click
 
 from seeder.cli import options, output
-from seeder.cli.operate import recorded
+from seeder.cli.operate import NAME_ONE_ITEM, item_options, recorded
 from seeder.cli.options import ConnectionOptions, example
 from seeder.cli.plan import print_plan
 from seeder.cli.summary import log_notices
@@ -20,7 +20,7 @@ from seeder.errors import SettingsError
 from seeder.merge import Merged
 from seeder.merge.markers import has_markers_left, with_markers
 from seeder.operations import commands
-from seeder.planning.items import Key, Kind
+from seeder.planning.items import Key
 from seeder.store.own_tables import Label
 from seeder.text import listed, storable
 
@@ -34,9 +34,7 @@ _ENCODING = "utf-8-sig"  # Some editors start a file with a byte order mark.
         "seeder resolve --agent front-desk --from prompt.md",
     )
 )
-@click.argument("slug", required=False, type=options.as_slug)
-@click.option("--agent", metavar="ID", type=storable, help="An agent's conflicts.")
-@click.option("--channel", metavar="ID", type=storable, help="A channel's conflicts.")
+@item_options
 @click.option(
     "--keep",
     type=click.Choice(["edit", "package"]),
@@ -52,9 +50,7 @@ _ENCODING = "utf-8-sig"  # Some editors start a file with a byte order mark.
 @click.option("--field", metavar="NAME", help="Only this field, if several conflict.")
 @recorded
 def resolve(
-    slug: str | None,
-    agent: str | None,
-    channel: str | None,
+    key: Key | None,
     keep: str | None,
     file: TextIO | None,
     field: str | None,
@@ -66,13 +62,11 @@ def resolve(
 
     With no option, edit the text in $EDITOR. Without a terminal, print it and exit 6.
     """
-    named: dict[Kind, str | None] = {"skill": slug, "agent": agent, "channel": channel}
-    keys = [Key(kind, id) for kind, id in named.items() if id is not None]
-    if len(keys) != 1:
-        raise click.UsageError("give one of SLUG, --agent and --channel")
+    if key is None:
+        raise click.UsageError(NAME_ONE_ITEM)
     if keep and file:
         raise click.UsageError("give --keep or --from, and not both")
-    seen = connection.read(tenant, commands.read_conflicts, keys[0])
+    seen = connection.read(tenant, commands.read_conflicts, key)
     if not seen.fields:
         output.show({"outcome": "unchanged"}, f"{seen.key.id} has no conflict")
         return 0
