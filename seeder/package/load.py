@@ -191,10 +191,12 @@ def _parse_files(layer: Layer, reader: Reader) -> _Contents:
 
 def _declarations(layer: Layer, name: str, entries: object) -> list[Declaration]:
     """Return the mappings in a list. The schema has reported anything else."""
+    if not isinstance(entries, list):
+        return []
     declared_in = layer.path_of(name)
     return [
         Declaration(layer, each, declared_in)
-        for each in (entries if isinstance(entries, list) else ())
+        for each in entries
         if isinstance(each, Map)
     ]
 

@@ -139,7 +139,9 @@ class Checker:
             for key, uses in declaration.fields.variables.items():
                 in_force = any(each is declaration for each in entry.in_force(key))
                 is_used = key == name_key or (in_force and entry.enabled)
-                for use in uses if is_used else ():
+                if not is_used:
+                    continue
+                for use in uses:
                     is_replaced = (
                         key in PROSE and "${" + use.name not in entry.template(key)
                     )

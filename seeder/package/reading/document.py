@@ -65,9 +65,11 @@ class Map(dict[str, Any]):
     def listed(self, key: str) -> list[tuple[str, Place]]:
         """Return the texts in the list under a key, each with its place."""
         values = self.get(key)
+        if not isinstance(values, list):
+            return []
         return [
             (text, values.at(index) if isinstance(values, Seq) else self.at(key))
-            for index, text in enumerate(values if isinstance(values, list) else ())
+            for index, text in enumerate(values)
             if type(text) is str
         ]
 

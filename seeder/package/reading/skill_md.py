@@ -215,7 +215,7 @@ def _take_tools(levels: list[Map], report: Report) -> list[str]:
 def _take_names(levels: list[Map], key: str, label: str, report: Report) -> list[str]:
     names = []
     for level in levels:
-        for entry in list_entries(level.pop(key)) if key in level else ():
+        for entry in list_entries(level.pop(key, None)):
             for message in complaints(entry, label, "skill", key, "items"):
                 report.error(level.at(key), message)
             if isinstance(entry, str):

@@ -13,7 +13,8 @@ SELECT d.tenant_id FROM agents a JOIN deployment_packages d ON d.id = a.package_
 WHERE a.id = %(agent)s;
 
 -- name: agent_ids
-SELECT id FROM agents ORDER BY id = %(agent)s DESC LIMIT 5000;
+SELECT id FROM agents, LATERAL (SELECT id = %(agent)s) AS asked (is_wanted)
+ORDER BY asked.is_wanted DESC LIMIT 5000;
 
 -- name: slugs
 SELECT slug FROM (${tenant_skills}) AS usable

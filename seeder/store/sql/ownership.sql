@@ -28,14 +28,14 @@ FROM (SELECT) AS one
 -- its slug. The creation time tells an administrator's save from a row that was made anew,
 -- and recognises a retired skill's row that a restore has brought back.
 LEFT JOIN LATERAL (
-    SELECT r.tenant, r.status, r.extras, is_same_row, is_tracked
+    SELECT r.tenant, r.status, r.extras, is_same_row, is_tracked, r.status = 'live' AS is_live
     FROM {seeder_skills} r,
          LATERAL (SELECT extract(epoch FROM s.created_at), r.row_created::numeric) AS times (actual, stored),
          LATERAL (SELECT ${is_same_moment} IS TRUE AS is_same_row) AS creation,
          LATERAL (SELECT is_same_row OR s.origin = 'catalogue' AND r.status <> 'retired'
                          AND r.row_created IS NOT NULL AS is_tracked) AS tracking
     WHERE r.slug = s.slug AND s.owner_user_id IS NULL AND (is_tracked OR r.holds_slug)
-    ORDER BY is_same_row DESC, r.holds_slug DESC, r.status = 'live' DESC, r.row_created DESC, r.tenant
+    ORDER BY is_same_row DESC, r.holds_slug DESC, is_live DESC, r.row_created DESC, r.tenant
     LIMIT 1
 ) AS claim ON true
 -- Second, a tenant whose agent has the skill, as after the application's own sync. Anyone may

@@ -13,9 +13,10 @@ SELECT ARRAY(SELECT to_json(t) FROM tenants t WHERE tenant = ANY(%(tenants)s)) A
           GROUP BY checksum ORDER BY min(at)) AS checksums,
     (SELECT to_json(r) FROM {seeder_runs} r WHERE tenant = %(tenant)s AND outcome = 'removed'
      ORDER BY at DESC LIMIT 1) AS removal,
-    (SELECT to_json(t) FROM tenants t JOIN deployment_packages d ON d.tenant_id = t.tenant
+    (SELECT to_json(t) FROM tenants t JOIN deployment_packages d ON d.tenant_id = t.tenant,
+          LATERAL (SELECT t.tenant = ANY(%(tenants)s)) AS asker (is_ours)
      WHERE %(lacks_brand)s AND d.source_path = %(path)s
-     ORDER BY t.tenant = ANY(%(tenants)s) DESC, d.loaded_at DESC LIMIT 1) AS last_from_folder,
+     ORDER BY asker.is_ours DESC, d.loaded_at DESC LIMIT 1) AS last_from_folder,
     ${is_only_tenant} AS is_only_tenant,
     ARRAY(TABLE our_agents) AS agents,
     ARRAY(SELECT id::text FROM channels WHERE package_id IN (SELECT id FROM packages)
