@@ -53,6 +53,7 @@ class Checker:
 
         A count must lie between those of the two sides. If only one side has changed
         it, that side decides, unless it is the package and its change is held back.
+        The next ancestor's count must lie between the old one's and the package's.
         """
         found = self._gains(self._old, merged)
         delivered = self._gains(self._old, ancestor)
@@ -63,6 +64,7 @@ class Checker:
             fewest, most = sorted([by_edit, by_package])
             is_right = fewest <= found[each] <= most
             is_right &= fewest <= resolved[each] <= most
+            is_right &= min(by_package, 0) <= delivered[each] <= max(by_package, 0)
             if not by_package:
                 is_right &= found[each] == by_edit
             elif not by_edit:

@@ -48,7 +48,7 @@ _POSITION = re.compile(r"^(\W*(?:[^\W\d]+ )?)[0-9][0-9.]*")  # as in "## Step 2.
 _XML_TAG = re.compile(r"(?m)^<(/?)([A-Za-z][-\w]*+)(?: [^<>\n]*)?>(?= *$)")
 _RULE_IN_A_CELL = re.compile(r"(?<=[|: ])--++(?= *:? *\|)")
 # Most of the work of reading is caused by these characters.
-_SYNTAX = "\n-+*>)|`_[<&\\.!?。！？।۔؟"
+_SYNTAX = "\n-+*>)|`_<&\\.!?。！？।۔؟"
 
 
 class Part(NamedTuple):
@@ -172,6 +172,7 @@ def _blocks(text: str, depth: int = 0) -> list[_Block]:
     # tag and the lines below it as one block of HTML, so it is shown a heading instead.
     plain = text.encode("ascii", "replace").decode()
     plain = _XML_TAG.sub(lambda tag: "#".ljust(len(tag[0])), plain)
+    plain = plain.replace("[", "?")  # It would skip the definitions of links.
     events = pyromark.events_with_range(plain, options=pyromark.Options.ENABLE_TABLES)
     blocks: dict[int, _Block] = {}
     level = 0

@@ -140,6 +140,9 @@ CLEAN = {
         f"- {A}\n  ```\n  all:\n  \tcc\n  ```\n  {D2}",
         f"- {A} {B}\n  ```\n  all:\n  \tcc\n  ```\n  {D2}",
     ),
+    "a link's definition above a list": Case(
+        f"[shop]: /a\n\n- {A}\n- {D}", f"[shop]: /a\n\n- {NEW}\n- {A}\n- {D}", f"[shop]: /a\n\n- {A}\n- {D2}", f"[shop]: /a\n\n- {NEW}\n- {A}\n- {D2}"
+    ),
     "short lines in lower case": Case(
         "limit: 30\ntone: formal\nlanguage: en",
         "limit: 45\ntone: formal\nlanguage: en",
@@ -352,6 +355,13 @@ def test_one_word_of_the_package_can_reverse_a_heading(old, new):
     edit = f"{old}\n\n- {A}\n- {D}"
     merged = merge(f"{old}\n\n- {A}", edit, f"{new}\n\n- {A}")
     assert merged.conflicts and merged.text == edit
+
+
+def test_a_sentence_that_both_move_stays_in_the_ancestor():
+    edit = f"{A}\n\n{D} {E}"
+    first = merge(f"{D} {A}\n\n{E}", edit, f"{A}\n\n{D2} {E}")
+    assert first.conflicts and D in first.ancestor
+    assert merge(first.ancestor, first.text, f"{A}\n\n{E}").conflicts
 
 
 def test_the_rest_of_an_update_arrives_beside_a_conflict():

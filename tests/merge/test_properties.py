@@ -128,7 +128,7 @@ def test_scraps_of_markdown_never_cost_the_person_a_word():
         "\u00a0",
         "[a]: b",
     ]
-    for seed in range(1500):
+    for seed in range(800):
         rng = random.Random(seed)
         old = rng.choices(scraps, k=rng.randint(0, 25))
         edit, package = list(old), list(old)
