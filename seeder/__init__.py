@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from seeder.package.model import Package
     from seeder.planning.plan import Change, Notice, Plan
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 __all__ = [
     "Catalogue",
