@@ -140,8 +140,7 @@ def test_the_documented_workflow_reports_on_a_pull_request(
 
 
 def workflow_step(name, folder):
-    page = (ROOT / "docs/authoring.md").read_text()
-    workflow = yaml.safe_load(page.partition("```yaml\n")[2].partition("```")[0])
+    workflow = yaml.safe_load((ROOT / "examples/pull-request.yaml").read_text())
     steps = {step.get("name"): step for step in workflow["jobs"]["plan"]["steps"]}
     variables = os.environ | {
         "PATH": os.path.dirname(SEEDER) + os.pathsep + os.environ["PATH"],
