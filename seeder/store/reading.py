@@ -15,7 +15,7 @@ from seeder.planning.contents import (
     stored_contents,
 )
 from seeder.planning.draft import Draft
-from seeder.planning.items import PROFILE_FIELDS, Item, Key, Link
+from seeder.planning.items import PROFILE_FIELDS, PROSE, Item, Key, Link
 from seeder.planning.planner import Options, Planned, make_plan
 from seeder.planning.recording import record_edits
 from seeder.planning.rows import RESERVED_AGENT_IDS, Owner, Row, Tables
@@ -29,6 +29,9 @@ from seeder.store.ownership import OWNERSHIP, in_stored_format
 from seeder.text import quoted
 
 _SQL = Statements(__file__, "reading", OWNERSHIP)
+
+# Characters of edits and their bases. Most machines merge ten times as many or more.
+_MERGED_PER_SECOND = 50_000
 
 
 class Survey(NamedTuple):
@@ -135,6 +138,7 @@ def read_snapshot(
         wanted |= _linked_agents(state.items.values())
         tables = read_tables(transaction, contents.ids, wanted)
     tables = tables.with_restored_rows(state.aliases, state.items)
+    _allow_time_to_merge(transaction, state, tables)
     may_go = [
         row.id
         for key, row in tables.rows.items()
@@ -156,6 +160,20 @@ def read_snapshot(
         fingerprints=fingerprints,
         untouched=untouched,
     )
+
+
+def _allow_time_to_merge(
+    transaction: Transaction, state: State, tables: Tables
+) -> None:
+    """A seeder is silent while it merges, and must not be taken for frozen."""
+    characters = 0
+    for key, row in tables.rows.items():
+        base = state.items[key].base if key in state.items else {}
+        for name in row.values.keys() & PROSE:
+            if row.values[name] != base.get(name):
+                characters += len(str(row.values[name])) + len(str(base.get(name)))
+    if seconds := characters // _MERGED_PER_SECOND:
+        transaction.run(_SQL["allow_more_idle_time"], seconds=seconds)
 
 
 def _survey(transaction: Transaction, contents: Contents, whole: bool) -> Survey:

@@ -141,3 +141,24 @@ def test_a_seed_with_nothing_to_merge_loads_nothing_that_reads_sentences(cli):
     imports = cli("run", SUPPORT_DESK, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "seeder.planning.planner" in imports
     assert "seeder.merge.sentences" not in imports
+
+
+def test_a_run_is_given_more_time_the_more_it_must_merge(app, package, monkeypatch):
+    text = "A sentence of the skill. " * 4000
+    app.seed(
+        package.ship(skills=[skill(slug, instructions=text) for slug in ("aa", "bb")])
+    )
+    allowed = []
+    commit = WatchedConnection.commit
+
+    def look_then_commit(connection):
+        allowed.extend(
+            connection.execute("SHOW idle_in_transaction_session_timeout").fetchone()
+        )
+        commit(connection)
+
+    monkeypatch.setattr(WatchedConnection, "commit", look_then_commit)
+    app.plan(package)
+    app.sql("UPDATE skills SET instructions = instructions || 'More.'")
+    app.plan(package)
+    assert allowed == ["10s", "18s"]

@@ -45,6 +45,10 @@ FROM (SELECT greatest(%(size)s, count(*)) FROM {seeder_skills} r
       WHERE %(whole)s AND tenant = ANY(%(tenants)s)) AS items (size)
 WHERE size >= 50
 
+-- name: allow_more_idle_time
+SELECT set_config(name, setting::bigint / 1000 + %(seconds)s || 's', true)
+FROM pg_settings WHERE name = 'idle_in_transaction_session_timeout'
+
 -- name: items
 -- A withdrawn grant or member is for the very agent that had it, not a later one of that id.
 -- If the agent's creation time was not stored, it is enough that the grant is not older.
