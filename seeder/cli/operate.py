@@ -143,9 +143,7 @@ def revert(
             _report(plan, slug, "reverted", "has the package's text, and no edit")
         else:
             plan = connection.write(tenant, commands.revert_to, slug, version, label)
-            _report(
-                plan, slug, "reverted", "keeps that text, in place of the package's"
-            )
+            _report(plan, slug, "reverted", "has that text already, and keeps it")
         return
     if not grants or version is not None:
         raise click.UsageError("give SLUG, or --grants without --version")

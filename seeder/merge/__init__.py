@@ -1,10 +1,14 @@
 """Merges a person's edit of a Markdown text with the package's text.
 
-`reading` cuts a text into parts, such as sections, items and sentences. `matching`
-finds each of the ancestor's parts in the two other versions, `merging` decides what
-becomes of it, and `writing` joins the parts again. `checking` then looks for sentences
-that the result has lost or repeated. None of them is imported unless three texts all
-differ, which few boots meet.
+1. `reading` cuts a text into parts, such as sections, items and sentences.
+2. `matching` finds each of the ancestor's parts in another version, and `aligning`
+   lines up all three. There they are called `old`, `edited` and `shipped`.
+3. `merging` decides what becomes of each part, and asks `subjects` whether the part is
+   still about the same thing.
+4. `writing` joins the parts again.
+5. `checking` looks for sentences that the result has lost or repeated.
+
+None of these is imported unless three texts all differ, which few boots meet.
 """
 
 from seeder.merge.result import Conflict, Merged
