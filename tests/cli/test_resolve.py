@@ -129,6 +129,13 @@ def test_a_side_is_kept_with_all_other_changes(app, conflicted, cli_here, side, 
     assert cli_here("list", "--json").json["skills"][0]["status"] == "live"
 
 
+def test_a_skill_that_is_no_longer_shipped_has_no_conflict(app, conflicted, cli_here):
+    app.seed(conflicted.ship(skills=[], agents=[agent("bot", system_prompt=V2)]))
+    assert app.skills() == {"aa": IN_CONFLICT}
+    assert cli_here("resolve", "aa").stdout == "aa has no conflict\n"
+    assert cli_here("list", "--json").json["skills"][0]["status"] == "edited"
+
+
 def test_the_endpoint_of_a_resolved_agent_stays(app, package, cli_here):
     def ship_remote(text):
         remote = agent("bot", endpoint="https://bot.example/a", role_description=text)

@@ -124,6 +124,17 @@ def test_an_edit_that_its_row_does_not_date_is_known_to_lie_between_two_times(
     assert shown(cli, "aa", now(app)) == ("Theirs.", [])
 
 
+def test_a_command_on_another_skill_does_not_narrow_the_time_of_an_edit(
+    app, seeded, cli
+):
+    app.sql("UPDATE skills SET instructions = 'Theirs.' WHERE slug = 'aa'")
+    edited = now(app)
+    cli("disable", "bb")
+    app.seed(seeded)
+    _, (doubt,) = shown(cli, "aa", edited)
+    assert doubt.startswith("whether aa was already edited")
+
+
 @pytest.mark.parametrize("writer", ["a save that changed nothing", "a rounded column"])
 def test_a_time_that_a_run_has_seen_or_left_dates_no_later_edit(
     app, seeded, cli, writer
@@ -143,6 +154,13 @@ def test_a_time_that_a_run_has_seen_or_left_dates_no_later_edit(
     app.edit_skill("aa")
     app.seed(seeded)
     assert shown(cli, "aa", time)[0] == "Shipped."
+
+
+def test_a_repair_that_changes_no_text_and_no_grant_is_not_logged(app, seeded, cli):
+    before = log(cli)
+    app.save_as_administrator("aa", None)
+    assert app.seed(seeded).counts == {"skill_reclaim": 1}
+    assert log(cli) == before
 
 
 def test_grants_are_in_the_history(app, seeded, cli):
@@ -338,6 +356,7 @@ def test_a_time_before_the_first_seed_says_so(app, package, cli):
 @pytest.mark.parametrize(
     "arguments",
     [
+        ["history", "aa", "--agent", "bot"],
         ["history", "--erase", "--yes"],
         ["history", "aa", "--erase", "--yes", "--since", "2027-01-15"],
         ["show", "aa", "--version", "1", "--at", "2027-01-15"],

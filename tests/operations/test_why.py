@@ -184,6 +184,13 @@ def test_a_deleted_row_needs_a_run(app, seeded, why, fix):
     fix(why("needs_repair", "aa", seeded), seeded)
 
 
+def test_a_skill_without_a_row_gets_no_difference(app, seeded, cli_here):
+    app.delete_skill("aa")
+    shown = cli_here("why", "aa", seeded, code=6).stdout
+    assert "fix: " in shown
+    assert "differ:" not in shown and "Shipped." not in shown
+
+
 def test_a_disabled_skill_says_when_by_whom_and_why(app, seeded, why, fix):
     app.command("disable", "aa", "--reason", "refunds twice")
     cause = why("disabled", "aa")

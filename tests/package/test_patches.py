@@ -214,6 +214,7 @@ def test_a_stale_patch_is_shown_what_its_passage_has_become(
     assert f"../upstream/skills/one/SKILL.md:{line}:" in problem
     shown = problem.partition("seems to have become ")[2].rpartition("; update")[0]
     assert yaml.safe_load(shown) == now
+    assert "\\u" not in shown  # Letters of any script are shown as themselves.
     package.ship(skills=[{"slug": "one", "instructions": replacing((now, "Ours."))}])
     assert "Ours." in seeder.validate(package).skills["one"].instructions
 

@@ -242,6 +242,15 @@ def test_a_glob_that_finds_no_skill_retires_none_beside_another(
     assert bool(after.presence.why_skill_stays("two", place)) == kept
 
 
+def test_a_narrower_glob_at_the_top_retires_the_skills_that_it_leaves(package):
+    package.write("seeder.yaml", "include: ./*-kit")
+    package.folder_skill("one", root="sales-kit").folder_skill("two", root="office-kit")
+    place = seeder.validate(package).skills["two"].declared_in
+    after = seeder.validate(package.write("seeder.yaml", "include: ./sales-*"))
+    assert after.skills.keys() == {"one"}
+    assert after.presence.why_skill_stays("two", place) is None
+
+
 def test_a_source_whose_other_skills_are_excluded_still_retires_one(package):
     package.write("seeder.yaml", "include: ./v\nexclude: draft")
     package.folder_skill("one", root="v").folder_skill("draft", root="v")

@@ -155,3 +155,21 @@ def test_dependent_rows_that_refer_to_each_other_all_go_to_the_history(app, seed
     app.seed(seeded.ship(agents=[agent("bot", "bb")]))
     saved = app.one("SELECT dependents FROM seeder_history WHERE reason = 'unlinked'")
     assert [note["id"] for note in saved["notes"]] == [1, 2]
+
+
+def test_what_went_with_a_stray_grant_is_no_version_of_a_later_skill(
+    app, seeded, cli_here
+):
+    app.grant("dd", "bot", "tenant-package")
+    app.sql("""
+        CREATE TABLE notes (kind text, ref text, agent_id text,
+            FOREIGN KEY (kind, ref, agent_id) REFERENCES plugin_grants ON DELETE CASCADE);
+        INSERT INTO notes VALUES ('skill', 'dd', 'bot')""")
+    app.seed(seeded.ship(skills=["aa", "bb"]))
+    assert app.granted() == ["aa", "bb"]
+    app.seed(seeded.ship(skills=["aa", "bb", "dd"]))
+    versions = cli_here("history", "dd", "--json").json["versions"]
+    assert [(each["version"], each["reason"]) for each in versions] == [
+        (0, "unlinked"),
+        (1, "created"),
+    ]
