@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from seeder.planning.contents import Contents, Entry
 from seeder.planning.draft import Draft
-from seeder.planning.edits import with_merged_edits
+from seeder.planning.edits import with_merged_edits, with_previous_of_edits
 from seeder.planning.items import (
     CATALOGUE,
     PROSE,
@@ -38,7 +38,7 @@ def with_package(
     elif row and not row.is_ours:
         row = None
 
-    item = draft.item
+    item = before = draft.item
     values = entry.values if entry else item.base
     if key.kind == "skill":
         named = entry.values["grants"] if entry else ()
@@ -53,7 +53,8 @@ def with_package(
     else:
         draft = _not_shipped(draft._replace(item=item, found=found), contents)
         item = draft.item
-    item = _without_lost_endpoint(with_merged_edits(item), row)
+    item = with_previous_of_edits(with_merged_edits(item), before)
+    item = _without_lost_endpoint(item, row)
     return draft._replace(item=item, found=found)
 
 

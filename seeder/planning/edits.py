@@ -49,6 +49,22 @@ def with_merged_edits(item: Item) -> Item:
     return item
 
 
+def with_previous_of_edits(item: Item, before: Item) -> Item:
+    """Count as the last deployment only what it has changed in an edited row.
+
+    What the package took over from the edit is no change that an old form could undo.
+    If that cannot be told apart, the whole deployment counts.
+    """
+    for name, edit in before.edits.items():
+        base, merged = item.base[name], edited_values(item)[name]
+        is_deployed = not is_same(before.base[name], base)
+        if is_deployed and _are_prose(name, merged, edit.value, base):
+            undone = _merge_text(merged, edit.value, base)
+            if not undone.conflicts:
+                item = item._replace(previous={**item.previous, name: undone.text})
+    return item
+
+
 def _with_stored(item: Item, name: str, edit: Edit | None) -> Item:
     """An edit ends once it has the package's value."""
     if edit is None or is_same(edit.value, item.base[name]):

@@ -101,7 +101,7 @@ class Item(NamedTuple):
     id: str
     base: Mapping[str, Any] = {}  # as the package last gave it
     last: Mapping[str, Any] = {}  # as the row was when the seeder last saw or wrote it
-    previous: Mapping[str, str] = {}  # the base's prose before its last change
+    previous: Mapping[str, str] = {}  # the base's prose without its last deployment
 
     # What people have done: their edits by field, and the elements that they have added
     # to each set or removed from it. Added grants are known by their rows instead.

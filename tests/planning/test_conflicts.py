@@ -261,6 +261,27 @@ def test_an_undoing_that_was_accepted_is_no_conflict_at_the_next_save(
     assert not app.seed(seeded).conflicts
 
 
+@pytest.mark.parametrize("exported", [V1 + BAD, EDITED])
+@pytest.mark.parametrize("deployed_too", [str, with_coins])
+def test_a_person_may_take_back_an_edit_that_was_exported(
+    app, seeded, save, exported, deployed_too
+):
+    save("aa", exported)
+    app.seed(ship(seeded, deployed_too(exported)))
+    save("aa", deployed_too(V1))
+    assert [notice.what for notice in app.seed(seeded).notices] == ["edited"]
+
+
+def test_an_old_form_undoes_what_was_deployed_beside_an_exported_edit(
+    app, seeded, save
+):
+    deployed = "Greet them.\n\n" + V1 + BAD
+    save("aa", V1 + BAD)
+    app.seed(ship(seeded, deployed))
+    save("aa", EDITED + BAD)
+    assert conflict(app, seeded).text_with_package == deployed.replace("30", "45")
+
+
 def test_a_new_wording_of_a_deployed_sentence_is_an_ordinary_edit(app, seeded, save):
     app.seed(ship(seeded, RIVAL))
     save("aa", EDITED)

@@ -60,7 +60,7 @@ class Field:
     def __init__(self, name):
         self.name = name
         self.base = UNKNOWN  # what the package says
-        self.previous = None  # what it said before
+        self.previous = None  # that text without what its last change did to the row
         self.last = None  # what the row said when the seeder last looked
         self.history = []  # the values that are no edit after another program's write
         self.edit = None
@@ -86,11 +86,15 @@ class Field:
         self.edit = None if value == self.base else Edit(value, self.base)
 
     def ship(self, value):
-        if value != self.base:
-            self.previous = self.base
+        old_base, old_edit = self.base, self.edit
         self.base = value
         self.history.append(value)
         self.edit = self.merged()
+        if value != old_base:
+            self.previous = old_base
+            if old_edit and self.is_prose(self.wanted(), old_edit.value, value):
+                undone = merge(self.wanted(), old_edit.value, value)
+                self.previous = old_base if undone.conflicts else undone.text
 
     def merged(self):
         """Return the edit as it is after a merge with the package's value."""
