@@ -7,8 +7,7 @@ next attempt every change that adds or removes it is a conflict.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Hashable, Iterator, Sequence
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
@@ -37,11 +36,11 @@ class Checker:
         self._old = [old]
         self._disputed: set[Words] = set()
         self._common_lines = _repeated_lines(old.text, edited.text, shipped.text)
-        self._compare = cache(self._count_differences)
+        self._compared: dict[Hashable, Gains] = {}
         self._origins = _origins(
             reader.budget,
-            self._compare((old,), (edited,)),
-            self._compare((old,), (shipped,)),
+            self._compare([old], [edited]),
+            self._compare([old], [shipped]),
         )
         self._by_edit = self._gains([old], [edited])
         self._by_package = self._gains([old], [shipped])
@@ -84,14 +83,17 @@ class Checker:
     def _gains(self, old: list[Part], new: list[Part]) -> Gains:
         """Count each sentence under its origin, so that a rewording is no gain."""
         gains: Gains = Counter()
-        for words, count in self._compare(tuple(old), tuple(new)).items():
+        for words, count in self._compare(old, new).items():
             gains[self._origins.get(words, words)] += count
         self._reader.budget.spend(50 + 20 * len(gains))
         return Counter({words: count for words, count in gains.items() if count})
 
-    def _count_differences(self, old: Sequence[Part], new: Sequence[Part]) -> Gains:
+    def _compare(self, old: list[Part], new: list[Part]) -> Gains:
         """Go down level by level, and open only the parts that differ."""
-        gains: Gains = Counter()
+        key = (tuple(old), tuple(new))
+        if key in self._compared:
+            return self._compared[key]
+        gains = self._compared[key] = Counter()
         while old or new:
             self._reader.budget.spend(20 * (len(old) + len(new)))
             removed, added = _without_equal(old, new), _without_equal(new, old)

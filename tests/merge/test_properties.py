@@ -1,5 +1,6 @@
 """What holds for every merge, on generated texts and on bad ones."""
 
+import gc
 import random
 import subprocess
 
@@ -73,6 +74,18 @@ def test_merging_the_result_again_changes_nothing(merges):
         return merge(got.ancestor, got.text, case.package) == got
 
     assert not failing(merges, holds)
+
+
+def test_a_merge_frees_its_memory_without_the_garbage_collector(merges):
+    """The commands run without it, and may merge thousands of texts."""
+    gc.collect()
+    gc.disable()
+    try:
+        for case, _ in merges[:50]:
+            merge(case.ancestor, case.edit, case.package)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 def test_a_clean_merge_of_items_is_what_git_gives(tmp_path):
