@@ -88,9 +88,12 @@ def history(
 
 def _show_log(events: list[Event], unknown: list[str]) -> None:
     def print_lines() -> None:
+        earlier_slugs: dict[Key, str] = {}
         for event in events:
-            kind, id = event.key
-            subject = id if kind == "skill" else f"{kind} {id}"
+            # Going back in time, a skill has its former slug before each rename.
+            id = earlier_slugs.get(event.key, event.key.id)
+            earlier_slugs[event.key] = event.former_slug or id
+            subject = id if event.key.kind == "skill" else f"{event.key.kind} {id}"
             version = f" v{event.version}" if event.values else ""
             # A deployment is known by its release, and a command by who gave it.
             who = event.run and who_ran(event.run, briefly=bool(event.checksum))

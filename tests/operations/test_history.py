@@ -247,6 +247,19 @@ def test_a_renamed_skill_has_the_slug_that_it_had_then(app, package, cli):
     assert shown(cli, "old", now(app)) == ("Another.", [])
 
 
+def test_the_log_names_a_skill_by_the_slug_that_it_had_then(app, package, cli):
+    renamed = skill("new", former_slugs=["old"], instructions="Second.")
+    for shipped in ("old", renamed, "old"):
+        app.seed(package.ship(skills=[shipped]))
+    assert [line.split("  (")[0] for line in log(cli)] == [
+        "old v3 updated",
+        "old renamed from new",
+        "new v2 updated",
+        "new renamed from old",
+        "old v1 created",
+    ]
+
+
 def test_a_moved_tenant_keeps_its_past(app, seeded, cli):
     time = now(app)
     seeded.ship(skills=[skill("aa", instructions="New.")], agents=[agent("bot")])
