@@ -12,8 +12,8 @@ from tests.support.server import APPLICATION, new_database, private_server
 DUMPS = ROOT / "tests/formats/edited"
 
 
-@pytest.fixture(scope="module")
-def server():
+@contextmanager
+def logical_server():
     with private_server() as (url, folder):
         cluster.stop(folder)
         (folder / "cluster/postgresql.auto.conf").write_text(
@@ -23,20 +23,27 @@ def server():
         yield url
 
 
+@pytest.fixture(scope="module")
+def servers():
+    # Within one server, dropping a subscription can deadlock with a table's first copy.
+    with logical_server() as publishing, logical_server() as subscribing:
+        yield publishing, subscribing
+
+
 @contextmanager
-def replicated(server, sql):
+def replicated(servers, sql):
     """Yield a publisher and its subscriber, both made by `sql`."""
-    with new_database(server, sql) as first, new_database(server, sql) as second:
+    publishing, subscribing = servers
+    with (
+        new_database(publishing, sql) as first,
+        new_database(subscribing, sql) as second,
+    ):
         publisher, subscriber = App(first), App(second)
         with publisher.connection, subscriber.connection:
             publisher.sql("CREATE PUBLICATION everything FOR ALL TABLES")
-            # Within one server, a subscription cannot create its own slot.
-            publisher.sql(
-                "SELECT pg_create_logical_replication_slot('copy', 'pgoutput')"
-            )
             subscriber.sql(
                 f"CREATE SUBSCRIPTION copy CONNECTION '{first}' PUBLICATION everything"
-                " WITH (create_slot = false, copy_data = false)"
+                " WITH (copy_data = false)"
             )
             try:
                 yield publisher, subscriber
@@ -60,15 +67,17 @@ def is_warned(app):
     return "stops_replication" in [each.what for each in app.plan(DUMPS / "v1").notices]
 
 
-def test_the_upgrade_from_0_4_does_not_disturb_a_subscriber(server):
-    with replicated(server, (DUMPS / "format-4.sql").read_text()) as (app, subscriber):
+def test_the_upgrade_from_0_4_does_not_disturb_a_subscriber(servers):
+    dump = (DUMPS / "format-4.sql").read_text()
+    with replicated(servers, dump) as (app, subscriber):
         assert not is_warned(app)
         app.seed(DUMPS / "v1")
         assert_follows(app, subscriber)
 
 
-def test_the_documented_sql_gets_a_subscriber_through_the_upgrade_from_0_3(server):
-    with replicated(server, (DUMPS / "format-3.sql").read_text()) as (app, subscriber):
+def test_the_documented_sql_gets_a_subscriber_through_the_upgrade_from_0_3(servers):
+    dump = (DUMPS / "format-3.sql").read_text()
+    with replicated(servers, dump) as (app, subscriber):
         assert is_warned(app)
         subscriber.sql((ROOT / "deploy/subscriber.sql").read_text())
         app.seed(DUMPS / "v1")
@@ -76,8 +85,8 @@ def test_the_documented_sql_gets_a_subscriber_through_the_upgrade_from_0_3(serve
         assert subscriber.seed(DUMPS / "v2").changes == app.plan(DUMPS / "v2").changes
 
 
-def test_the_documented_steps_get_a_subscriber_through_the_first_seed(server):
-    with replicated(server, APPLICATION) as (app, subscriber):
+def test_the_documented_steps_get_a_subscriber_through_the_first_seed(servers):
+    with replicated(servers, APPLICATION) as (app, subscriber):
         assert is_warned(app)
         subscriber.migrate()
         subscriber.sql("TRUNCATE seeder_migrations")
